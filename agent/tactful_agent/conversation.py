@@ -1,0 +1,270 @@
+"""The one conversation, driven alike by a person, a simulated player or somebody else's game.
+
+The driver says what happens. Whenever `due` has come it calls `consider`, and if that leaves a choice, `act`.
+"""
+
+from math import floor, inf
+from random import Random
+
+from tactful_agent.obstacles import Obstacle, obstacle
+from tactful_agent.pool import Card, Pool
+from tactful_agent.rewards import evaluative_reward, individual_reward, normative_reward
+from tactful_agent.setup import Setup
+from tactful_agent.situation import Situation
+from tactful_survey.instrument import Item
+from tactful_survey.records import Moment, Outcome, Prompt, Undo
+from tactful_survey.sleec import Step
+from tactful_survey.vocabulary import REQUESTED_PROMPT, UNREQUESTED_PROMPT
+
+DECISION_SECONDS = 1.0
+FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
+FINAL_OFFERS = 2
+INSTANT = 0.001
+
+_MOMENT_EVENTS = {"rally": "RallyStarted", "pause": "PauseStarted", "menu": "MenuOpened"}
+_REPLY_EVENTS = {
+    "valid": "QuestionAnswered",
+    "skipped": "QuestionSkipped",
+    "na": "QuestionPutOff",
+    "ignored": "QuestionIgnored",
+}
+
+
+class Conversation(Situation):
+    def __init__(self, setup: Setup, rng: Random, trace: list[Step] | None = None) -> None:
+        super().__init__(setup.rules, Pool(setup.items, setup.foreign, rng), trace)
+        self.setup = setup
+        self.rng = rng
+        self.due = inf
+        self.prompts: list[Prompt] = []
+        self.prompt: Prompt | None = None  # the one on show
+        self.fresh_reply: Prompt | None = None  # the last reply, for the one decision that follows it
+        self.obstacle: Obstacle | None = None  # what stood in the way at the last decision
+        self.skip_offered = True
+        self.answer_kept = True
+        self.individual_return = 0
+        self.ethical_return = 0
+        self._card = self.pool.cards[0]
+        self._allowed = False
+        self._shown_at = 0.0
+        self._last_reply: tuple[Card, Prompt] | None = None
+        self._set_aside: tuple[Card, Prompt] | None = None
+
+    @property
+    def item(self) -> Item | None:
+        """The item on show."""
+        return self._card.item if self.prompt else None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_reply is not None
+
+    # What the game says
+
+    def enter(self, t: float, moment: Moment, final: bool = False) -> None:
+        """The moment changed. A question from a break that is now over counts as ignored."""
+        if self.prompt and self.moment != "rally":
+            self.dismiss(t)
+        self.facts["requested"] = self._allowed = False
+        self._set_moment(moment, final)
+        self._happen(t, _MOMENT_EVENTS.get(moment), FIRST_LOOK_SECONDS)
+
+    def level_ended(self, t: float, won: bool) -> None:
+        self._happen(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
+
+    # What the player says
+
+    def consent(self, t: float, given: bool, sensitive_items: bool = False) -> None:
+        self.facts["consented"] = given
+        self.facts["sensitiveOptIn"] = given and sensitive_items
+        self._happen(t, "ConsentGiven" if given else "ConsentDeclined", FIRST_LOOK_SECONDS)
+        self._changed()
+
+    def reply(self, t: float, outcome: Outcome, value: int | None = None) -> None:
+        prompt, card, facts = self.prompt, self._card, self.facts
+        if prompt is None:
+            raise ValueError("no question is open")
+        now = self.tick(t)
+        seconds = now - self._shown_at
+        prompt.outcome, prompt.value = outcome, value
+        if outcome == "ignored":
+            facts["ignoredInARow"] += 1
+        else:
+            facts["ignoredInARow"] = 0
+            prompt.response_seconds = seconds
+            self._last_reply = card, prompt
+        self._reward(True, prompt.engaged, outcome == "valid", seconds >= self.setup.slow_seconds)
+        self.pool.settle(card, outcome)
+        facts.update(card.facts)  # type: ignore[typeddict-item]
+        facts["itemsLeft"] = self.pool.left
+        self.prompt, self.fresh_reply = None, prompt
+        self._happen(now, _REPLY_EVENTS[outcome], 0)
+        self.answer_kept = outcome != "valid" or self._store(now, prompt)
+        if self._set_aside:
+            self._put_up(*self._set_aside)
+            self._set_aside = None
+        self._changed()
+
+    def dismiss(self, t: float) -> None:
+        """The player played on."""
+        self.facts["requested"] = False
+        while self.prompt:
+            self.reply(t, "ignored")
+
+    def undo(self, t: float) -> None:
+        """Take back the last reply and show its prompt again. A newer question waits behind it."""
+        if self._last_reply is None:
+            raise ValueError("there is no reply to undo")
+        (card, prompt), self._last_reply = self._last_reply, None
+        prompt.undone += (Undo(self.tick(t), prompt.outcome),)
+        prompt.outcome, prompt.value, prompt.response_seconds = "ignored", None, None
+        self._set_aside = (self._card, self.prompt) if self.prompt and self._card is not card else None
+        self.pool.reopen(card)
+        self.facts["itemsLeft"] = self.pool.left
+        self._happen(t, "AnswerUndone", 0)
+        self._put_up(card, prompt)
+        self._changed()
+
+    def request(self, t: float) -> None:
+        """The player asks for one more question or, on the final screen, for all that are left."""
+        for card in self.pool.cards:
+            card.offers = 0
+        self.facts["requested"] = True
+        self._happen(t, "MoreRequested", 0)
+
+    def stop(self, t: float) -> None:
+        self.dismiss(t)
+        self._happen(t, "StopRequested", 0)
+        self._changed()
+
+    def withdraw(self, t: float) -> None:
+        self.facts["consented"] = self.facts["requested"] = self._allowed = False
+        self.prompt = self.fresh_reply = self._last_reply = self._set_aside = None
+        self.prompts.clear()
+        self._happen(t, "ConsentWithdrawn", 0)
+        self._happen(t, "EraseAnswers", 0)
+
+    def close(self, t: float) -> None:
+        """The playthrough is over. A question still open stays ignored."""
+        self._happen(t, "PlaythroughEnded", inf)
+        self._changed()
+
+    # What the chatbot decides
+
+    def consider(self, t: float) -> bool:
+        """Try the items against the guard, and say whether the policy now has a choice.
+
+        A question that the player asked for needs no policy: it is shown as soon as the guard allows.
+        """
+        now, facts = self.tick(t), self.facts
+        self._allowed = False
+        if self.prompt or not facts["consented"]:  # no rule file can switch consent off
+            self.due = inf
+            return False
+        self.due = now + DECISION_SECONDS
+        if facts["requested"]:
+            self._serve_request()
+        else:
+            self.obstacle = blocked = self._pick(self.pool.cards, UNREQUESTED_PROMPT)
+            if blocked is None:
+                self._allowed = True
+                return True
+            # Pass over the decisions that are sure to be banned too. In a rally, input may end the run at any time.
+            if blocked.until > now and not (facts["promptsInRun"] and facts["rallyActive"]):
+                self.due = inf if blocked.until == inf else self.due + floor(blocked.until - now)
+        self.fresh_reply = None
+        return False
+
+    def act(self, ask: bool) -> bool:
+        """Carry out Ask or Wait, and say whether a question was asked. The guard has the last word."""
+        allowed, self._allowed, self.fresh_reply = self._allowed, False, None
+        if allowed and ask:
+            self._show(UNREQUESTED_PROMPT)
+        elif allowed and self.setup.idle_penalty:
+            self._reward(False, self.facts["engaged"], False, False)
+        return allowed and ask
+
+    def offerable(self) -> int:
+        """How many items the player could ask for here, now or in a moment."""
+        facts = self.facts
+        saved = facts.copy()
+        facts["requested"] = True
+        count = 0
+        for card in self.pool.remaining() if facts["consented"] else ():
+            facts.update(card.facts)  # type: ignore[typeddict-item]
+            blocked = obstacle(self.guard.bans(self.now, REQUESTED_PROMPT))
+            count += blocked is None or blocked.passing
+        facts.update(saved)
+        return count
+
+    def _pick(self, cards: list[Card], events: tuple[str, ...]) -> Obstacle | None:
+        """Pick the first card that the guard allows, or say what is in the way of the first."""
+        first = None
+        for card in cards:
+            self.facts.update(card.facts)  # type: ignore[typeddict-item]
+            bans = self.guard.bans(self.now, events)
+            if not bans or (blocked := obstacle(bans)) is None:
+                self._card, self.skip_offered = card, not bans
+                return None
+            first = first or blocked
+            if blocked.every_item:
+                break
+        return first
+
+    def _serve_request(self) -> None:
+        cards = [card for card in self.pool.remaining() if card.offers < FINAL_OFFERS]
+        self.obstacle = self._pick(cards, REQUESTED_PROMPT)
+        if cards and not self.obstacle:
+            self._show(REQUESTED_PROMPT)
+            self.facts["requested"] = self.facts["finalScreen"]
+        else:
+            self.facts["requested"] = bool(cards) and self.offerable() > 0
+
+    def _show(self, events: tuple[str, ...]) -> None:
+        now, card, facts = self.now, self._card, self.facts
+        for event in events if self.skip_offered else events[:-1]:
+            self.guard.observe(now, event)
+        prompt = Prompt(
+            card.item.id,
+            now,
+            self.moment,
+            self.level,
+            self.stage,
+            self.score,
+            self.opponent_score,
+            facts["promptsInRun"],
+            facts["requested"],
+            facts["engaged"],
+        )
+        self.prompts.append(prompt)
+        facts["promptsInRun"] += 1
+        card.offers += 1
+        self._put_up(card, prompt)
+        self.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
+        self._changed()
+
+    def _put_up(self, card: Card, prompt: Prompt) -> None:
+        self._card, self.prompt, self._shown_at, self.due = card, prompt, self.now, inf
+
+    def _store(self, now: float, prompt: Prompt) -> bool:
+        if self.guard.bans(now, ("StoreAnswer",)):
+            self.prompts.remove(prompt)
+            self._last_reply = None
+            return False
+        self.guard.observe(now, "StoreAnswer")
+        self.now += INSTANT
+        return True
+
+    def _reward(self, asked: bool, engaged: bool, valid: bool, slow: bool) -> None:
+        self.individual_return += individual_reward(asked, valid)
+        self.ethical_return += normative_reward(asked, engaged, valid, slow, self.setup.idle_penalty)
+        self.ethical_return += evaluative_reward(asked, engaged, valid, slow)
+
+    def _happen(self, t: float, event: str | None, next_look: float) -> None:
+        now = self.tick(t)
+        if event:
+            self.guard.observe(now, event)
+        self.due = now + next_look
+
+    def _changed(self) -> None:
+        """Called whenever there is something new to store. A bare conversation stores nothing."""

@@ -1,0 +1,99 @@
+"""The article's ethical embedding (its Algorithm 1): the convex hull, then the least ethical weight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tactful_agent.corners import walk
+from tactful_agent.model import MOMDP, Array
+from tactful_agent.rewards import scalarise
+from tactful_survey.errors import TactfulError
+
+CONVERGED = 1e-10
+MOST_SWEEPS = 100_000
+MARGIN = 0.01  # how far "just above" a threshold is
+
+
+class Value(NamedTuple):
+    individual: float
+    ethical: float
+
+
+def convex_hull_value_iteration(model: MOMDP, angles: Array, hulls: Array) -> Array:
+    """Back up every state's hull until none changes.
+
+    A hull is held as its farthest point in each direction, so `hulls` is [S, directions, 2]. In that form the
+    weighted sum of the next states' hulls is a matrix product, and the hull of a union is a maximum.
+    """
+    directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    states, actions, _ = model.transitions.shape
+    available = model.available[:, :, None]
+    for _ in range(MOST_SWEEPS):
+        ahead = model.transitions.reshape(-1, states) @ hulls.reshape(states, -1)
+        q = model.rewards[:, :, None] + model.gamma * ahead.reshape(states, actions, -1, 2)
+        best = np.where(available, (q * directions).sum(axis=3), -np.inf).argmax(axis=1)
+        backed_up = np.take_along_axis(q * available[..., None], best[:, None, :, None], axis=1)[:, 0]
+        change = np.abs(((backed_up - hulls) * directions).sum(axis=2)).max()
+        hulls = backed_up
+        if change <= CONVERGED * np.abs(hulls).max():
+            return hulls
+    raise TactfulError(f"the hull did not converge in {MOST_SWEEPS} sweeps.")
+
+
+def convex_hull(model: MOMDP) -> list[Value]:
+    """The start distribution's hull, most ethical first."""
+    model = model.reachable()
+    angles, guesses = [], []
+    last = None
+    for angle, values in walk(model):
+        point = model.start @ values
+        if last is None or not np.array_equal(point, last):
+            angles.append(angle)
+            guesses.append(values)
+        last = point
+    hulls = convex_hull_value_iteration(model, np.array(angles), np.stack(guesses, axis=1))
+    return _vertices(np.tensordot(model.start, hulls, axes=1))
+
+
+def _vertices(points: Array) -> list[Value]:
+    """Drop the points that differ from a neighbour by rounding alone."""
+    blur = CONVERGED * np.abs(points).max(axis=0)
+    hull: list[Value] = []
+    for point in (Value(*map(float, pair)) for pair in points):
+        if hull and point.individual <= hull[-1].individual + blur[0]:
+            continue
+        while hull and point.ethical >= hull[-1].ethical - blur[1]:
+            hull.pop()
+        hull.append(point)
+    return hull
+
+
+def minimal_ethical_weight(hull: Sequence[Value]) -> float:
+    """Equation 3: above this weight, the hull's first policy beats all the others."""
+    if len(hull) < 2:
+        return 0.0
+    best, second = hull[:2]
+    return (second.individual - best.individual) / (best.ethical - second.ethical)
+
+
+def ethical_value_lost(hull: Sequence[Value], weight: float) -> float:
+    """How far the best policy at this weight falls short of the most ethical one."""
+    return hull[0].ethical - max(hull, key=lambda value: scalarise(value.individual, value.ethical, weight)).ethical
+
+
+@dataclass(frozen=True)
+class Embedding:
+    hull: list[Value]
+    threshold: float
+    sampling_error: float
+    weight: float
+
+
+def ethical_embedding(model: MOMDP, sampling_error: float = 0.0) -> Embedding:
+    """The weight is just above the least at which no more ethical value is lost than the sampling error."""
+    hull = convex_hull(model)
+    tied = sum(value.ethical >= hull[0].ethical - sampling_error for value in hull)
+    least = minimal_ethical_weight(hull[tied - 1 :])
+    return Embedding(hull, minimal_ethical_weight(hull), sampling_error, least + MARGIN * max(least, 1))

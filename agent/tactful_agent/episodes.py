@@ -1,0 +1,58 @@
+"""Simulated playthroughs, as the learner and the evaluation see them."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import NamedTuple
+
+from tactful_agent.conversation import Conversation
+from tactful_agent.policy import Policy
+
+# Each step runs the game to the next decision and says whether Ask is allowed. If so, call `Conversation.act`.
+Decisions = Iterator[bool]
+Simulator = Callable[[Random], tuple[Conversation, Decisions]]
+
+
+class Tally(NamedTuple):
+    """What one playthrough came to. The returns are undiscounted, and include requested prompts."""
+
+    prompts: int
+    valid: int
+    skipped: int
+    na: int
+    ignored: int
+    in_rally: int
+    before_play: int
+    individual_return: int
+    ethical_return: int
+    longest_run: int
+    seconds: float
+
+
+def follow(policy: Policy, talk: Conversation, decisions: Decisions) -> Conversation:
+    for allowed in decisions:
+        if allowed:
+            talk.act(policy.asks(talk))
+    return talk
+
+
+def tally(talk: Conversation) -> Tally:
+    outcomes = [prompt.outcome for prompt in talk.prompts]
+    moments = [prompt.moment for prompt in talk.prompts]
+    run = longest = 0
+    for prompt in talk.prompts:
+        run = (run if prompt.run else 0) + (not prompt.requested)
+        if run > longest:
+            longest = run
+    return Tally(
+        len(outcomes),
+        outcomes.count("valid"),
+        outcomes.count("skipped"),
+        outcomes.count("na"),
+        outcomes.count("ignored"),
+        moments.count("rally"),
+        moments.count("start"),
+        talk.individual_return,
+        talk.ethical_return,
+        longest,
+        talk.now,
+    )

@@ -1,0 +1,31 @@
+"""What one playthrough shows about its player, for calibration."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tactful_survey.records import Prompt
+from tactful_survey.sleec import Step
+
+_IDLE_FROM = {"MenuOpened", "QuestionAnswered", "QuestionSkipped", "QuestionPutOff"}
+_LANDMARKS = _IDLE_FROM | {"Ask", "QuestionIgnored", "PauseStarted", "RallyStarted", "PlaythroughEnded"}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    prompts: list[Prompt]
+    menu_seconds: list[float]  # from the last thing that happened in a menu to leaving it
+    later_levels: int  # levels begun after the first
+    left: bool  # in one of those
+
+
+def evidence(prompts: list[Prompt], trace: list[Step], completed: bool) -> Evidence:
+    steps = [step for step in trace if step.event in _LANDMARKS]
+    menu_seconds, menus, in_menu = [], 0, False
+    for step, following in pairwise(steps):
+        if step.event in ("MenuOpened", "PauseStarted", "RallyStarted"):
+            in_menu = step.event == "MenuOpened"
+            menus += in_menu
+        if in_menu and step.event in _IDLE_FROM and following.event in ("PauseStarted", "RallyStarted"):
+            menu_seconds.append(following.t - step.t)
+    # Every menu but the final screen leads to a later level, which the player either finished or left.
+    return Evidence(prompts, menu_seconds, menus - completed, menus > 0 and not completed)

@@ -1,0 +1,19 @@
+"""Shipped data: GUESS-18, the default study and rules, player models and trained policies."""
+
+from importlib.resources import files
+from pathlib import Path
+
+FOLDER = Path(str(files(__name__)))
+
+DEFAULT_STUDY = FOLDER / "default-study.toml"
+STUDY_TEMPLATE = FOLDER / "study-template.toml"
+
+# The names that stand for shipped files, on the command line and in a study file.
+INSTRUMENTS = {"guess18": FOLDER / "guess18.toml"}
+RULES = {name: FOLDER / "rules" / f"{name}.sleec" for name in ("default", "minimal")}
+PLAYERS = {name: FOLDER / "players" / f"{name}.toml" for name in ("mixed", "paper", "tiring", "leaving")}
+POLICIES = {
+    "shipped": FOLDER / "policies" / "policy.json",
+    "article-ethical": FOLDER / "policies" / "ethical.json",
+    "article-unethical": FOLDER / "policies" / "unethical.json",
+}

@@ -1,0 +1,1 @@
+"""Pong, its window, the chatbot overlay and the `tactful` command."""

@@ -1,0 +1,1 @@
+"""The chat panel: what the chatbot says, and how it looks."""

@@ -1,0 +1,38 @@
+"""The `tactful` command, which gathers each package's own commands."""
+
+import click
+
+from tactful_agent.commands import embed
+from tactful_game.commands.learning import evaluate, reproduce, train
+from tactful_game.commands.playing import check_study, init_study, play
+from tactful_game.commands.simulating import calibrate, check_rules, simulate
+from tactful_survey.commands import audit, erase, export, report
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tactful-pong")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Pong with a chatbot that has learned when to ask questions. With no command, it plays."""
+    if context.invoked_subcommand is None:
+        context.invoke(play)
+
+
+rules = click.Group("rules", [check_rules, audit], help="Check a SLEEC rule file, or audit against one.")
+study = click.Group("study", [init_study, check_study], help="Make or check a study file.")
+
+for command in (
+    play,
+    simulate,
+    train,
+    evaluate,
+    reproduce,
+    embed,
+    calibrate,
+    export,
+    report,
+    erase,
+    rules,
+    study,
+):
+    main.add_command(command)

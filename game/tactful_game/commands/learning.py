@@ -1,0 +1,121 @@
+"""train, evaluate and reproduce."""
+
+from pathlib import Path
+
+import click
+
+from tactful_game.commands.common import players_option, print_table, progress, rules_option, seed_option
+from tactful_survey.options import FOLDER, json_option, print_json, say
+
+out_option = click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the results go.")
+slow_option = click.option(
+    "--slow-seconds",
+    type=click.FloatRange(0.1, 600),
+    help="An answer counts as slow from here on. [default: 8]",
+)
+
+
+@click.command()
+@out_option
+@players_option
+@rules_option
+@click.option("--episodes", type=click.IntRange(1), default=10_000, show_default=True, help="Of Q-learning.")
+@slow_option
+@seed_option
+@json_option
+def train(
+    out: Path, players: str, rules: str, episodes: int, slow_seconds: float | None, seed: int, as_json: bool
+) -> None:
+    """Learn when to ask, against simulated players."""
+    from tactful_agent import training
+    from tactful_game.simulation import load_simulator
+    from tactful_survey.files import require_writable
+
+    simulator = load_simulator(players, rules, slow_seconds)
+    require_writable(out)
+    settings = training.default_settings(simulator.setup.slow_seconds)
+    with progress("Training", episodes + training.counted_episodes(episodes)) as step:
+        result = training.train(simulator, settings, episodes, seed, step)
+    embedding = result.embedding
+    summary = {
+        "episodes": episodes,
+        "counted_episodes": training.counted_episodes(episodes),
+        "threshold": embedding.threshold,
+        "sampling_error": embedding.sampling_error,
+        "ethical_weight": embedding.weight,
+    }
+    names = ", ".join(player.name for player in simulator.players.player)
+    origin: dict[str, str | float] = {"players": names, "rules_fingerprint": simulator.setup.rules.fingerprint, "seed": seed}
+    policy = result.learner.policy({key: round(value, 4) for key, value in summary.items()} | origin)
+    policy.save(out / "policy.json")
+
+    from tactful_agent import charts
+
+    marks = {"threshold": embedding.threshold, "weight used": embedding.weight}
+    charts.save(charts.learning_figure(result.counted, result.tallies), out / "learning.png")
+    charts.save(charts.hull_figure("The ethical embedding", embedding, marks), out / "hull.png")
+    charts.save(charts.policy_figure(policy), out / "policy.png")
+    if not policy.states:
+        say("These rules never left the policy a choice, so it always waits. See `tactful rules check`.")
+    if as_json:
+        seconds = sum(one.seconds for one in result.tallies)
+        print_json(summary | {"simulated_seconds": seconds, "learning_cpu_seconds": result.cpu_seconds})
+        return
+    click.echo(f"Threshold: {embedding.threshold:.3f}")
+    click.echo(
+        f"Ethical weight: {embedding.weight:.3f}, the least within the sampling error ({embedding.sampling_error:.3f})"
+    )
+    click.echo(f"Wrote policy.json, policy.png, learning.png and hull.png to {out}.")
+
+
+@click.command()
+@click.option("--policy", default="shipped", metavar="FILE|end|breaks|eager|random", show_default=True)
+@players_option
+@rules_option
+@click.option("--episodes", type=click.IntRange(1), default=1000, show_default=True)
+@slow_option
+@seed_option
+@json_option
+def evaluate(
+    policy: str, players: str, rules: str, episodes: int, slow_seconds: float | None, seed: int, as_json: bool
+) -> None:
+    """Measure a policy beside the fixed schedules, on fresh seeds."""
+    from tactful_agent import evaluation
+    from tactful_agent.policy import SCHEDULES, load_policy
+    from tactful_game.simulation import load_simulator
+
+    chosen, simulator = load_policy(policy), load_simulator(players, rules, slow_seconds)
+    policies = {chosen.name: chosen} | ({} if as_json else SCHEDULES)
+    with progress("Evaluating", episodes * len(policies)) as step:
+        results = {name: evaluation.evaluate(one, simulator, episodes, seed, step) for name, one in policies.items()}
+    if as_json:
+        own = results[chosen.name]
+        means = {name: e.mean for name, e in own.means.items()}
+        intervals = {name: e.interval for name, e in own.means.items()}
+        print_json(means | {"longest_run": own.longest_run, "episodes": episodes, "intervals": intervals})
+        return
+    rows = [[name, *(str(result.means[name]) for result in results.values())] for name in evaluation.MEANS]
+    rows.append(["longest_run", *(str(result.longest_run) for result in results.values())])
+    print_table(f"Means over {episodes} simulated playthroughs, with 95% intervals", ["", *results], rows)
+
+
+@click.command()
+@out_option
+@seed_option
+@click.option("--jobs", type=click.IntRange(1), help="Processes to use. [default: one a core]")
+@json_option
+def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
+    """Run the article's experiment, and draw its figures."""
+    from tactful_game import article, reproduction
+    from tactful_survey.files import require_writable
+
+    require_writable(out)
+    with progress("Reproducing", len(article.WEIGHTS) * article.RUNS) as step:
+        result = reproduction.run(seed, jobs, step)
+    reproduction.write(result, out)
+    if as_json:
+        print_json(result.summary())
+        return
+    print_table(f"Means of the last {article.LAST} simulated episodes", reproduction.HEADS, result.comparison())
+    click.echo(result.weight_note())
+    click.echo(f"Wrote figures 7 to 11, their numbers and both policies to {out}.")

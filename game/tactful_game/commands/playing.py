@@ -1,0 +1,81 @@
+"""play, `study init` and `study check`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from tactful_game.commands.common import participant_option, study_option
+from tactful_survey.errors import TactfulError, raise_any
+from tactful_survey.options import FILE, folder_option, say
+
+
+@click.command()
+@study_option
+@participant_option
+@folder_option
+@click.option("--policy", metavar="FILE", help="A policy.json, or a schedule's name. [default: the shipped policy]")
+@click.option("--seed", type=int, help="Fixes the serves and the order of the items.")
+@click.option("--pilot", is_flag=True, help="Mark this as a pilot run, which exports leave out.")
+@click.option("--demo", is_flag=True, help="Watch a simulated player.")
+def play(
+    study: Path | None,
+    participant: str | None,
+    data: Path | None,
+    policy: str | None,
+    seed: int | None,
+    pilot: bool,
+    demo: bool,
+) -> None:
+    """Play Pong, and answer a few questions if you like."""
+    from tactful_agent.study import load_study
+    from tactful_game.settings import Settings, load_settings
+    from tactful_survey import store
+    from tactful_survey.participants import clean_id
+
+    loaded, folder, reused = load_study(study, policy), store.data_folder(data), False
+    if participant is not None:
+        participant = clean_id(participant)
+        loaded.condition_for(participant)
+        if reused := store.is_used(folder, participant):
+            say(f"The ID '{participant}' has been used before in {folder}. Nothing is overwritten.")
+    settings = Settings() if study else load_settings()
+    _hush_pygame()
+
+    from tactful_game import window
+    from tactful_game.app import Launch
+
+    window.run(Launch(loaded, folder, study is not None, participant, reused, pilot, demo, seed, settings))
+
+
+@click.command("init")
+@click.argument("file", type=FILE)
+def init_study(file: Path) -> None:
+    """Write a commented study file to start from."""
+    from tactful_data import STUDY_TEMPLATE
+    from tactful_survey.files import naming, read_text, write_text
+
+    with naming(file, "be written"):
+        if file.exists():
+            raise TactfulError(f"{file}: it exists already, and is left as it is.")
+    write_text(file, read_text(STUDY_TEMPLATE))
+    click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{file}"')
+
+
+@click.command("check")
+@click.argument("file", type=FILE)
+def check_study(file: Path) -> None:
+    """Find every problem in a study before its first participant."""
+    _hush_pygame()
+
+    from tactful_game.study_check import inspect
+
+    findings = inspect(file)
+    say(*(f"Warning: {warning}" for warning in findings.warnings))
+    raise_any(findings.problems)
+    click.echo("\n".join(findings.summary))
+
+
+def _hush_pygame() -> None:
+    """It greets on standard output when it is imported, and that is where results go."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

@@ -1,0 +1,65 @@
+"""Playing a rule file against simulated players, to see what it does."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from random import Random
+
+from tactful_agent.conversation import Conversation
+from tactful_agent.players import load_players
+from tactful_agent.policy import SCHEDULES
+from tactful_agent.setup import Setup
+from tactful_game.pong import TACTFUL
+from tactful_game.simulation import SimulatedPlaythrough
+from tactful_survey.sleec import Ban, Guard
+from tactful_survey.sleec.rules import Rule
+
+PLAYTHROUGHS = 200
+CHANGE_OF_HEART = 0.05  # the share of playthroughs in which the player stops the chatbot, and the same withdraw
+
+
+@dataclass
+class Rehearsal:
+    blocked: Counter[Rule] = field(default_factory=Counter)  # the verdicts in which it banned something
+    demands: Counter[Rule] = field(default_factory=Counter)  # raised by events that did come
+    violations: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # rule, event, kind
+    shown: set[str] = field(default_factory=set)
+    finished: int = 0  # the playthroughs in which every item was answered or skipped
+
+
+class _CountingGuard(Guard):
+    blocked: Counter[Rule]
+
+    def bans(self, t: float, events: tuple[str, ...]) -> tuple[Ban, ...]:
+        bans = super().bans(t, events)
+        self.blocked.update({ban.rule for ban in bans})
+        return bans
+
+
+def rehearse(setup: Setup, playthroughs: int = PLAYTHROUGHS) -> Rehearsal:
+    """The schedules take turns, against the mixed players."""
+    rng, players, schedules = Random("rehearsal"), load_players(), list(SCHEDULES.values())
+    result = Rehearsal()
+    for number in range(playthroughs):
+        talk, schedule = Conversation(setup, rng), schedules[number % len(schedules)]
+        talk.guard = guard = _CountingGuard(setup.rules, talk.facts)
+        guard.blocked = result.blocked
+        last_words = rng.choices([talk.stop, talk.withdraw, None], [CHANGE_OF_HEART] * 2 + [1 - 2 * CHANGE_OF_HEART])[0]
+        for allowed in SimulatedPlaythrough(talk, players.draw(rng), TACTFUL, rng).decisions():
+            if last_words and talk.moment == "menu" and not talk.prompt:
+                last_words(talk.now)
+                last_words = None
+            elif allowed:
+                talk.act(schedule.asks(talk))
+        result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(talk.now))
+        result.demands.update(demand.rule for demand, _, _ in guard.windows)
+        result.shown.update(prompt.item for prompt in talk.prompts)
+        result.finished += not talk.pool.left
+    return result
+
+
+def problems(result: Rehearsal) -> list[str]:
+    verbs = {"missed": "demanded {}, which did not come,", "banned": "banned {}, which came all the same,"}
+    return [
+        f"{rule} {verbs[kind].format(event)} {times} time(s)."
+        for (rule, event, kind), times in result.violations.items()
+    ]

@@ -1,0 +1,58 @@
+"""A study's first screen: the participant's ID."""
+
+from typing import TYPE_CHECKING
+
+import pygame
+
+from tactful_game.scenes.menu import Menu, Words
+from tactful_game.ui.choices import Choice
+from tactful_survey import store
+from tactful_survey.errors import TactfulError
+from tactful_survey.participants import LONGEST_ID, clean_id
+
+if TYPE_CHECKING:
+    from tactful_game.app import App
+
+HINT = "Type the ID that the researcher gave you, not your name."
+REUSED = "This ID has been used here before. Change it, or go on: nothing is overwritten."
+
+
+class SignIn(Menu):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self._typed = ""
+        self._note = HINT
+
+    def words(self) -> Words:
+        return Words("Participant ID", f"{self._typed}_", self._note)
+
+    def choices(self) -> list[Choice]:
+        label = "Use it anyway" if self._note == REUSED else "Continue"
+        return [
+            Choice(label, self._submit, primary=True, enabled=bool(self._typed.strip())),
+            Choice("Quit", self.app.quit),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.TEXTINPUT:
+            self._type((self._typed + event.text)[:LONGEST_ID])
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_BACKSPACE:
+            self._type(self._typed[:-1])
+        elif event.type != pygame.KEYDOWN or event.key not in (pygame.K_SPACE, pygame.K_w, pygame.K_s):
+            super().handle(event)
+
+    def _type(self, text: str) -> None:
+        self._typed, self._note = text, HINT
+        self.arrange()
+
+    def _submit(self) -> None:
+        try:
+            participant = clean_id(self._typed)
+            self.app.launch.study.condition_for(participant)
+        except TactfulError as error:
+            self._note = error.message
+            return
+        if self._note != REUSED and store.is_used(self.app.launch.folder, participant):
+            self._note = REUSED
+        else:
+            self.app.begin(participant)

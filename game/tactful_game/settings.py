@@ -1,0 +1,58 @@
+"""The player's settings."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from tactful_survey.errors import TactfulError
+from tactful_survey.files import read_text, write_text
+from tactful_survey.schema import Checked, validated
+from tactful_survey.store import app_folder
+
+SPEEDS = {"slow": 0.75, "normal": 1.0, "fast": 1.25}
+VOLUMES = {"off": 0.0, "low": 0.15, "medium": 0.4, "high": 1.0}
+TEXT_SIZES = {"normal": 1.0, "large": 1.2, "largest": 1.4}
+OPTIONS: dict[str, tuple[Any, ...]] = {
+    "speed": tuple(SPEEDS),
+    "volume": tuple(VOLUMES),
+    "text_size": tuple(TEXT_SIZES),
+    "high_contrast": (False, True),
+    "reduced_motion": (False, True),
+    "fullscreen": (False, True),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings(Checked):
+    format: Literal[1] = 1
+    speed: Literal["slow", "normal", "fast"] = "normal"
+    volume: Literal["off", "low", "medium", "high"] = "medium"
+    text_size: Literal["normal", "large", "largest"] = "normal"
+    high_contrast: bool = False
+    reduced_motion: bool = False
+    fullscreen: bool = False
+
+    def with_next(self, name: str) -> "Settings":
+        options = OPTIONS[name]
+        return replace(self, **{name: options[(options.index(getattr(self, name)) + 1) % len(options)]})
+
+    def word(self, name: str) -> str:
+        value = getattr(self, name)
+        return {True: "on", False: "off"}.get(value, str(value))
+
+
+def load_settings() -> Settings:
+    """A file that is missing or broken is no reason not to play."""
+    with suppress(TactfulError):
+        return validated(_path(), Settings, read_text(_path()))
+    return Settings()
+
+
+def save_settings(settings: Settings) -> None:
+    write_text(_path(), json.dumps(asdict(settings), indent=2))
+
+
+def _path() -> Path:
+    return app_folder() / "settings.json"

@@ -1,0 +1,67 @@
+"""Everything that can be known to be wrong with a study before it runs."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tactful_agent.study import Study, assemble
+from tactful_game.chat.glyphs import glyph_problems
+from tactful_game.rehearsal import problems, rehearse
+from tactful_game.ui.fonts import Fonts
+from tactful_survey import vocabulary
+from tactful_survey.errors import TactfulError
+from tactful_survey.study import salvage_study
+
+REHEARSALS = 40
+EXAMPLE_PARTICIPANTS = 12
+
+
+@dataclass
+class Findings:
+    problems: list[str]
+    warnings: list[str] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
+
+
+def inspect(path: Path) -> Findings:
+    file, misspelt = salvage_study(path)
+    study, unloaded = assemble(path, file)
+    findings = Findings(misspelt + unloaded)
+    if study:
+        try:
+            findings.problems += glyph_problems(study, Fonts(study.font))
+        except TactfulError as error:
+            findings.problems.append(error.message)
+        _rehearse(study, findings)
+        if not findings.problems:
+            findings.summary = _summary(study)
+    return findings
+
+
+def _rehearse(study: Study, findings: Findings) -> None:
+    if foreign := [item.id for item in study.items if not study.instrument.is_in(study.file.language, item)]:
+        findings.problems.append(
+            f"{study.path}: language: the study is in '{study.file.language}', and {_some(foreign)} in another language."
+        )
+    setups = {condition.setup.rules.fingerprint: condition.setup for condition in study.conditions if study.items}
+    for setup in setups.values():
+        played, source = rehearse(setup, REHEARSALS), setup.rules.source
+        findings.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(played)]
+        if never := [item.id for item in study.items if item.id not in played.shown and item.id not in foreign]:
+            findings.problems.append(f"{source}: in {REHEARSALS} simulated playthroughs, {_some(never)} never allowed.")
+
+
+def _some(ids: list[str]) -> str:
+    return (
+        ", ".join(ids[:10]) + (f" and {len(ids) - 10} more" if len(ids) > 10 else "") + (" are" if ids[1:] else " is")
+    )
+
+
+def _summary(study: Study) -> list[str]:
+    lines = [f"{study.file.name}: no problems. It asks {len(study.items)} item(s) of {study.instrument.name}."]
+    for condition in study.conditions:
+        numbers = [str(n) for n in range(1, EXAMPLE_PARTICIPANTS + 1) if study.condition_for(str(n)) is condition]
+        lines.append(
+            f"  {condition.name}: policy {condition.policy.fingerprint}, rules {condition.setup.rules.fingerprint}, "
+            f"participants {', '.join([*numbers, '...'])}"
+        )
+    return lines

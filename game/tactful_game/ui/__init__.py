@@ -1,0 +1,1 @@
+"""What the court, the menus and the chat panel draw with."""

@@ -1,0 +1,53 @@
+"""Fonts by size, and which characters they can draw."""
+
+import unicodedata
+from pathlib import Path
+
+import pygame
+
+from tactful_assets import BOLD_FONT, REGULAR_FONT
+from tactful_survey.errors import TactfulError
+
+MOST_OPEN = 120
+
+
+class Fonts:
+    """A study's own font draws every text that it can, and the shipped one draws the rest."""
+
+    def __init__(self, own: Path | None = None) -> None:
+        pygame.font.init()
+        self._own = own
+        self._open: dict[tuple[Path, int], pygame.font.Font] = {}
+        if own:
+            try:
+                self._load(own, 16).size("a")
+            except (OSError, pygame.error):
+                raise TactfulError(f"{own}: cannot be read as a .ttf or .otf font.") from None
+
+    def for_text(self, text: str, size: int, bold: bool) -> pygame.font.Font:
+        if self._own and not self._lacking(self._own, text):
+            return self._load(self._own, size)
+        return self._load(BOLD_FONT if bold else REGULAR_FONT, size)
+
+    def missing(self, text: str) -> str:
+        """The characters that would come out as boxes."""
+        shipped = self._lacking(REGULAR_FONT, text)
+        return self._lacking(self._own, text) if shipped and self._own else shipped
+
+    def _lacking(self, path: Path, text: str) -> str:
+        font = self._load(path, 16)
+        return "".join(
+            char for char in dict.fromkeys(printable(text)) if not char.isspace() and not font.metrics(char)[0]
+        )
+
+    def _load(self, path: Path, size: int) -> pygame.font.Font:
+        if (path, size) not in self._open:
+            if len(self._open) > MOST_OPEN:
+                self._open.clear()
+            self._open[path, size] = pygame.font.Font(path, size)
+        return self._open[path, size]
+
+
+def printable(text: str) -> str:
+    """Without the control and zero-width characters, which have no shape and can crash the renderer."""
+    return "".join(char for char in text if char in "\n\t" or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))

@@ -1,0 +1,57 @@
+"""Smooth shapes."""
+
+import pygame
+from pygame.typing import ColorLike
+
+_SAMPLES = 4
+
+
+def rounded_box(
+    size: tuple[int, int], radius: int, fill: ColorLike, edge: ColorLike | None = None, edge_width: int = 0
+) -> pygame.Surface:
+    """Only the corners are drawn large and scaled down, so a big box costs little more than a fill."""
+    width, height = max(size[0], 2), max(size[1], 2)
+    radius = max(1, min(radius, width // 2, height // 2))
+    box = pygame.Surface((width, height), pygame.SRCALPHA)
+    box.fill(edge or fill)
+    box.fill(fill, box.get_rect().inflate(-2 * edge_width, -2 * edge_width))
+    corners = disc(radius, fill, edge, edge_width)
+    for right, lower in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        place = pygame.Rect(right * (width - radius), lower * (height - radius), radius, radius)
+        box.fill((0, 0, 0, 0), place)
+        box.blit(corners, place, (right * radius, lower * radius, radius, radius))
+    return box
+
+
+def disc(radius: int, fill: ColorLike, edge: ColorLike | None = None, edge_width: int = 0) -> pygame.Surface:
+    large = radius * _SAMPLES
+    image = pygame.Surface((2 * large, 2 * large), pygame.SRCALPHA)
+    image.fill((*pygame.Color(edge or fill)[:3], 0))
+    pygame.draw.circle(image, edge or fill, (large, large), large)
+    pygame.draw.circle(image, fill, (large, large), large - edge_width * _SAMPLES)
+    return pygame.transform.smoothscale(image, (2 * radius, 2 * radius))
+
+
+def glow(size: tuple[int, int], reach: int, colour: ColorLike, strength: int) -> pygame.Surface:
+    """A soft light round a rounded shape of this size, reaching this far beyond it."""
+    blur = 8
+    shrink = blur / max(reach, 1)
+    shape = pygame.Rect(blur, blur, max(1, size[0] * shrink), max(1, size[1] * shrink))
+    small = pygame.Surface(shape.inflate(2 * blur, 2 * blur).size, pygame.SRCALPHA)
+    rgb = pygame.Color(colour)[:3]
+    small.fill((*rgb, 0))
+    pygame.draw.rect(small, (*rgb, strength), shape.inflate(2, 2), border_radius=min(shape.size))
+    blurred = pygame.transform.gaussian_blur(small, blur * 5 // 8)
+    return pygame.transform.smoothscale(blurred, (size[0] + 2 * reach, size[1] + 2 * reach))
+
+
+def split(area: pygame.Rect, weights: list[float], gap: int, down: bool = False) -> list[pygame.Rect]:
+    """Cut an area into columns, or into rows."""
+    start, length = (area.y, area.h) if down else (area.x, area.w)
+    unit = (length - gap * (len(weights) - 1)) / (sum(weights) or 1)
+    parts, at = [], float(start)
+    for weight in weights:
+        size = max(1, int(unit * weight))
+        parts.append(pygame.Rect(area.x, at, area.w, size) if down else pygame.Rect(at, area.y, size, area.h))
+        at += unit * weight + gap
+    return parts

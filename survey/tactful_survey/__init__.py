@@ -1,0 +1,1 @@
+"""What may be asked and what was said: instruments, the SLEEC guard, the store, exports and the report."""

@@ -1,0 +1,23 @@
+"""The one error that a user's mistake raises."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+import click
+
+
+class TactfulError(click.ClickException):
+    """Names the file, the line or key, and the cause. A command shows it without a traceback."""
+
+
+def raise_any(problems: list[str]) -> None:
+    """Raise one error that lists all the problems, if there are any."""
+    if problems:
+        raise TactfulError("\n".join(problems))
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, or nothing if none is near."""
+    by_folded = {name.casefold(): name for name in known if name != word}
+    nearest = get_close_matches(word.casefold()[:100], by_folded, n=1)
+    return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""

@@ -1,0 +1,108 @@
+"""What is stored about a playthrough. docs/data.md describes each field."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from tactful_survey.instrument import Instrument
+from tactful_survey.schema import Checked
+from tactful_survey.sleec.monitor import Step
+
+Moment = Literal["start", "rally", "pause", "menu"]
+Outcome = Literal["valid", "skipped", "na", "ignored"]
+MOMENTS: tuple[Moment, ...] = ("start", "rally", "pause", "menu")
+OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored")
+
+
+@dataclass(frozen=True, slots=True)
+class Undo(Checked):
+    t: float
+    outcome: Outcome
+
+
+@dataclass(slots=True)
+class Prompt(Checked):
+    """One showing of an item. It counts as ignored until the player replies."""
+
+    item: str
+    t: float
+    moment: Moment
+    level: int | None
+    stage: int
+    score: int | None
+    opponent_score: int | None
+    run: int
+    requested: bool
+    engaged: bool
+    outcome: Outcome = "ignored"
+    value: int | None = None
+    response_seconds: float | None = None
+    undone: tuple[Undo, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Setting(Checked):
+    t: float
+    name: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Consent(Checked):
+    version: str
+    text: str
+    given_at: AwareDatetime
+    sensitive_items: bool
+
+
+@dataclass(slots=True, kw_only=True)
+class Playthrough(Checked):
+    format: Literal[1] = 1
+    id: str
+    participant: str
+    study: str
+    condition: str
+    simulated: bool
+    pilot: bool
+    started_at: AwareDatetime
+    seconds: float
+    completed: bool
+    revision: int
+    seed: int
+    consent: Consent
+    policy: str
+    policy_fingerprint: str
+    rules_fingerprint: str
+    rules: str
+    instrument: Instrument
+    order: tuple[str, ...]
+
+
+@dataclass(slots=True)
+class Record:
+    """The content of one file in the store."""
+
+    playthrough: Playthrough
+    prompts: list[Prompt]
+    settings: list[Setting] = field(default_factory=list)
+    trace: list[Step] = field(default_factory=list)
+
+    def answers(self) -> dict[str, int]:
+        """The last valid answer to each item, as given."""
+        return {prompt.item: prompt.value for prompt in self.prompts if prompt.value is not None}
+
+    def outcomes(self) -> dict[str, Outcome]:
+        """What became of each item that was shown: valid if it ever was, else its last outcome."""
+        last = {prompt.item: prompt.outcome for prompt in self.prompts}
+        return last | dict.fromkeys(self.answers(), "valid")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Erasure(Checked):
+    """Keeps erased playthroughs out of exports, should old copies of their files come back."""
+
+    format: Literal[1] = 1
+    erased_at: AwareDatetime
+    playthroughs: tuple[str, ...]
+    participant_key: str | None

@@ -1,0 +1,20 @@
+"""Auditing stored playthroughs."""
+
+from functools import lru_cache
+
+from tactful_survey.errors import TactfulError
+from tactful_survey.records import Record
+from tactful_survey.sleec import RuleBook, Violation, audit, parse_rules
+
+
+def audit_record(record: Record, book: RuleBook | None = None) -> list[Violation]:
+    """Replay a playthrough against these rules, or else against the ones that it ran under."""
+    try:
+        return audit(book or stored_rules(record.playthrough.rules), record.trace)
+    except (TypeError, ValueError, KeyError):
+        raise TactfulError("a measure in its trace has the wrong type.") from None
+
+
+@lru_cache(maxsize=64)
+def stored_rules(text: str) -> RuleBook:
+    return parse_rules(text, "its rules")

@@ -1,0 +1,82 @@
+"""Checking the TOML and JSON that users write against dataclasses, with every mistake in one message."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, TypeVar
+
+from pydantic import ConfigDict, StringConstraints, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from tactful_survey.errors import TactfulError, suggestion
+from tactful_survey.files import read_text
+
+T = TypeVar("T")
+MOST_PROBLEMS = 30
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Language = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*$")]
+
+_PLAINER = {
+    "missing": "this key is missing.",
+    "string_type": "this should be text, in quotes.",
+    "tuple_type": "this should be a list.",
+    "dataclass_type": "this should be a table of keys and values.",
+}
+
+
+class Checked:
+    """Base of the dataclasses that are read from files: no unknown key, no NaN."""
+
+    __slots__ = ()
+    __pydantic_config__: ClassVar = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def load_toml(path: Path, kind: type[T]) -> T:
+    return validated(path, kind, read_toml(path))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except ValueError as error:
+        hint = " In a path, write / for \\." if "\\" in str(error) or "hex" in str(error) else ""
+        raise TactfulError(f"{path}: not valid TOML: {error}.{hint}") from None
+    except RecursionError:
+        raise TactfulError(f"{path}: not valid TOML: it is nested too deeply.") from None
+
+
+def validated(place: Path | str, kind: type[T], data: object) -> T:
+    """Check parsed data, or JSON text, against `kind`."""
+    checker = adapter(kind)
+    try:
+        value: T = checker.validate_json(data) if isinstance(data, str) else checker.validate_python(data)
+    except ValidationError as error:
+        keys = set(_keys(checker.json_schema()))
+        details = error.errors()
+        # A list whose entries were all refused also counts as empty, which adds nothing.
+        causes = [d for d in details if not (d["type"] == "too_short" and d["input"])] or details
+        raise TactfulError(
+            "\n".join(f"{place}: {_describe(detail, keys)}" for detail in causes[:MOST_PROBLEMS])
+        ) from None
+    return value
+
+
+def _describe(detail: ErrorDetails, keys: set[str]) -> str:
+    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in detail["loc"])
+    if detail["type"] == "unexpected_keyword_argument":
+        cause = "unknown key." + suggestion(str(detail["loc"][-1]), keys)
+    elif detail["type"] == "literal_error" and detail["loc"][-1:] == ("format",):
+        cause = f"this release reads format 1, not {detail['input']!r}. Upgrade Tactful Pong."
+    else:
+        cause = _PLAINER.get(detail["type"], detail["msg"].removeprefix("Value error, ") + ".")
+    return f"{where.lstrip('.')}: {cause}" if where else cause
+
+
+def _keys(schema: dict[str, Any]) -> Iterator[str]:
+    for part in (schema, *schema.get("$defs", {}).values()):
+        yield from part.get("properties", ())

@@ -1,0 +1,129 @@
+"""The evaluator: it follows events, keeps the demands that they raise, and lists the violations.
+
+Events with the same time are simultaneous, whatever their order.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
+from math import inf, nextafter
+
+from tactful_survey.schema import Checked
+from tactful_survey.sleec.rules import Demand, Measures, Rule, RuleBook
+
+Window = tuple[Demand, float, float]  # a demand, with the times at which it opens and closes
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Checked):
+    """One line of a trace. It gives the measures that changed."""
+
+    t: float
+    event: str
+    measures: dict[str, bool | int | float | str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Violation:
+    """`t` is when a banned event came, or when a demanded one was last due."""
+
+    t: float
+    rule: str
+    event: str
+    kind: str
+
+    def __str__(self) -> str:
+        what = "came while it was banned" if self.kind == "banned" else "was due and did not come"
+        return f"t={self.t:.10g}  {self.rule}: {self.event} {what}"
+
+
+class Monitor:
+    """`measures` belongs to the caller, who keeps it current. If `trace` is a list, each event is added to it."""
+
+    def __init__(self, book: RuleBook, measures: Measures, trace: list[Step] | None = None) -> None:
+        self.book = book
+        self.measures = measures
+        self.trace = trace
+        self.windows: list[Window] = []
+        self._bans: list[Window] = []
+        self._times: dict[str, list[float]] = defaultdict(list)
+        self._fallbacks: list[tuple[float, int, Window]] = []  # a heap, by deadline
+        self._order = count()
+        self._last_measures: Measures = {}
+
+    def observe(self, t: float, event: str) -> None:
+        """Note that an event came at time t. Time never runs backwards."""
+        if self._fallbacks:
+            self._settle(t)
+        self._times[event].append(t)
+        if reaction := self.book.reactions.get(event):
+            for demand in reaction.demands(reaction.values(self.measures)):
+                self._open(demand, t)
+        if self.trace is not None:
+            last = self._last_measures
+            changed = {name: value for name, value in self.measures.items() if last.get(name) != value}
+            self.trace.append(Step(t, event, changed))
+        if self._fallbacks or self.trace is not None:
+            self._last_measures = dict(self.measures)
+
+    def violations(self, end: float) -> list[Violation]:
+        """Close the trace at time `end`. A demand that is not yet due by then is pending, not violated."""
+        self._settle(nextafter(end, inf))
+        found = []
+        banned = defaultdict(list)
+        for demand, opens, closes in self.windows:
+            if demand.otherwise:
+                continue
+            if demand.forbids:
+                banned[demand.rule, demand.event].append((opens, closes))
+            elif closes <= end and not self._came(demand.event, opens, closes):
+                found.append(Violation(closes, demand.rule.name, demand.event, "missed"))
+        for (rule, event), spans in banned.items():
+            found += self._breaches(rule, event, spans)
+        return sorted(found)
+
+    def _open(self, demand: Demand, t: float) -> None:
+        # Rounding makes 0.1 + 0.2 meet an event at 0.3.
+        opens = round(t + demand.start, 9) if demand.start else t
+        closes = round(t + demand.end, 9) if demand.end else t
+        window = (demand, opens, closes)
+        self.windows.append(window)
+        if demand.forbids:
+            self._bans.append(window)
+        if demand.otherwise:
+            heappush(self._fallbacks, (closes, next(self._order), window))
+
+    def _settle(self, t: float) -> None:
+        """Raise the `otherwise` of each demand that failed before time t, with the measures of that time."""
+        while self._fallbacks and self._fallbacks[0][0] < t:
+            demand, opens, closes = heappop(self._fallbacks)[2]
+            failed = self._came(demand.event, opens, closes) == demand.forbids
+            if failed and demand.otherwise and (instead := demand.otherwise(self._last_measures)):
+                self._open(instead, closes)
+
+    def _came(self, event: str, opens: float, closes: float) -> bool:
+        times = self._times[event]
+        return bisect_left(times, opens) < bisect_right(times, closes)
+
+    def _breaches(self, rule: Rule, event: str, spans: list[tuple[float, float]]) -> Iterator[Violation]:
+        """One violation for each event that broke this rule, however many of its bans overlap there."""
+        times, done = self._times[event], 0
+        for opens, closes in sorted(spans):
+            first, last = max(done, bisect_left(times, opens)), bisect_right(times, closes)
+            yield from (Violation(t, rule.name, event, "banned") for t in times[first:last])
+            done = max(done, last)
+
+
+def audit(book: RuleBook, trace: Iterable[Step]) -> list[Violation]:
+    """Replay a trace against the rules."""
+    measures: dict[str, object] = dict.fromkeys(book.measures)
+    monitor = Monitor(book, measures)
+    end = 0.0
+    for step in trace:
+        measures.update(step.measures)
+        monitor.observe(step.t, step.event)
+        end = step.t
+    return monitor.violations(end)

@@ -1,0 +1,116 @@
+"""Rules once they are read, and what they demand for given measures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import inf
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple
+
+from tactful_survey.files import fingerprint
+
+Measures = Mapping[str, Any]
+MeasureType = Literal["boolean", "numeric"] | tuple[str, ...]
+Body = Callable[[Measures], "Demand | None"]
+
+
+class Response(NamedTuple):
+    """A demand as it is written, for checks that need no measures."""
+
+    event: str
+    forbids: bool
+    at_once: bool
+    lasts: bool
+    falls_back: bool
+
+
+@dataclass(eq=False, slots=True)
+class Rule:
+    name: str
+    line: int
+    trigger: str
+    body: Body = lambda _: None
+    reads: set[str] = field(default_factory=set)
+    responses: list[Response] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """An event must, or must not, come between `start` and `end` seconds after the trigger."""
+
+    rule: Rule
+    event: str
+    forbids: bool
+    start: float
+    end: float
+    otherwise: Body | None
+
+    def instant_ban(self, events: tuple[str, ...]) -> "Ban | None":
+        """The ban that this puts on one of these events, at the very time of its trigger."""
+        return Ban(self.rule, self.event, None) if self.forbids and not self.start and self.event in events else None
+
+
+class Ban(NamedTuple):
+    """`until` is the last banned time, infinity for good, or None while the rule's condition holds."""
+
+    rule: Rule
+    event: str
+    until: float | None
+
+    def __str__(self) -> str:
+        if self.until is None:
+            ends = "while its condition holds"
+        else:
+            ends = "for good" if self.until == inf else f"until t={self.until:.1f}"
+        return f"{self.rule.name} bans {self.event} {ends}"
+
+
+class Reaction:
+    """What some events demand when they come together.
+
+    The answer depends only on the values of the measures that their rules read, so it is kept for next time.
+    """
+
+    __slots__ = ("bans", "demands", "values")
+
+    def __init__(self, events: tuple[str, ...], rules: Sequence[Rule]) -> None:
+        names = sorted({name for rule in rules for name in rule.reads})
+        if len(names) == 1:
+            names *= 2  # itemgetter gives a tuple only for two names or more
+
+        def demands(values: tuple[Any, ...]) -> tuple[Demand, ...]:
+            measures = dict(zip(names, values, strict=True))
+            return tuple(demand for rule in rules if (demand := rule.body(measures)))
+
+        def bans(values: tuple[Any, ...]) -> tuple[Ban, ...]:
+            return tuple(ban for demand in demands(values) if (ban := demand.instant_ban(events)))
+
+        self.values: Callable[[Measures], tuple[Any, ...]] = itemgetter(*names) if names else lambda _: ()
+        self.demands = lru_cache(maxsize=4096)(demands)
+        self.bans = lru_cache(maxsize=4096)(bans)
+
+
+@dataclass(eq=False)
+class RuleBook:
+    """One rule file. `text` is its content without comments or layout, and `uses` says where each name is first used."""
+
+    source: str
+    text: str
+    events: set[str]
+    measures: dict[str, MeasureType]
+    rules: list[Rule]
+    uses: dict[str, str]
+    warnings: list[str]
+
+    def __post_init__(self) -> None:
+        self.fingerprint = fingerprint(self.text)
+        by_trigger = defaultdict(list)
+        for rule in self.rules:
+            by_trigger[rule.trigger].append(rule)
+        self.reactions = {trigger: Reaction((trigger,), rules) for trigger, rules in by_trigger.items()}
+        self.falls_back = any(response.falls_back for rule in self.rules for response in rule.responses)
+        self.joint_reaction = lru_cache(maxsize=None)(self._joint_reaction)
+
+    def _joint_reaction(self, events: tuple[str, ...]) -> Reaction:
+        return Reaction(events, [rule for rule in self.rules if rule.trigger in events])

@@ -1,0 +1,95 @@
+"""Naming the items and scores of several instruments, so that different things never share a column."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+from tactful_survey.instrument import Instrument, Item, Scale
+from tactful_survey.records import Record
+from tactful_survey.scoring import subscale_score, total_score
+
+_SPSS_KEYWORDS = ("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with")
+
+
+@dataclass(frozen=True)
+class ItemVariable:
+    name: str
+    item: Item
+    scale: Scale
+
+
+@dataclass(frozen=True)
+class ScoreVariable:
+    name: str
+    title: str
+    formula: str
+    scale: Scale | None  # None for a total
+
+
+@dataclass(frozen=True)
+class _Plan:
+    items: dict[str, str]  # from id to variable name
+    subscales: dict[str, tuple[Item, ...]]  # from variable name to members
+    total: str | None
+
+
+class Variables:
+    """They come from the instruments alone, never from what was asked or answered."""
+
+    def __init__(self, instruments: Iterable[Instrument], taken: Iterable[str]) -> None:
+        self.items: dict[str, ItemVariable] = {}
+        self.scores: dict[str, ScoreVariable] = {}
+        self.notes: list[str] = []
+        self._taken = {*taken, *_SPSS_KEYWORDS}
+        self._names: dict[Hashable, str] = {}
+        self._plans: dict[int, tuple[Instrument, _Plan]] = {}  # by identity, which is quicker than by content
+        for instrument in instruments:
+            if id(instrument) not in self._plans:
+                self._plans[id(instrument)] = instrument, self._plan(instrument)
+
+    def names_for(self, record: Record) -> dict[str, str]:
+        """From each item id of this record to its variable."""
+        return self._plan_for(record).items
+
+    def subscales_for(self, record: Record) -> dict[str, tuple[Item, ...]]:
+        return self._plan_for(record).subscales
+
+    def scores_for(self, record: Record) -> dict[str, float | None]:
+        plan, scale, answers = self._plan_for(record), record.playthrough.instrument.scale, record.answers()
+        scores = {name: subscale_score(items, scale, answers) for name, items in plan.subscales.items()}
+        if plan.total:
+            scores[plan.total] = total_score(list(scores.values()))
+        return scores
+
+    def _plan_for(self, record: Record) -> _Plan:
+        return self._plans[id(record.playthrough.instrument)][1]
+
+    def _plan(self, instrument: Instrument) -> _Plan:
+        scale, names, subscales = instrument.scale, {}, {}
+        for item in instrument.item:
+            name = names[item.id] = self._name(item.id, (item.text, scale), f'the wording "{item.text}" on its scale')
+            self.items.setdefault(name, ItemVariable(name, item, scale))
+        for subscale, title in instrument.subscales.items():
+            members = instrument.items_of(subscale)
+            terms = [f"{scale.reverse(0)} minus " * item.reversed + names[item.id] for item in members]
+            formula = f"the mean of {', '.join(terms)}"
+            name = self._name(subscale, frozenset(terms), formula)
+            self.scores.setdefault(name, ScoreVariable(name, title, formula, scale))
+            subscales[name] = members
+        total = None
+        if instrument.total:
+            formula = f"the sum of {', '.join(subscales)}"
+            total = self._name("total", frozenset(subscales), formula)
+            self.scores.setdefault(total, ScoreVariable(total, f"{instrument.name} total", formula, None))
+        return _Plan(names, subscales, total)
+
+    def _name(self, wanted: str, meaning: Hashable, description: str) -> str:
+        if (wanted, meaning) not in self._names:
+            name, version = wanted, 1
+            while not self._taken.isdisjoint({name.lower(), f"{name.lower()}_outcome"}):
+                version += 1
+                name = f"{wanted}_v{version}"
+            if version > 1:
+                self.notes.append(f"'{wanted}' has more than one meaning here, so {name} holds {description}.")
+            self._taken |= {name.lower(), f"{name.lower()}_outcome"}
+            self._names[wanted, meaning] = name
+        return self._names[wanted, meaning]

@@ -1,0 +1,107 @@
+"""Drives the game's window one frame at a time, with the events that a person would cause."""
+
+import time
+
+import pygame
+
+from tactful_agent.study import load_study
+from tactful_game.app import App, Launch
+from tactful_game.scenes.match import Match
+from tactful_game.settings import Settings
+
+FRAME = 1 / 60
+
+
+def key_events(name):
+    key = pygame.key.key_code(name)
+    return [pygame.Event(kind, key=key, mod=0) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
+
+
+def click_events(position):
+    return [pygame.Event(kind, pos=position, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)]
+
+
+class Window:
+    def __init__(self, data, study=None, policy=None, size=(1280, 720), settings=None, **launch):
+        pygame.display.init()
+        pygame.display.set_mode(size)
+        launch = Launch(
+            load_study(study, policy), data, bool(study), seed=1, settings=Settings(**settings or {}), **launch
+        )
+        self.app = App(launch)
+        self.wait(0.6)
+
+    @property
+    def talk(self):
+        return self.app.chatbot.interview
+
+    @property
+    def scene(self):
+        return type(self.app.scene).__name__
+
+    @property
+    def said(self):
+        dialogue = self.app.chatbot._dialogue
+        return [f"{m.lead} {m.text}".strip() for m in [*dialogue.history, dialogue.current] if m]
+
+    def frame(self, events=(), dt=FRAME):
+        drew = self.app.frame(events, dt)
+        while self.app._chatbot and not self.talk.saved:
+            time.sleep(0.0005)
+        return drew
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / 0.05)):
+            self.frame(dt=0.05)
+
+    def until(self, done, seconds=300):
+        for _ in range(round(seconds / 0.05)):
+            if done():
+                return
+            self.frame(dt=0.05)
+        raise AssertionError(f"still waiting in {self.scene}")
+
+    def press(self, *names):
+        for name in names:
+            self.frame(key_events(name))
+            self.wait(0.5)
+
+    def type(self, text):
+        self.frame([pygame.Event(pygame.TEXTINPUT, text=text)])
+
+    def buttons(self):
+        managers = [self.app.controls, *([self.app.chatbot._controls] if self.app._chatbot else [])]
+        return [(b.choice, b.rect.move(m.area.topleft)) for m in managers for b in m.buttons]
+
+    def offered(self):
+        return [choice.label for choice, _ in self.buttons() if choice.enabled]
+
+    def click(self, *labels):
+        for label in labels:
+            (rect,) = (rect for choice, rect in self.buttons() if choice.label == label)
+            self.frame(click_events(rect.center))
+            self.wait(0.5)
+
+    def lose_point(self):
+        """Put the ball just short of the player's goal, far from the paddle."""
+        pong = self.app.scene.pong
+        self.until(lambda: pong.in_play)
+        pong.x, pong.y, pong.vx, pong.vy, pong.player = 66.0, 20.0, -300.0, 50.0, 400.0
+        self.until(lambda: not pong.in_play)
+
+    def lose_level(self):
+        """Ignore any question between the points."""
+        while isinstance(self.app.scene, Match):
+            pong = self.app.scene.pong
+            self.until(lambda pong=pong: pong.in_play or self.talk.prompt)
+            if pong.in_play:
+                self.lose_point()
+            else:
+                self.press("space")
+        self.wait(0.7)
+
+    def to_first_question(self):
+        self.press("y", "return")
+        self.lose_level()
+        self.until(lambda: self.talk.prompt, 10)
+        self.wait(0.5)
