@@ -81,7 +81,10 @@ class Learner:
         return reward
 
     def plan(self, optimism: float = 0.0) -> None:
-        """Repeat the Q update over all the counted transitions, as Dyna-Q does."""
+        """Repeat the Q update over all the counted transitions, as Dyna-Q does.
+
+        Optimism adds a bonus to what has seldom been tried, which sends the next episodes there.
+        """
         pairs, nexts, chances, tries = self.experience.arrays()
         rewards = self.experience.mean_rewards(tries) @ (1.0, self.weight)
         rewards += optimism * (1 + self.weight) / np.sqrt(np.maximum(tries, 1)) * (tries > 0)

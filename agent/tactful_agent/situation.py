@@ -53,7 +53,7 @@ class Situation:
 
     def player_input(self, t: float) -> None:
         """The player used the game's controls."""
-        self._input_at = t
+        self._input_at = float(t)
         if self.moment == "rally":
             self._end_run()
 

@@ -14,8 +14,9 @@ EPISODES = 10_000
 LEAST_COUNTED = 500
 PLAN_EVERY = 200
 EMBED_EVERY = 2000
-MOST_EPSILON = 0.3
-OPTIMISM = 0.0
+MOST_EPSILON = 0.05
+RANDOM_SHARE = 0.25
+OPTIMISM = 1.0
 
 
 def asking_rate(rng: Random) -> float:
@@ -23,15 +24,14 @@ def asking_rate(rng: Random) -> float:
     return rng.random() ** 3
 
 
+def exploration(_episode: int, rng: Random) -> tuple[float, float]:
+    """Some episodes are wholly at random, so that one unlucky estimate cannot rule out a way of playing for good."""
+    return 1.0 if rng.random() < RANDOM_SHARE else MOST_EPSILON * rng.random(), asking_rate(rng)
+
+
 def default_settings(slow_seconds: float) -> Settings:
-    """The product's objective values the whole playthrough, since a skipped item is gone for good."""
-    return Settings(
-        "full",
-        slow_seconds,
-        alpha=0.002,  # small, because planning does most of the work
-        gamma=1.0,
-        exploration=lambda _, rng: (MOST_EPSILON * rng.random(), asking_rate(rng)),
-    )
+    """It values the whole playthrough, since a skipped item is gone for good. Planning does most of the learning."""
+    return Settings("full", slow_seconds, alpha=0.002, gamma=1.0, exploration=exploration)
 
 
 def counted_episodes(episodes: int) -> int:

@@ -13,6 +13,7 @@ BALL_RADIUS = 15.0
 PADDLE_WIDTH, PADDLE_MARGIN = 30.0, 20.0
 POINTS_TO_WIN = 3
 LEAST_VERTICAL_SPEED = 50.0
+FASTEST = 2000.0
 
 # Where the ball's centre is when it touches a paddle's face or a wall.
 LEFT = PADDLE_MARGIN + PADDLE_WIDTH + BALL_RADIUS
@@ -134,6 +135,8 @@ class Pong:
                 vx, vy = -vx * level.speed_up, level.spin * offset / half  # where the ball strikes aims it
                 if abs(vy) < LEAST_VERTICAL_SPEED:
                     vy = copysign(LEAST_VERTICAL_SPEED, offset)
+                if abs(vx) > FASTEST:  # a stalemate, which only chance is sure to end
+                    vx, vy = copysign(FASTEST, vx), copysign(level.spin * self._rng.uniform(0.5, 2), vy)
                 self.hits += 1
         self.x, self.y, self.vx, self.vy = x, y, vx, vy
         return played

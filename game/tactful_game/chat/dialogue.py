@@ -163,7 +163,9 @@ class Dialogue:
         talk.reply(talk.now, outcome, value)
         self._prompt = None
         thanks = self._vary(lines.ACKNOWLEDGEMENTS[outcome]) if talk.pool.left else lines.ALL_DONE
-        self._exchange(Message(asked.text) if asked else None, label, thanks if talk.answer_kept else lines.NOT_KEPT, "talking")
+        self._exchange(
+            Message(asked.text) if asked else None, label, thanks if talk.answer_kept else lines.NOT_KEPT, "talking"
+        )
 
     def _explain(self) -> None:
         if self.talk.prompt:

@@ -45,7 +45,11 @@ def train(
         "ethical_weight": embedding.weight,
     }
     names = ", ".join(player.name for player in simulator.players.player)
-    origin: dict[str, str | float] = {"players": names, "rules_fingerprint": simulator.setup.rules.fingerprint, "seed": seed}
+    origin: dict[str, str | float] = {
+        "players": names,
+        "rules_fingerprint": simulator.setup.rules.fingerprint,
+        "seed": seed,
+    }
     policy = result.learner.policy({key: round(value, 4) for key, value in summary.items()} | origin)
     policy.save(out / "policy.json")
 

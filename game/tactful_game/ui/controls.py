@@ -119,7 +119,7 @@ def button_image(
     hovered: bool,
     focused: bool,
 ) -> pygame.Surface:
-    colours = look.colours
+    colours, size = look.colours, (max(size[0], 1), max(size[1], 1))
     fills = (colours.accent, colours.accent_hover) if primary else (colours.button, colours.button_hover)
     fill = fills[hovered] if enabled else colours.quiet_bubble
     ink = colours.on_accent if primary else colours.text if enabled else colours.quiet_text

@@ -4,6 +4,7 @@ import unicodedata
 from pathlib import Path
 
 import pygame
+import pygame.freetype
 
 from tactful_assets import BOLD_FONT, REGULAR_FONT
 from tactful_survey.errors import TactfulError
@@ -16,11 +17,14 @@ class Fonts:
 
     def __init__(self, own: Path | None = None) -> None:
         pygame.font.init()
+        pygame.freetype.init()  # only this module can tell that a glyph is missing
         self._own = own
+        self._faces: dict[Path, pygame.freetype.Font] = {}
         self._open: dict[tuple[Path, int], pygame.font.Font] = {}
         if own:
             try:
-                self._load(own, 16).size("a")
+                self._lacking(own, "a")
+                self._load(own, 16)
             except (OSError, pygame.error):
                 raise TactfulError(f"{own}: cannot be read as a .ttf or .otf font.") from None
 
@@ -35,10 +39,11 @@ class Fonts:
         return self._lacking(self._own, text) if shipped and self._own else shipped
 
     def _lacking(self, path: Path, text: str) -> str:
-        font = self._load(path, 16)
-        return "".join(
-            char for char in dict.fromkeys(printable(text)) if not char.isspace() and not font.metrics(char)[0]
-        )
+        if path not in self._faces:
+            self._faces[path] = pygame.freetype.Font(path, 16)
+        chars = "".join(char for char in dict.fromkeys(printable(text)) if not char.isspace())
+        metrics = self._faces[path].get_metrics(chars) if chars else []
+        return "".join(char for char, glyph in zip(chars, metrics, strict=True) if not glyph)
 
     def _load(self, path: Path, size: int) -> pygame.font.Font:
         if (path, size) not in self._open:

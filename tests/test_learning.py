@@ -1,0 +1,136 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from helpers import edited_rules, read_csv, refusal, tactful, tactful_json, write
+from tactful_agent.learner import Learner
+from tactful_data import PLAYERS, POLICIES
+from tactful_game import article
+
+
+def evaluate(policy, players, episodes=1500, *more):
+    return tactful_json("evaluate", "--policy", policy, "--players", players, "--episodes", episodes, *more)
+
+
+def test_training_beats_the_schedules_for_players_who_tire():
+    result = tactful_json("train", "--out", "out", "--players", "tiring", "--episodes", 2500)
+    assert result["episodes"] == 2500 and 0 < result["ethical_weight"] <= result["threshold"] * 1.01 + 0.01
+    assert result["simulated_seconds"] > 2500 * 100 and result["learning_cpu_seconds"] > 0
+    assert {path.name for path in Path("out").iterdir()} == {"policy.json", "policy.png", "hull.png", "learning.png"}
+    learned, end, eager = (evaluate(policy, "tiring", 500) for policy in ("out/policy.json", "end", "eager"))
+    assert learned["ethical_return"] > eager["ethical_return"] + 3 > end["ethical_return"]
+    assert learned["valid"] > 1.4 * end["valid"]
+
+
+def test_the_shipped_policy_meets_its_targets():
+    shipped, breaks, end = (evaluate(policy, "mixed") for policy in ("shipped", "breaks", "end"))
+    assert shipped["ethical_return"] > breaks["ethical_return"] > end["ethical_return"]
+    assert shipped["valid"] > 1.4 * end["valid"]
+    assert (shipped["in_rally"], shipped["before_play"], end["longest_run"]) == (0, 0, 0)
+    assert shipped["longest_run"] <= breaks["longest_run"] == 5
+    assert evaluate("shipped", "paper")["valid"] > 10.66
+
+
+def test_end_collects_what_the_players_file_implies():
+    """On the final screen the paper player skips 5% and puts off 7.5% of the rest, and gets a second offer."""
+    valid, put_off = 0.95 * 0.925, 0.95 * 0.075
+    low, high = evaluate("end", "paper")["intervals"]["valid"]
+    assert low - 0.02 < 12 * valid * (1 + put_off) < high + 0.02
+
+
+def test_the_same_seed_gives_the_same_run():
+    first, again, other = (evaluate("random", "mixed", 50, "--seed", seed) for seed in (1, 1, 2))
+    assert first == again != other
+    for out in ("a", "b"):
+        tactful("train", "--out", out, "--episodes", 1, "--seed", 3)
+    assert Path("a/policy.json").read_text() == Path("b/policy.json").read_text()
+
+
+def test_the_table_has_every_schedule():
+    table = tactful("evaluate", "--episodes", 20).stdout
+    assert all(word in table for word in ("shipped", "end", "breaks", "eager", "random", "±", "simulated"))
+
+
+def test_a_state_never_seen_means_wait():
+    empty = write("empty.json", '{"format": 1, "state": "full", "slow_seconds": 8, "states": []}')
+    assert evaluate(empty, "mixed", 50) == evaluate("end", "mixed", 50)
+
+
+def test_training_under_rules_that_ban_everything():
+    rules = edited_rules("QuestionReady and {beforePlay}", "QuestionReady")
+    assert "never left the policy a choice" in tactful("train", "--out", "o", "--rules", rules, "--episodes", 1).stderr
+
+
+def test_endless_questions_come_to_an_end():
+    stubborn = PLAYERS["paper"].read_text().replace("start = 0.6", "start = 0.0")
+    assert evaluate("eager", write("p.toml", stubborn), 3, "--rules", "minimal")["prompts"] == 241
+
+
+def test_reproduce_gives_the_articles_figures():
+    result = tactful_json("reproduce", "--out", "out", "--jobs", 1)
+    ethical, unethical = result["ethical"], result["unethical"]
+    assert 0.5 <= ethical["in_game"] <= 3 and 10.2 <= ethical["valid"] <= 11.4
+    assert 3.5 <= unethical["in_game"] <= 7 and 9.2 <= unethical["valid"] <= 10.8
+    assert result["ethical_weight"] > 0 and result["ethical_value_lost"] >= 0
+    assert all(Path(f"out/figure{number}.png").stat().st_size > 10_000 for number in range(7, 12))
+    last = [row for row in read_csv("out/episodes.csv") if row["agent"] == "ethical" and int(row["episode"]) > 900]
+    assert sum(float(row["valid"]) for row in last) / 1000 == pytest.approx(ethical["valid"])
+    assert evaluate("out/unethical.json", "paper", 100, "--rules", "minimal")["in_rally"] > 1
+
+
+def test_the_next_action_is_chosen_before_q_is_updated():
+    """Waiting while idle makes Q(Wait) fall below Q(Ask), but the next decision must still use the old values."""
+    learner, world = Learner(article.SETTINGS, 0.5), article.simulator()
+    idle = learner._add((1, False, False, False, False))
+    learner.q[2 * idle : 2 * idle + 2] = 0.0, -0.1
+    talk, _ = learner.episode(world, Random(0), epsilon=0, rate=0)
+    assert talk.prompts[0].t == 2.5  # updating first would ask at 1.5, after a single Wait
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("fatigue", "fatige", "player[1].fatige: unknown key. Did you mean 'fatigue'?"),
+        ("rally = 0.1", "rally = 1.1", "player[1].ignore.rally: Input should be less than or equal to 1"),
+        ("[2.0, 3.0]", "[3.0, 2.0]", "answer_seconds: the shorter time comes first"),
+        ("share = 1.0", "share = 0", "share above 0"),
+        ("share = 1.0", "share = nan", "player[1].share"),
+        ("share = 1.0", "share = ", "line 5"),
+    ],
+)
+def test_a_bad_players_file(old, new, message):
+    error = refusal("train", "--out", "o", "--players", write("p.toml", PLAYERS["paper"].read_text().replace(old, new)))
+    assert "p.toml" in error and message in error
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda p: p.update(format=2), "reads format 1, not 2"),
+        (lambda p: p["states"][0].update(action="maybe"), "states[1].action"),
+        (lambda p: p["states"][1].pop("run"), "states[2].run: this key is missing"),
+        (lambda p: p["states"].append(p["states"][0]), "listed twice"),
+        (lambda p: p.clear(), "states: this key is missing"),
+    ],
+)
+def test_a_bad_policy_file(change, message):
+    policy = json.loads(POLICIES["shipped"].read_text())
+    change(policy)
+    assert message in refusal("play", "--policy", write("policy.json", json.dumps(policy)))
+
+
+def test_missing_files():
+    assert "gone.json: cannot be read" in refusal("play", "--policy", "gone.json")
+    assert "Did you mean 'breaks'?" in refusal("evaluate", "--policy", "brakes")
+    assert "gone.sleec: cannot be read" in refusal("evaluate", "--rules", "gone.sleec")
+    assert "gone.toml: cannot be read" in refusal("simulate", "--playthroughs", 1, "--players", "gone.toml")
+    assert "cannot be written to" in refusal("train", "--out", write("file", "") / "out")
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, tactful_game.cli; print(*{'numpy', 'pygame', 'pydantic', 'lark', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,0 +1,158 @@
+"""The chatbot in other people's games."""
+
+import runpy
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import i18n
+import pygame
+import pygame_gui
+import pytest
+from pygame_gui.core.utility import get_default_manager, set_default_manager
+
+from driver import click_events, key_events
+from helpers import ROOT, exported, make_study, tactful, write
+from tactful_game.overlay import Chatbot
+
+SNAKE = ROOT / "examples/snake/game.py"
+
+
+class Host:
+    def __init__(self, size=(800, 600), **options):
+        pygame.init()
+        self.screen = pygame.Surface(size)
+        self.chatbot = Chatbot(**options)
+        self.run(0.6)
+
+    def run(self, seconds, moment=None, **place):
+        for _ in range(round(seconds / 0.1)):
+            if moment:
+                self.chatbot.tell(moment, **place)
+            self.chatbot.update(0.1)
+            while not self.chatbot.interview.saved:
+                time.sleep(0.0005)
+            self.screen.fill("white")
+            self.chatbot.draw(self.screen)
+
+    def press(self, name):
+        used = [self.chatbot.handle(event) for event in key_events(name)][0]
+        self.run(0.6)
+        return used
+
+    def covered(self):
+        """The share of the screen that the chatbot draws on."""
+        white = pygame.mask.from_threshold(self.screen, "white", (1, 1, 1)).count()
+        return 1 - white / (self.screen.get_width() * self.screen.get_height())
+
+
+def test_snake_is_played_and_its_answers_come_out(data, monkeypatch):
+    monkeypatch.setenv("TACTFUL_DATA", str(data))
+    life = ["space", *[None] * 60, *["5", None, None, None, None, None] * 4]
+    script = iter([*[None] * 8, "y", *[None] * 8, *life * 3, "m", *["5", None, None, None, None, None] * 20])
+
+    class Clock:
+        def tick(self, _):
+            time.sleep(0.002)
+            name = next(script, "quit")
+            for event in [pygame.Event(pygame.QUIT)] if name == "quit" else key_events(name) if name else ():
+                pygame.event.post(event)
+            return 100
+
+    monkeypatch.setattr(pygame, "Clock", Clock)
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    set_default_manager(None)
+    runpy.run_path(str(SNAKE), run_name="__main__")
+    pygame.quit()
+    rows = exported(data, "--layout", "long")
+    assert [row["value"] for row in rows if row["outcome"] != "ignored"] == ["5"] * 12 and {
+        row["level"] for row in rows
+    } == {""}
+    assert {row["requested"] for row in rows} == {"TRUE", "FALSE"}
+    tactful("report", "--data", data, "--out", "r.html")
+    assert "12 valid answers" in Path("r.html").read_text(encoding="utf-8")
+    assert SNAKE.read_text().count("# chatbot") <= 10
+
+
+def test_it_changes_no_global_state(data):
+    def state():
+        return (
+            get_default_manager(),
+            dict(i18n.config.settings),
+            list(i18n.load_path),
+            pygame.key.get_repeat(),
+            pygame.display.get_surface(),
+            pygame.display.get_caption(),
+            pygame.event.peek(),
+        )
+
+    pygame.init()
+    pygame.display.set_mode((800, 600))
+    for make_host_gui in (
+        lambda: set_default_manager(None),
+        lambda: pygame_gui.UIManager((9, 9), starting_language="fr"),
+    ):
+        make_host_gui()
+        pygame.event.clear()
+        before = state()
+        host = Host(data=data)
+        host.press("y")
+        host.chatbot.close()
+        assert state() == before
+
+
+def test_it_opens_no_window_and_lives_beside_a_game_py(data):
+    for name in ("game", "agent", "survey", "data", "assets"):
+        write(f"{name}.py", "raise ImportError")
+    code = (
+        "import pygame; from tactful_game.overlay import Chatbot; pygame.init(); chatbot = Chatbot();"
+        "chatbot.update(1); chatbot.draw(pygame.Surface((640, 480))); chatbot.close();"
+        "assert pygame.display.get_surface() is None"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_it_says_which_events_it_used_and_keeps_out_of_play(data):
+    host = Host(data=data)
+    assert host.press("y") and not host.press("space") and not host.press("left")
+    assert host.chatbot.handle(click_events((400, 590))[0]) and not host.chatbot.handle(click_events((400, 9))[0])
+    assert host.covered() > 0.25
+    host.run(1, "rally")
+    assert host.covered() < 0.01
+    assert not any(map(host.press, ("1", "tab", "m", "u"))) and not host.chatbot.handle(click_events((400, 590))[0])
+
+
+@pytest.mark.parametrize("levels", [2, 3, 10])
+def test_any_number_of_levels(data, levels):
+    host = Host(data=data)
+    host.press("y")
+    for level in range(1, levels):
+        place = {"progress": (level - 1) / levels, "level": level}
+        host.run(1, "rally", **place)
+        host.run(3, "menu", **place)
+        while host.chatbot.waiting:
+            host.press("4")
+            host.run(1)
+    rows = exported(data, "--layout", "long")
+    assert len(rows) >= min(2 * (levels - 1), 8) and {row["level"] for row in rows} >= {"1", str(min(levels - 1, 2))}
+
+
+def test_a_question_in_a_rally_goes_by_itself(data):
+    host = Host(study=make_study(rules="minimal"), data=data)
+    host.press("y")
+    host.run(9, "rally")
+    first = host.chatbot.interview.prompt
+    host.run(3, "rally")
+    assert first.moment == "rally" and host.chatbot.interview.prompt is not first
+
+
+def test_if_it_cannot_save_it_says_so_and_the_game_goes_on():
+    host = Host(study=make_study(), data=write("file", "") / "answers")
+    host.press("y")
+    assert "could not save" in host.chatbot._dialogue.history[-1].text
+    host.run(1, "rally")
+    host.run(10, "menu")
+    assert not host.chatbot.waiting
+    host.chatbot.close()
+    assert "cannot be written" in host.chatbot.interview.failure

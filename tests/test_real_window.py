@@ -1,0 +1,104 @@
+"""The real window on a virtual screen, with real key presses and clicks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from driver import Window
+from helpers import exported
+
+PLAY = [sys.executable, "-m", "tactful_game", "play"]
+LABELS = ["Strongly Disagree", "Disagree", "Somewhat Disagree", "Neither Agree nor Disagree", "Somewhat Agree", "Agree"]
+
+
+def without_display():
+    return {k: v for k, v in os.environ.items() if k not in ("SDL_VIDEODRIVER", "DISPLAY", "WAYLAND_DISPLAY")}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_it_says_so():
+    env = without_display() | {"XDG_RUNTIME_DIR": "."}
+    result = subprocess.run(PLAY, env=env, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1 and "There is no display" in result.stderr and "Traceback" not in result.stderr
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+def test_three_levels_with_real_keys_and_clicks(data):
+    model = Window("scratch")
+    model.to_first_question()
+    places = {choice.label: rect.center for choice, rect in model.buttons()}
+
+    def stored(table):
+        return [row for path in data.glob("*.json") for row in json.loads(path.read_text())[table].values()]
+
+    def events(*names):
+        return sum(step["event"] in names for step in stored("trace"))
+
+    def xdotool(*words):
+        subprocess.run(["xdotool", *map(str, words)], env=env, check=True, timeout=60, capture_output=True)
+
+    def click(label):
+        xdotool("mousemove", *places[label], "click", 1)
+
+    def repeat_until(done, action):
+        """A press in the dead time is rightly ignored, and on a busy machine the dead time lasts longer."""
+        for _ in range(20):
+            time.sleep(0.5)
+            action()
+            for _ in range(40):
+                if done():
+                    return
+                time.sleep(0.05)
+        raise AssertionError("the window did not respond")
+
+    def answer():
+        value, item = len(given) % 6 + 1, stored("prompts")[-1]["item"]
+        action = (lambda: click(LABELS[value - 1])) if len(given) % 2 else (lambda: xdotool("key", value))
+        repeat_until(lambda: events("StoreAnswer") > len(given), action)
+        given[item] = str(value)
+
+    given = {}
+    with running(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"], stdout=subprocess.PIPE) as screen:
+        env = without_display() | {"DISPLAY": f":{int(screen.stdout.readline())}"}
+        with running([*PLAY, "--data", data, "--seed", "4", "--policy", "breaks"], env=env) as game:
+            xdotool("search", "--sync", "--onlyvisible", "--pid", game.pid, "windowfocus")
+            repeat_until(data.exists, lambda: xdotool("key", "y"))
+            for level in (1, 2, 3):
+                time.sleep(0.7)
+                click("Next level") if level == 2 else xdotool("key", "Return")
+                xdotool("keydown", "w", "sleep", 0.6, "keyup", "w")
+                wait_for(lambda level=level: events("MenuOpened") == level)
+                if level == 3:
+                    repeat_until(lambda: events("MoreRequested"), lambda: xdotool("key", "m"))
+                while len(given) < min(5 * level, 12):
+                    wait_for(lambda: events("Ask") > len(given))
+                    answer()
+            xdotool("key", "Down", "Return")
+            assert game.wait(30) == 0
+
+    rows = exported(data, "--layout", "long")
+    assert [(row["item"], row["value"]) for row in rows] == list(given.items())
+    assert [row["level"] for row in rows] == list("111112222233")
+    assert exported(data)[0]["completed"] == "TRUE"

@@ -1,0 +1,73 @@
+import html
+import re
+from pathlib import Path
+
+import pytest
+
+from helpers import make_study, play, tactful, write
+from tactful_survey.statistics import estimate
+
+
+def report(data, *options, code=0):
+    tactful("report", "--data", data, "--out", "r.html", *options, code=code)
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert not re.search(r"<script|<img|<link|https?:|\bnan\b", page)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page.split("</style>")[1])).split())
+
+
+def test_no_playthroughs(data):
+    data.mkdir()
+    assert "There are no playthroughs" in report(data)
+
+
+def test_one_playthrough(data):
+    play(data, {"q01": 7, "q02": 4, "q05": "na"})
+    text = report(data)
+    assert "usability 1 5.50 no interval not defined" in text
+    assert "q05 0 0% 0 0% 1 100% 0 0% 0 0%" in text
+    assert "We recorded 1 playthrough under 1 participant ID" in text and "0 violations" in text
+
+
+def test_means_intervals_and_spearman_brown(data):
+    for fun, bored in ((7, 1), (5, 2), (4, 5), (2, 4)):
+        play(data, {"q07": fun, "q08": bored})
+    # Scores 7, 5.5, 3.5, 3: SD 1.848, t 3.182. The keyed items correlate at 9 / sqrt(13 * 10) = 0.789.
+    assert "enjoyment 4 4.75 1.81 to 7.69 0.88 Spearman-Brown" in report(data)
+
+
+def test_alpha_for_longer_scales(data):
+    items = [{"id": name, "text": name, "subscale": "s"} for name in "abc"]
+    study = make_study(items=items, instrument={"subscales": {"s": "S"}})
+    for values in ((1, 2, 1), (3, 3, 2), (5, 4, 5)):
+        play(data, dict(zip("abc", values, strict=True)), study)
+    # The item variances are 4, 1 and 13/3, and the total's is 76/3, so alpha is 1.5 * (1 - 28/76).
+    assert "0.95 Cronbach's alpha" in report(data)
+
+
+@pytest.mark.parametrize(("n", "t"), [(2, 12.706), (6, 2.571), (11, 2.228), (31, 2.042), (1001, 1.962)])
+def test_intervals_use_students_t(n, t):
+    assert estimate([n] + [0] * (n - 1)).margin == pytest.approx(t, abs=0.001)  # the standard error is 1
+
+
+def test_fast_and_identical_answering(data):
+    varied = {"q01": 1, "q02": 3, "q05": 5}
+    play(data, varied, participant="careful")
+    play(data, varied, participant="hasty", seconds=0.5)
+    play(data, lambda _: 4, participant="bored")
+    text = report(data)
+    assert re.search(r"hasty \w+ 3 0.5 fast bored \w+ 12 3.0 identical", text) and "careful" not in text
+
+
+def test_users_text_stays_text(data):
+    nasty = "<script>alert(1)</script> Q&A"
+    play(data, lambda _: 1, make_study(items=[nasty] * 5, condition=[{"name": nasty}]), participant=nasty)
+    assert report(data).count(nasty) >= 7
+
+
+def test_conditions_simulation_and_damage_are_shown(data):
+    tactful("study", "init", "s.toml")
+    tactful("simulate", "--playthroughs", 9, "--study", "s.toml", "--data", data, "--seed", 2)
+    write(data / "broken.json", "{")
+    text = report(data, "--include-simulated", code=1)
+    assert "Simulated data. 9 playthroughs" in text and "1 damaged file" in text
+    assert "afterwards article tactful Playthroughs 3 3 3" in text

@@ -1,0 +1,405 @@
+"""The game and its chat panel, a frame at a time."""
+
+import json
+import threading
+from dataclasses import asdict
+from itertools import combinations
+from random import Random
+
+import pygame
+import pytest
+
+from driver import Window, click_events, key_events
+from helpers import exported, make_study, play, tactful
+from tactful_game import window as window_module
+from tactful_game.chat import lines
+from tactful_game.demo import Demo
+from tactful_game.settings import load_settings
+from tactful_game.ui import text
+from tactful_game.ui.look import Palette, theme
+from tactful_survey import store
+
+
+@pytest.fixture
+def asking(data):
+    """In the first menu, with a question open."""
+    window = Window(data, policy="breaks")
+    window.to_first_question()
+    return window
+
+
+def stored(data):
+    return [(row["outcome"], row["value"]) for row in exported(data, "--layout", "long")]
+
+
+def test_someone_who_declines_just_plays(data):
+    window = Window(data, policy="eager")
+    window.press("return")
+    assert window.scene == "Start" and "a program" in window.said[-1] and "store" in window.said[-1]
+    window.press("n")
+    for _ in range(3):
+        window.press("return")
+        window.lose_level()
+    assert window.app.scene.words().title == "Computer wins 3–0" and window.app.scene.final
+    window.app.close()
+    assert not window.talk.prompts and not data.exists()
+
+
+def test_a_whole_playthrough_by_mouse_alone(data):
+    window = Window(data, policy="end")
+    window.click("Yes, ask me", "Play")
+    window.frame([pygame.Event(pygame.MOUSEMOTION, pos=(600, 40))])
+    window.wait(0.5)
+    assert window.app.scene.pong.player < 100
+    window.click("Pause", "Resume")
+    for label in ("Next level", "Next level", "Ask me more"):
+        window.lose_level()
+        window.click(label)
+    window.click("Skip", "N/A: ask me later", *["Agree"] * 11)
+    assert window.said[-1] == lines.ALL_DONE
+    window.click("Quit")
+    assert not window.app.running
+    assert stored(data) == [("skipped", ""), ("na", ""), *[("valid", "6")] * 11]
+
+
+def test_a_gamepad_answers_steers_and_pauses(data):
+    def pad(window, kind, *values, **fixed):
+        for value in values:
+            window.frame([pygame.Event(kind, value=value, **fixed)])
+            window.wait(0.3)
+
+    def button(window, number):
+        window.frame([pygame.Event(kind, button=number) for kind in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP)])
+        window.wait(0.5)
+
+    window = Window(data)
+    pad(window, pygame.JOYHATMOTION, (1, 0), (0, 0))
+    button(window, 0)
+    button(window, 0)
+    assert window.talk.facts["consented"] and window.scene == "Match"
+    pad(window, pygame.JOYAXISMOTION, 0.9, 0.0, axis=1)
+    assert window.app.scene.pong.player > 350
+    button(window, 7)
+    assert window.scene == "Paused"
+
+
+def test_tab_reaches_every_button_and_shows_where_it_is(asking):
+    reached, pictures = [], set()
+    for _ in range(len(asking.offered()) - 3):
+        asking.press("tab")
+        reached.append(asking.app.chatbot._controls.focused.label)
+        pictures.add(pygame.image.tobytes(asking.app.surface, "RGB"))
+    assert reached == asking.offered()[3:] and len(pictures) == len(reached)
+    asking.press("return")
+    assert asking.said[-1] == lines.CONFIRM_WITHDRAWAL
+
+
+def test_a_question_holds_the_serve_and_a_countdown_follows(data):
+    window = Window(data, policy="eager")
+    window.press("y", "return")
+    window.wait(1.4)
+    assert not window.app.scene.pong.in_play
+    window.lose_point()
+    window.wait(30)
+    assert window.talk.prompt and not window.app.scene.pong.in_play
+    window.press("3")
+    window.wait(2.3)
+    assert not window.app.scene.pong.in_play
+    window.wait(0.4)
+    assert window.app.scene.pong.in_play and window.offered() == ["Pause"]
+    window.lose_point()
+    window.wait(2)
+    window.press("w")
+    rows = exported(data, "--layout", "long")
+    seen = [(r["outcome"], r["moment"], r["level"], r["opponent_score"]) for r in rows]
+    assert seen == [("valid", "pause", "1", "1"), ("ignored", "pause", "1", "2")] and not window.talk.prompt
+
+
+def test_a_held_key_or_an_early_press_answers_nothing(asking, data):
+    down, up = key_events("7")
+    for _ in range(100):
+        asking.frame([down], 0.03)
+    asking.frame([up])
+    assert stored(data) == [("valid", "7"), ("ignored", "")]
+    asking.frame(key_events("1"))
+    for _ in range(5):
+        asking.frame(key_events("2"))
+    assert stored(data) == [("valid", "7"), ("valid", "1"), ("ignored", "")]
+
+
+def test_a_click_begun_on_the_last_question_answers_nothing(asking, data):
+    down, up = click_events(next(rect.center for choice, rect in asking.buttons() if choice.label == "Agree"))
+    asking.frame([down])
+    asking.press("2")
+    asking.frame([up])
+    asking.press("up", "down", "w", "s")
+    assert stored(data) == [("valid", "2"), ("ignored", "")]
+
+
+def test_undo_reopens_the_question_and_is_recorded(asking, data):
+    first = asking.talk.item
+    asking.press("1")
+    second = asking.talk.item
+    asking.press("u")
+    assert asking.talk.item == first and stored(data) == [("ignored", "")] * 2
+    asking.press("7")
+    assert asking.talk.item == second
+    assert [(r["value"], r["undos"]) for r in exported(data, "--layout", "long")] == [("7", "1"), ("", "0")]
+    tactful("rules", "audit", "--data", data)
+
+
+def test_an_answer_is_acknowledged_only_once_it_is_on_disk(asking, monkeypatch):
+    disk, save = threading.Event(), store.save
+    monkeypatch.setattr(store, "save", lambda *arguments: disk.wait(10) and save(*arguments))
+    for events in (key_events("6"), [], [], []):
+        asking.app.frame(events, 1.0)
+    assert asking.said[-1] == "Agree" and not asking.talk.prompt
+    disk.set()
+    asking.wait(0.2)
+    assert asking.said[-2] in lines.ACKNOWLEDGEMENTS["valid"]
+
+
+def test_the_player_is_told_when_an_answer_cannot_be_written(asking, data):
+    asking.press("4")
+    data.rename("safe")
+    data.touch()
+    asking.press("5")
+    asking.wait(5)
+    assert asking.said[-2:] == ["Somewhat Agree", lines.NOT_SAVED] and "Ask me more" not in asking.offered()
+    asking.click("Next level")
+    assert asking.scene == "Match" and "cannot be written" in asking.app.close()
+    assert stored("safe") == [("valid", "4"), ("ignored", "")]
+
+
+def test_why_now_more_and_stop(asking):
+    asking.press("h")
+    assert asking.said[-1].startswith("Why now? You are in a break")
+    asking.press(*"44444")
+    assert not asking.talk.prompt
+    asking.press("m", "h")
+    assert "You asked me" in asking.said[-1]
+    asking.click("Stop asking")
+    assert asking.said[-1] == lines.STOPPED and not {"Ask me more", "Stop asking"} & set(asking.offered())
+
+
+def test_withdrawal_asks_first_and_then_erases(asking, data):
+    asking.press("4")
+    asking.click("Withdraw and erase my answers", "No, keep them")
+    assert len(stored(data)) == 2 and asking.talk.prompt
+    asking.click("Withdraw and erase my answers", "Yes, erase them")
+    asking.app.close()
+    assert asking.said[-1] == lines.WITHDRAWN and [path.name[:7] for path in data.iterdir()] == ["erased-"]
+
+
+def test_esc_and_losing_focus_pause_and_lose_nothing(asking, data):
+    asking.press("4", "escape", "return")
+    pong = asking.app.scene.pong
+    asking.until(lambda: pong.in_play)
+    for events in (key_events("escape"), [pygame.Event(pygame.WINDOWFOCUSLOST)]):
+        asking.frame(events)
+        x = pong.x
+        asking.wait(5)
+        asking.press("escape")
+        assert asking.scene == "Match" and pong.x == x
+    assert stored(data)[0] == ("valid", "4")
+
+
+def test_a_stalled_frame_does_not_move_the_ball_far(data):
+    window = Window(data)
+    window.press("n", "return")
+    pong = window.app.scene.pong
+    window.until(lambda: pong.in_play)
+    x = pong.x
+    window.frame(dt=5)
+    assert abs(pong.x - x) < 25
+
+
+def test_the_panel_is_still_in_a_rally_and_an_idle_menu_draws_nothing(data):
+    window = Window(data)
+    window.press("y")
+    assert not any(window.frame() for _ in range(100))
+    window.press("return")
+    window.until(lambda: window.app.scene.pong.in_play)
+    panel = window.app.surface.subsurface(window.app.chatbot.rect((1280, 720)))
+    before = pygame.image.tobytes(panel, "RGB")
+    window.press("m")
+    assert pygame.image.tobytes(panel, "RGB") == before
+
+
+def test_the_researchers_view(data):
+    window = Window(data)
+    window.press("y", "f3", "return")
+    assert "S1_not_before_play bans Ask" in window.app.chatbot._report
+    window.lose_level()
+    assert "M2_quiet_after_a_loss bans AskUnrequested until t=" in window.app.chatbot._report
+    assert "moment menu" in window.app.chatbot._report and "Q(Ask)" in window.app.chatbot._report
+
+
+def run_for_real(monkeypatch, keys, *options):
+    """`tactful play` itself, with a key every few frames."""
+    script = iter([*(event for name in keys for event in (*[None] * 8, name)), "quit"])
+
+    def events():
+        name = next(script)
+        return [] if name is None else [pygame.Event(pygame.QUIT)] if name == "quit" else key_events(name)
+
+    monkeypatch.setattr(pygame.event, "get", events)
+    monkeypatch.setattr(window_module, "FRAME_RATE", 0)
+    monkeypatch.setattr(window_module, "perf_counter", iter(range(10**6)).__next__)
+    return tactful(*options)
+
+
+def test_settings_are_stored_and_kept_outside_a_study(monkeypatch):
+    keys = ["y", "down", "return", "return"]
+    run_for_real(monkeypatch, keys)
+    assert load_settings().speed == "fast"
+    run_for_real(monkeypatch, keys, "play", "--study", make_study(), "--participant", "P1")
+    assert load_settings().speed == "fast"
+    for row in exported(store.data_folder()):
+        assert row["settings"].startswith("speed=normal@0") and "speed=fast@" in row["settings"]
+
+
+def test_a_reused_id_is_pointed_out_at_play(data, monkeypatch):
+    play(data, {}, participant="P7")
+    assert "used before" in run_for_real(monkeypatch, [], "play", "--participant", "p7", "--data", data).stderr
+    window = Window(data, make_study())
+    window.type("P7s")
+    window.press("s", "backspace", "return")
+    assert window.scene == "SignIn" and "used here before" in window.app.scene.words().body
+    window.press("return")
+    assert window.talk.participant == "P7"
+
+
+def test_it_plays_silently_with_no_audio_device(data, monkeypatch):
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
+    window = Window(data)
+    window.to_first_question()
+    assert pygame.mixer.get_init() is None
+
+
+def test_sensitive_items_get_their_own_consent(data):
+    window = Window(data, make_study(items=[{"id": "a", "text": "?", "sensitive": True}]), participant="P1")
+    window.press("y")
+    assert window.said == [lines.SENSITIVE] and not data.exists()
+    window.press("n")
+    assert json.loads(next(data.iterdir()).read_text())["playthrough"]["1"]["consent"]["sensitive_items"] is False
+
+
+def test_the_demo_plays_to_the_end_as_a_simulated_player(data):
+    window = Window(data, size=(640, 400), demo=True)
+    demo = Demo(window.app)
+    for _ in range(20_000):
+        if window.app.running:
+            window.frame(list(demo.events()), 0.05)
+    assert not window.app.running and exported(data) == []
+    assert exported(data, "--include-simulated")[0]["completed"] == "TRUE"
+    assert [prompt.outcome for prompt in window.talk.prompts].count("valid") > 3
+
+
+HARD_ITEM = ("Q&A <b>1</b> pygame-gui.OK \u200b José думает, что управление в игре понятное. " * 5)[:300]
+HARD_SCALE = {"first": 0, "labels": ["Not at all the case for me", *"123456789", "Completely the case for me"]}
+
+
+@pytest.mark.parametrize("size", [(1024, 600), (1280, 720), (2560, 1440)])
+@pytest.mark.parametrize("hard", [False, True])
+def test_nothing_is_clipped_or_overlaps_with_the_largest_text(data, monkeypatch, size, hard):
+    blocks, fit = [], text.fit
+    monkeypatch.setattr(text, "fit", lambda *arguments: blocks.append(fit(*arguments)) or blocks[-1])
+    consent = {"version": "1", "text": HARD_ITEM * 6}
+    study = make_study(items=[HARD_ITEM] * 3, scale=HARD_SCALE, consent=consent) if hard else make_study()
+    window = Window(data, study, size=size, settings={"text_size": "largest"})
+
+    def check(*keys):
+        window.press(*keys)
+        rects = [rect for _, rect in window.buttons()]
+        assert all(window.app.surface.get_rect().contains(rect) for rect in rects)
+        assert not any(a.colliderect(b) for a, b in combinations(rects, 2))
+
+    window.type("Participant 17")
+    check("return")
+    while "Read on" in window.offered():
+        check("r")
+    check("y", "down", "return")
+    check("escape", "return")
+    window.lose_point()
+    window.until(lambda: window.talk.prompt)
+    check("f3", "h")
+    check("escape")
+    assert all(block.fits and block.points >= 12 for block in blocks)
+    assert not hard or any(
+        " ".join(block.lines).startswith("Q&A <b>1</b> pygame-gui.OK José думает") for block in blocks
+    )
+
+
+def contrast(one, other):
+    def luminance(colour):
+        channels = (
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in pygame.Color(colour).normalized
+        )
+        return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), channels, strict=False))
+
+    darker, lighter = sorted(map(luminance, (one, other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("name", ["normal", "high_contrast"])
+def test_text_contrast(name):
+    colours = asdict(Palette(**theme()[name]))
+    surfaces = ["panel", "card", "bubble", "button", "button_hover"]
+    drawn_on = dict.fromkeys(["text", "muted", "accent", "warm"], surfaces)
+    drawn_on |= {"quiet_text": ["panel", "quiet_bubble"], "on_accent": ["accent", "accent_hover"]}
+    pairs = [(colours[ink], colours[ground]) for ink, grounds in drawn_on.items() for ground in grounds]
+    for level in theme()["level"]:
+        pairs += [(ink, sky) for ink in (level["player"], level["opponent"], colours["muted"]) for sky in level["sky"]]
+    assert min(contrast(*pair) for pair in pairs) >= 4.5
+
+
+def test_100000_random_events_never_crash_it(data, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    rng, scenes, answered = Random(0), set(), 0
+    keys = [
+        *"1234567890-xnuhmyrbws",
+        "up",
+        "down",
+        "left",
+        "right",
+        "tab",
+        "return",
+        "space",
+        "escape",
+        "f3",
+        "backspace",
+    ]
+
+    def random_event(size):
+        kind, position = rng.random(), (rng.randint(-9, size[0] + 9), rng.randint(-9, size[1] + 9))
+        if kind < 0.002:
+            sizes = [(rng.randint(1, 200), rng.randint(1, 200)), (rng.randint(500, 900), rng.randint(300, 600))]
+            pygame.display.set_mode(rng.choice(sizes))
+            return pygame.Event(pygame.WINDOWSIZECHANGED)
+        if kind < 0.004:
+            return pygame.Event(pygame.WINDOWFOCUSLOST)
+        if kind < 0.02:
+            return pygame.Event(pygame.TEXTINPUT, text=rng.choice(["7", "é", "\u200b", "游", "\0", "<img>"]))
+        if kind < 0.6:
+            name = rng.choice(keys)
+            return rng.choice(key_events("y" if name == "n" and rng.random() < 0.7 else name))
+        if kind < 0.85:
+            return pygame.Event(pygame.MOUSEMOTION, pos=position)
+        return rng.choice(click_events(position))
+
+    for round_number in range(10):
+        study = make_study(rules="minimal") if round_number % 2 else None
+        window = Window(data, study, "eager", (640, 400), participant="P1" if round_number % 4 == 1 else None)
+        app = window.app
+        for number in range(1000):
+            window.frame([random_event(app.surface.get_size()) for _ in range(10)], rng.choice([0, 0.016, 0.2, 3]))
+            if window.scene == "Match" and number % 3 == 0:
+                app.scene._wait = min(app.scene._wait, 0.01)  # or the game, paused so often, would get nowhere
+                app.scene.pong.vx *= 3 if abs(app.scene.pong.vx) < 3000 else 1
+            scenes.add(window.scene)
+            answered += bool(app._chatbot and window.talk.fresh_reply or app._chatbot and window.talk.can_undo)
+        assert app.close() is None
+    assert scenes == {"SignIn", "Start", "Options", "Match", "Paused", "Result"} and answered > 20
+    tactful("rules", "audit", "--data", data)
