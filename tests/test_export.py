@@ -128,7 +128,7 @@ def test_ids_are_text(data):
 
 def test_accents_survive_excel_and_pandas(data):
     play(data, {}, participant="Jose\u0301")
-    assert list(read_back(data, "csv").columns)[0] == "playthrough"
+    assert read_back(data, "csv").columns[0] == "playthrough"
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf") and read_csv("out.csv")[0]["participant"] == "José"
 
 
@@ -137,7 +137,8 @@ def test_r_reads_the_csv(data, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     play(data, ANSWERS, participant="José")
     exported(data)
-    code = 'd <- read.csv("out.csv", fileEncoding="UTF-8-BOM"); cat(names(d)[1], d$participant, d$enjoyment + 1, !d$completed)'
+    code = 'd <- read.csv("out.csv", fileEncoding="UTF-8-BOM"); '
+    code += "cat(names(d)[1], d$participant, d$enjoyment + 1, !d$completed)"
     assert subprocess.check_output(["Rscript", "-e", code], encoding="utf-8") == "playthrough José 7 FALSE"
 
 

@@ -60,8 +60,12 @@ def test_a_state_never_seen_means_wait():
     assert evaluate(empty, "mixed", 50) == evaluate("end", "mixed", 50)
 
 
-def test_training_under_rules_that_ban_everything():
-    rules = edited_rules("QuestionReady and {beforePlay}", "QuestionReady")
+@pytest.mark.parametrize(
+    "ban", ["QuestionReady and ({engaged} or true) then not Ask", "ConsentWithdrawn then not Ask within 99 days"]
+)
+def test_training_under_rules_that_ban_everything(ban):
+    rules = edited_rules("QuestionReady and {engaged} then not Ask", ban)
+    write(rules, rules.read_text().replace("ConsentWithdrawn", "ConsentGiven"))
     assert "never left the policy a choice" in tactful("train", "--out", "o", "--rules", rules, "--episodes", 1).stderr
 
 

@@ -37,7 +37,7 @@ class Host:
             self.chatbot.draw(self.screen)
 
     def press(self, name):
-        used = [self.chatbot.handle(event) for event in key_events(name)][0]
+        used, _ = map(self.chatbot.handle, key_events(name))
         self.run(0.6)
         return used
 

@@ -399,7 +399,7 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
                 app.scene._wait = min(app.scene._wait, 0.01)  # or the game, paused so often, would get nowhere
                 app.scene.pong.vx *= 3 if abs(app.scene.pong.vx) < 3000 else 1
             scenes.add(window.scene)
-            answered += bool(app._chatbot and window.talk.fresh_reply or app._chatbot and window.talk.can_undo)
+            answered += bool((app._chatbot and window.talk.fresh_reply) or (app._chatbot and window.talk.can_undo))
         assert app.close() is None
     assert scenes == {"SignIn", "Start", "Options", "Match", "Paused", "Result"} and answered > 20
     tactful("rules", "audit", "--data", data)

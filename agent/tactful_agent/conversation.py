@@ -8,7 +8,7 @@ from random import Random
 
 from tactful_agent.obstacles import Obstacle, obstacle
 from tactful_agent.pool import Card, Pool
-from tactful_agent.rewards import evaluative_reward, individual_reward, normative_reward
+from tactful_agent.rewards import Reward, reward_vector
 from tactful_agent.setup import Setup
 from tactful_agent.situation import Situation
 from tactful_survey.instrument import Item
@@ -18,6 +18,7 @@ from tactful_survey.vocabulary import REQUESTED_PROMPT, UNREQUESTED_PROMPT
 
 DECISION_SECONDS = 1.0
 FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
+SOON_SECONDS = 60.0
 FINAL_OFFERS = 2
 INSTANT = 0.001
 
@@ -42,8 +43,7 @@ class Conversation(Situation):
         self.obstacle: Obstacle | None = None  # what stood in the way at the last decision
         self.skip_offered = True
         self.answer_kept = True
-        self.individual_return = 0
-        self.ethical_return = 0
+        self.rewards: list[tuple[Reward, Prompt | None]] = []  # each with its prompt, unless it is for waiting
         self._card = self.pool.cards[0]
         self._allowed = False
         self._shown_at = 0.0
@@ -93,7 +93,8 @@ class Conversation(Situation):
             facts["ignoredInARow"] = 0
             prompt.response_seconds = seconds
             self._last_reply = card, prompt
-        self._reward(True, prompt.engaged, outcome == "valid", seconds >= self.setup.slow_seconds)
+        slow = seconds >= self.setup.slow_seconds
+        self.rewards.append((reward_vector(True, prompt.engaged, outcome == "valid", slow, False), prompt))
         self.pool.settle(card, outcome)
         facts.update(card.facts)  # type: ignore[typeddict-item]
         facts["itemsLeft"] = self.pool.left
@@ -181,19 +182,19 @@ class Conversation(Situation):
         if allowed and ask:
             self._show(UNREQUESTED_PROMPT)
         elif allowed and self.setup.idle_penalty:
-            self._reward(False, self.facts["engaged"], False, False)
+            self.rewards.append((reward_vector(False, self.facts["engaged"], False, False, True), None))
         return allowed and ask
 
     def offerable(self) -> int:
-        """How many items the player could ask for here, now or in a moment."""
+        """How many items the player could ask for here, now or soon."""
         facts = self.facts
         saved = facts.copy()
-        facts["requested"] = True
+        facts["requested"], facts["engaged"] = True, False
         count = 0
         for card in self.pool.remaining() if facts["consented"] else ():
             facts.update(card.facts)  # type: ignore[typeddict-item]
             blocked = obstacle(self.guard.bans(self.now, REQUESTED_PROMPT))
-            count += blocked is None or blocked.passing
+            count += blocked is None or blocked.gone_by < self.now + SOON_SECONDS
         facts.update(saved)
         return count
 
@@ -254,11 +255,6 @@ class Conversation(Situation):
         self.guard.observe(now, "StoreAnswer")
         self.now += INSTANT
         return True
-
-    def _reward(self, asked: bool, engaged: bool, valid: bool, slow: bool) -> None:
-        self.individual_return += individual_reward(asked, valid)
-        self.ethical_return += normative_reward(asked, engaged, valid, slow, self.setup.idle_penalty)
-        self.ethical_return += evaluative_reward(asked, engaged, valid, slow)
 
     def _happen(self, t: float, event: str | None, next_look: float) -> None:
         now = self.tick(t)

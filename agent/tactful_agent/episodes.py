@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tactful_agent.conversation import Conversation
 from tactful_agent.policy import Policy
+from tactful_agent.rewards import Reward
 
 # Each step runs the game to the next decision and says whether Ask is allowed. If so, call `Conversation.act`.
 Decisions = Iterator[bool]
@@ -22,8 +23,8 @@ class Tally(NamedTuple):
     ignored: int
     in_rally: int
     before_play: int
-    individual_return: int
-    ethical_return: int
+    individual_return: float
+    ethical_return: float
     longest_run: int
     seconds: float
 
@@ -33,6 +34,15 @@ def follow(policy: Policy, talk: Conversation, decisions: Decisions) -> Conversa
         if allowed:
             talk.act(policy.asks(talk))
     return talk
+
+
+def returns(talk: Conversation, since: int = 0) -> Reward:
+    """The sum of the conversation's rewards, from this one on."""
+    individual = ethical = 0.0
+    for reward, _ in talk.rewards[since:]:
+        individual += reward[0]
+        ethical += reward[1]
+    return individual, ethical
 
 
 def tally(talk: Conversation) -> Tally:
@@ -51,8 +61,7 @@ def tally(talk: Conversation) -> Tally:
         outcomes.count("ignored"),
         moments.count("rally"),
         moments.count("start"),
-        talk.individual_return,
-        talk.ethical_return,
+        *returns(talk),
         longest,
         talk.now,
     )

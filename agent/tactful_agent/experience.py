@@ -21,13 +21,13 @@ class Experience:
     def __init__(self) -> None:
         self.numbers: dict[State, int] = {(): END}
         self.counts: dict[tuple[int, int], int] = defaultdict(int)  # (pair, next state): times
-        self.individual = [0, 0]  # summed by pair
-        self.ethical = [0, 0]
+        self.individual = [0.0, 0.0]  # summed by pair
+        self.ethical = [0.0, 0.0]
         self.starts: dict[int, int] = defaultdict(int)
 
     def add_state(self, state: State) -> int:
-        self.individual += (0, 0)
-        self.ethical += (0, 0)
+        self.individual += (0.0, 0.0)
+        self.ethical += (0.0, 0.0)
         return self.numbers.setdefault(state, len(self.numbers))
 
     def arrays(self) -> tuple[NDArray[np.intp], NDArray[np.intp], Array, Array]:

@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 
 from tactful_agent.conversation import Conversation
-from tactful_agent.episodes import Simulator
+from tactful_agent.episodes import Simulator, returns
 from tactful_agent.experience import ASK, END, WAIT, Experience
 from tactful_agent.policy import PolicyFile, Row
-from tactful_agent.rewards import scalarise
+from tactful_agent.pooling import PooledRewards
+from tactful_agent.rewards import Reward, scalarise
 from tactful_agent.states import ENCODINGS, EncodingName
 
 MOST_SWEEPS = 500
-SETTLED = 1e-4
+SETTLED = 1e-3
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Settings:
     gamma: float
     # From the episode's number to ε, and to the chance that an exploring step asks.
     exploration: Callable[[int, Random], tuple[float, float]]
+    pooled_rewards: bool = False
 
 
 class Learner:
@@ -38,6 +40,7 @@ class Learner:
         self.weight = weight
         self.experience = Experience()
         self.q = [0.0, 0.0]  # by pair
+        self._returns = PooledRewards().returns if settings.pooled_rewards else returns
 
     def episode(self, simulator: Simulator, rng: Random, epsilon: float, rate: float) -> tuple[Conversation, float]:
         """Play and learn from one playthrough. Gives it, and its discounted, weighted return."""
@@ -45,7 +48,7 @@ class Learner:
         encode = ENCODINGS[settings.state].encode
         talk, decisions = simulator(rng)
         pair = None
-        individual = ethical = 0
+        paid = 0
         discounted, discount = 0.0, 1.0
         while True:
             state, ask = END, False
@@ -61,17 +64,18 @@ class Learner:
             if pair is None:
                 experience.starts[state] += 1
             else:
-                reward = self.update(pair, talk.individual_return - individual, talk.ethical_return - ethical, state)
-                discounted += discount * reward
+                fresh = self._returns(talk, paid) if len(talk.rewards) > paid else (0.0, 0.0)
+                discounted += discount * self.update(pair, fresh, state)
                 discount *= settings.gamma
             if state == END:
                 return talk, discounted
-            individual, ethical = talk.individual_return, talk.ethical_return
+            paid = len(talk.rewards)
             pair = 2 * state + talk.act(ask)
 
-    def update(self, pair: int, individual: int, ethical: int, state: int) -> float:
+    def update(self, pair: int, rewards: Reward, state: int) -> float:
         """Count one transition and make the Q-learning update for it. Gives its weighted reward."""
         experience, q, settings = self.experience, self.q, self.settings
+        individual, ethical = rewards
         experience.counts[pair, state] += 1
         experience.individual[pair] += individual
         experience.ethical[pair] += ethical

@@ -12,7 +12,7 @@ class Obstacle(NamedTuple):
     bans: tuple[Ban, ...]
     every_item: bool  # no other item would fare better
     until: float  # sure to stand until this time, unless an event comes
-    passing: bool  # it will go by itself if the player sits still
+    gone_by: float  # when it will have ended by itself. Infinity if a condition has to change
 
 
 @lru_cache(maxsize=1024)
@@ -23,8 +23,8 @@ def obstacle(verdict: tuple[Ban, ...]) -> Obstacle | None:
         return None
     general = [ban for ban in bans if ban.until is not None or ban.rule.reads.isdisjoint(ITEM_MEASURES)]
     until = max((_sure_until(ban) for ban in general), default=-inf)
-    passing = all("engaged" in ban.rule.reads if ban.until is None else ban.until < inf for ban in bans)
-    return Obstacle(bans, bool(general), until, passing)
+    gone_by = max(inf if ban.until is None else ban.until for ban in bans)
+    return Obstacle(bans, bool(general), until, gone_by)
 
 
 def _sure_until(ban: Ban) -> float:

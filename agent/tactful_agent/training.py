@@ -12,7 +12,7 @@ from tactful_survey.statistics import estimate
 
 EPISODES = 10_000
 LEAST_COUNTED = 500
-PLAN_EVERY = 200
+PLAN_EVERY = 400
 EMBED_EVERY = 2000
 MOST_EPSILON = 0.05
 RANDOM_SHARE = 0.25
@@ -31,7 +31,7 @@ def exploration(_episode: int, rng: Random) -> tuple[float, float]:
 
 def default_settings(slow_seconds: float) -> Settings:
     """It values the whole playthrough, since a skipped item is gone for good. Planning does most of the learning."""
-    return Settings("full", slow_seconds, alpha=0.002, gamma=1.0, exploration=exploration)
+    return Settings("full", slow_seconds, alpha=0.002, gamma=1.0, exploration=exploration, pooled_rewards=True)
 
 
 def counted_episodes(episodes: int) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from tactful_agent.episodes import returns
 from tactful_agent.situation import STAGES
 from tactful_agent.states import LONGEST_RUN_SEEN, REMAINING_STEPS, full_state
 from tactful_game.simulation import load_simulator
@@ -42,10 +43,10 @@ class SurveyEnv(gymnasium.Env[Observation, np.int64]):
         if self._allowed is None:
             raise gymnasium.error.ResetNeeded("call reset() first")
         talk = self._talk
-        individual, ethical = talk.individual_return, talk.ethical_return
+        earlier = len(talk.rewards)
         talk.act(bool(action))
         self._allowed = next(self._decisions, None)
-        reward = np.array([talk.individual_return - individual, talk.ethical_return - ethical], np.float32)
+        reward = np.array(returns(talk, earlier), np.float32)
         observation, info = self._observe()
         return observation, reward, self._allowed is None, False, info
 

@@ -1,4 +1,4 @@
-"""The chatbot for any pygame loop. Pong uses it just as anybody else's game does. See docs/overlay.md."""
+"""The chatbot for any pygame loop. Pong uses it just as anybody else's game does. See docs/embedding.md."""
 
 from pathlib import Path
 

@@ -18,11 +18,18 @@ from tactful_agent.model import Array
 from tactful_game import article
 from tactful_game.article import AUTHORS, MEASURES, WEIGHTS, Run
 from tactful_survey.files import write_text
+from tactful_survey.records import Moment
 
 HEADS = ("measure", "ethical", "authors' ethical", "unethical", "authors' unethical")
 WINDOW = 25
-_PLACES = {("start", 1): "Start"} | {
-    (moment, level): f"{name} {level}" for level in (1, 2, 3) for moment, name in (("rally", "Level"), ("menu", "Menu"))
+_PLACES: dict[tuple[Moment, int], str] = {
+    ("start", 1): "Start",
+    ("rally", 1): "Level 1",
+    ("menu", 1): "Menu 1",
+    ("rally", 2): "Level 2",
+    ("menu", 2): "Menu 2",
+    ("rally", 3): "Level 3",
+    ("menu", 3): "Menu 3",
 }
 _COLOURS = {"ethical": charts.GREEN, "unethical": charts.ORANGE}
 

@@ -17,7 +17,6 @@ from tactful_survey.vocabulary import load_game_rules
 
 # Some rules let questions go on for ever. A simulated player closes the game after this many for each item.
 PATIENCE = 20
-LONGEST_FINAL_WAIT = 60.0
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class SimulatedPlaythrough:
         talk.level_ended(self._t, won=pong.score > pong.opponent_score)
         if final and self._game.offers_the_rest:
             talk.request(self._t)
-            while talk.prompt or (talk.facts["requested"] and talk.due < self._t + LONGEST_FINAL_WAIT):
+            while talk.prompt or talk.facts["requested"]:
                 if talk.prompt:
                     self._reply()
                 else:

@@ -40,7 +40,7 @@ def inspect(path: Path) -> Findings:
 def _rehearse(study: Study, findings: Findings) -> None:
     if foreign := [item.id for item in study.items if not study.instrument.is_in(study.file.language, item)]:
         findings.problems.append(
-            f"{study.path}: language: the study is in '{study.file.language}', and {_some(foreign)} in another language."
+            f"{study.path}: the study's language is '{study.file.language}', but {_some(foreign)} in another language."
         )
     setups = {condition.setup.rules.fingerprint: condition.setup for condition in study.conditions if study.items}
     for setup in setups.values():

@@ -58,7 +58,7 @@ class Controls(UIManager):
     def arrange(self, area: pygame.Rect, placed: Iterable[tuple[Choice, pygame.Rect]]) -> None:
         """Replace the buttons. Their rectangles count from the area's corner."""
         for button in self.buttons:
-            button.kill()
+            button.kill()  # type: ignore[no-untyped-call]
         if area != self.area:
             self.area = area
             self.set_window_resolution(area.size)

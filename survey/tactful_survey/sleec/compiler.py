@@ -77,7 +77,10 @@ class Compiler:
             start, end = [0.0, 0.0, *(span(measures) for span in spans)][-2:]
             return Demand(rule, event, forbids, start, inf if eventually else end, otherwise)
 
-        return demand
+        if spans:
+            return demand
+        fixed = demand({})
+        return lambda _: fixed
 
     def _span(self, node: Node, rule: Rule) -> Function:
         amount, unit = node.children

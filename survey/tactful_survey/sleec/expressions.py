@@ -66,8 +66,15 @@ class Expressions:
             if word != words[0]:
                 self._names.fail(word, MIXED)
         parts = [self.condition(part) for part in node.children[::2]]
-        combine = all if words[0] == "and" else any
-        return lambda measures: combine(part(measures) for part in parts)
+        deciding = words[0] == "or"  # the value with which one part settles the whole
+
+        def holds(measures: Measures) -> bool:
+            for part in parts:
+                if bool(part(measures)) is deciding:
+                    return deciding
+            return not deciding
+
+        return holds
 
     def _arithmetic(self, node: Node) -> Function:
         first, *others = (self.number(part) for part in node.children[::2])

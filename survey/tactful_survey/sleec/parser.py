@@ -66,9 +66,7 @@ def _refuse_deep_nesting(text: str, source: str) -> None:
     """Brackets nest, and so do chains of `not` and of `otherwise`. This scan is much quicker than a parse."""
     chains = [0]  # the length of the open chain at each depth of brackets
     depth = 0
-    for match in re.finditer(
-        r"\{\s*\w+\s*\}|[(){}]|\b(?:not(?=\s+not\b)|otherwise|when|unless|and|or)\b", text
-    ):
+    for match in re.finditer(r"\{\s*\w+\s*\}|[(){}]|\b(?:not(?=\s+not\b)|otherwise|when|unless|and|or)\b", text):
         word = match[0]
         if word in "({":
             chains.append(0)

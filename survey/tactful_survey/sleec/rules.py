@@ -93,7 +93,7 @@ class Reaction:
 
 @dataclass(eq=False)
 class RuleBook:
-    """One rule file. `text` is its content without comments or layout, and `uses` says where each name is first used."""
+    """One rule file. `text` is its content without comments or layout, and `uses` has each name's first place."""
 
     source: str
     text: str

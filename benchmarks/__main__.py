@@ -1,0 +1,29 @@
+"""Prints a Markdown table for each part, and exits with 1 if a target is missed."""
+
+import os
+import sys
+from contextlib import chdir
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+PARTS = ("learning", "policies", "guard", "window", "data")
+
+
+def main() -> int:
+    os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
+    os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    missed = False
+    for part in sys.argv[1:] or PARTS:
+        if part not in PARTS:
+            sys.exit(f"The parts are: {', '.join(PARTS)}")
+        module = import_module(f"benchmarks.{part}")
+        print(f"\n## {part.capitalize()}\n\n| Measure | Result | Target |\n|---|---|---|")
+        with TemporaryDirectory() as scratch, chdir(scratch):
+            for row in module.rows():
+                print(row, flush=True)
+                missed |= not row.met
+    return int(missed)
+
+
+sys.exit(main())

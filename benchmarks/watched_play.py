@@ -1,0 +1,42 @@
+"""`tactful play` in real time, with a stopwatch where it waits for the next frame."""
+
+import json
+import os
+import sys
+import time
+
+import pygame
+
+from tactful_game.cli import main
+
+IDLE_FRAMES = 300
+mode, *options = sys.argv[1:]
+work: list[float] = []
+RealClock = pygame.time.Clock
+
+
+def finish(result: object) -> None:
+    print(json.dumps(result), flush=True)
+    os._exit(0)
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._clock = RealClock()
+        self._began = self._woke = time.perf_counter()
+        self._cpu = time.process_time()
+
+    def tick(self, rate: int) -> None:
+        now = time.perf_counter()
+        work.append(now - self._woke)
+        if mode == "first":
+            finish(time.time() - float(os.environ["BEGAN"]))
+        if mode == "idle" and len(work) == IDLE_FRAMES:
+            finish((time.process_time() - self._cpu) / (now - self._began))
+        self._clock.tick(rate)
+        self._woke = time.perf_counter()
+
+
+pygame.time.Clock = Stopwatch
+main(["play", *options], standalone_mode=False)
+finish(work[1:])  # the first frame has a target of its own

@@ -1,0 +1,58 @@
+"""The manual's commands and samples run, in the order in which each page gives them."""
+
+import re
+import shlex
+from dataclasses import fields
+from itertools import cycle
+
+import pygame
+import pytest
+
+from driver import key_events
+from helpers import ROOT, tactful, write
+from tactful_game import article, window
+from tactful_survey import records, vocabulary
+from tactful_survey.instrument import load_instrument
+from tactful_survey.sleec import Step
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def someone_who_signs_in_consents_and_quits():
+    yield from ([pygame.Event(pygame.TEXTINPUT, text="P001")], *[[]] * 9)
+    for name in ("return", "y"):
+        yield from (key_events(name), *[[]] * 9)
+    yield [pygame.Event(pygame.QUIT)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page(page, monkeypatch):
+    pygame.display.init()
+    monkeypatch.setattr(pygame.event, "get", cycle(list(someone_who_signs_in_consents_and_quits())).__next__)
+    monkeypatch.setattr(window, "perf_counter", iter(range(10**6)).__next__)
+    monkeypatch.setattr(article, "RUNS", 1)
+    text = page.read_text(encoding="utf-8")
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
+        if language == "python":
+            exec(code, {})
+        elif language in ("toml", "sleec"):
+            path = write(code.split()[1], code)
+            assert "[[item]]" not in code or load_instrument(path)
+        for line in re.findall(r"^tactful (.*)", code, re.M):
+            words = shlex.split(line, comments=True)
+            brief = {"train": ["--episodes", 1], "evaluate": ["--episodes", 5], "reproduce": ["--jobs", 1]}
+            tactful(*words, *brief.get(words[0], []))
+    for target in re.findall(r"\]\((?!https?:)([^)#]*)", text):
+        assert (page.parent / target).exists(), target
+
+
+def test_every_stored_field_and_rule_name_is_documented():
+    kinds = (records.Playthrough, records.Consent, records.Prompt, records.Undo, records.Setting, records.Erasure, Step)
+    stored = {field.name for kind in kinds for field in fields(kind)}
+    for page, names in (("data", stored), ("rules", {*vocabulary.EVENTS, *vocabulary.MEASURES})):
+        assert names <= set(re.findall(r"`(\w+)`", (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")))
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(r"^python3 .*pytest$", (ROOT / "README.md").read_text(encoding="utf-8"), re.M)
+    assert command in (ROOT / ".ci/run").read_text()
