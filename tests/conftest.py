@@ -11,6 +11,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The real window takes a minute, mostly asleep, so the other tests run beside it."""
+    items.sort(key=lambda item: item.path.name != "test_real_window.py")
+
+
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):
     """No test sees the real application folder, or writes into the checkout."""

@@ -50,7 +50,7 @@ class Host:
 def test_snake_is_played_and_its_answers_come_out(data, monkeypatch):
     monkeypatch.setenv("TACTFUL_DATA", str(data))
     life = ["space", *[None] * 60, *["5", None, None, None, None, None] * 4]
-    script = iter([*[None] * 8, "y", *[None] * 8, *life * 3, "m", *["5", None, None, None, None, None] * 20])
+    script = iter([*[None] * 8, "y", *[None] * 8, *life * 3, "m", *["5", None, None, None, None, None] * 24])
 
     class Clock:
         def tick(self, _):
@@ -66,9 +66,8 @@ def test_snake_is_played_and_its_answers_come_out(data, monkeypatch):
     runpy.run_path(str(SNAKE), run_name="__main__")
     pygame.quit()
     rows = exported(data, "--layout", "long")
-    assert [row["value"] for row in rows if row["outcome"] != "ignored"] == ["5"] * 12 and {
-        row["level"] for row in rows
-    } == {""}
+    assert [row["value"] for row in rows if row["outcome"] != "ignored"] == ["5"] * 12
+    assert {row["level"] for row in rows} == {""}
     assert {row["requested"] for row in rows} == {"TRUE", "FALSE"}
     tactful("report", "--data", data, "--out", "r.html")
     assert "12 valid answers" in Path("r.html").read_text(encoding="utf-8")
@@ -135,7 +134,9 @@ def test_any_number_of_levels(data, levels):
             host.press("4")
             host.run(1)
     rows = exported(data, "--layout", "long")
-    assert len(rows) >= min(2 * (levels - 1), 8) and {row["level"] for row in rows} >= {"1", str(min(levels - 1, 2))}
+    asked_after = {int(row["level"]) for row in rows}
+    assert len(rows) >= min(2 * (levels - 1), 8)
+    assert min(asked_after) == 1 and max(asked_after) >= levels // 2
 
 
 def test_a_question_in_a_rally_goes_by_itself(data):

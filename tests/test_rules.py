@@ -226,3 +226,13 @@ def test_audit_uses_each_playthroughs_own_rules_unless_told(data):
     tactful("simulate", "--playthroughs", 3, "--data", data, "--study", make_study(rules="minimal"), "--seed", 1)
     tactful("rules", "audit", "--data", data)
     assert "S1_not_before_play" in tactful("rules", "audit", "--data", data, "--rules", "default", code=1).stdout
+
+
+def test_asking_for_more_after_withdrawing_leaves_nothing_to_wait_for(data):
+    talk = Interview(data=data)
+    talk.consent(0, True)
+    talk.enter(1, "menu", final=True)
+    talk.withdraw(2)
+    talk.request(3)
+    talk.update(4)
+    assert not (talk.prompt or talk.facts["requested"])

@@ -130,7 +130,7 @@ class Conversation(Situation):
         """The player asks for one more question or, on the final screen, for all that are left."""
         for card in self.pool.cards:
             card.offers = 0
-        self.facts["requested"] = True
+        self.facts["requested"] = self.facts["consented"]
         self._happen(t, "MoreRequested", 0)
 
     def stop(self, t: float) -> None:

@@ -28,6 +28,8 @@ def open_window() -> None:
     # With no display SDL quietly picks a driver that shows nothing. That is fine only if it was asked for.
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
         raise TactfulError(NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":  # going through OpenGL costs 5 ms a frame where there is no GPU
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     (width, height), desktop = DESIGN_SIZE, pygame.display.get_desktop_sizes()[0]
     scale = min(max(1, 0.6 * desktop[1] / height), desktop[0] / width, desktop[1] / height)
     pygame.display.set_caption("Tactful Pong")
