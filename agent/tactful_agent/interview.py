@@ -55,6 +55,8 @@ class Interview(Conversation):
         self._closed = False
         self._writer = ThreadPoolExecutor(1) if saving == "background" else None
         self._writing: Future[None] | None = None
+        if self._writer:
+            self._writer.submit(store.warm_up).result()
 
     @property
     def saved(self) -> bool:

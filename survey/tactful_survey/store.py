@@ -65,6 +65,11 @@ def is_used(folder: Path, participant: str) -> bool:
     return any(name.startswith(key) for _, _, names in os.walk(folder) for name in names)
 
 
+def warm_up() -> None:
+    """Do now what would make the first save take a whole frame."""
+    adapter(Record)
+
+
 def save(folder: Path, record: Record) -> None:
     tables = adapter(Record).dump_python(record, mode="json")
     tables["playthrough"] = [tables["playthrough"]]
