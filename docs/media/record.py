@@ -23,23 +23,26 @@ SIZE, FRAME_SECONDS, BEFORE, AFTER = (800, 450), 0.05, 130, 190
 
 
 class Filmed(App):
-    """Keeps the end of level 2 and the questions after it, and a still of a rally there."""
+    """Keeps the end of level 2 and the questions after it, and a still of a question between points."""
 
     def frame(self, events, dt):
         drew = super().frame(events, dt)
         talk = self.chatbot.interview
-        if self.level == 2 and talk.now >= clock[0]:
+        if self.level == 2 and talk.now >= clock[0] and len(after) < AFTER:
             clock[0] = max(clock[0] + FRAME_SECONDS, talk.now)
-            picture = Image.frombytes("RGB", self.surface.get_size(), pygame.image.tobytes(self.surface, "RGB"))
+            small = self.picture().resize(SIZE, Image.Resampling.BILINEAR)
             if isinstance(self.scene, Match):
-                before[:] = [*before[-BEFORE:], picture.resize(SIZE, Image.Resampling.BILINEAR)]
+                before[:] = [*before[-BEFORE:], small]
             else:
-                after.append(picture.resize(SIZE, Image.Resampling.BILINEAR))
-                if talk.prompt:
-                    still[:] = [picture]
-        if len(after) >= AFTER or self.level == 3:
-            self.quit()
+                after.append(small)
+        if self.level == 3 and talk.prompt and talk.moment == "pause":
+            still.append(self.picture())
+            if len(still) == 30:
+                self.quit()
         return drew
+
+    def picture(self):
+        return Image.frombytes("RGB", self.surface.get_size(), pygame.image.tobytes(self.surface, "RGB"))
 
 
 clock, before, after, still = [0.0], [], [], []
@@ -49,11 +52,11 @@ with TemporaryDirectory() as scratch:
     os.environ["XDG_DATA_HOME"] = scratch
     main(["play", "--demo", "--seed", SEED, "--data", scratch], standalone_mode=False)
 
-still[0].save(HERE / "screenshot.png", optimize=True)
+still[-1].save(HERE / "screenshot.png", optimize=True)
 frames = before + after
 sample = Image.new("RGB", (SIZE[0], 3 * SIZE[1]))
 for place, frame in enumerate((before[0], before[len(before) // 2], after[-1])):
     sample.paste(frame, (0, place * SIZE[1]))
-palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+palette = sample.quantize(255, Image.Quantize.MEDIANCUT, kmeans=3)
 first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
 first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=round(1000 * FRAME_SECONDS), loop=0)

@@ -56,7 +56,7 @@ def _ripples(image: pygame.Surface, court: pygame.Rect, line: pygame.Color, sky:
 
 
 def _sun(image: pygame.Surface, court: pygame.Rect, line: pygame.Color, sky: pygame.Color) -> None:
-    horizon, radius = court.y + int(court.h * 0.74), int(court.h * 0.46)
+    horizon, radius = court.y + int(court.h * 0.74), int(court.h * 0.42)
     for height in range(int(radius * 1.25)):
         if height > radius * 0.7 or height % max(2, radius // 7) > (radius * 0.7 - height) / 11:
             half = max(0.0, radius**2 - (height - radius / 4) ** 2) ** 0.5
