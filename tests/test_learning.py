@@ -138,3 +138,9 @@ def test_missing_files():
 def test_help_imports_nothing_heavy():
     code = "import sys, tactful_game.cli; print(*{'numpy', 'pygame', 'pydantic', 'lark', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_letter_case_in_an_edited_policy_changes_nothing():
+    edited = write("p.json", POLICIES["shipped"].read_text().replace('"ask"', '"Ask"').replace('"menu"', '"MENU "'))
+    one, other = (tactful_json("evaluate", "--policy", name, "--episodes", 20) for name in (edited, "shipped"))
+    assert one["valid"] == other["valid"]

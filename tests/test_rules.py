@@ -236,3 +236,7 @@ def test_asking_for_more_after_withdrawing_leaves_nothing_to_wait_for(data):
     talk.request(3)
     talk.update(4)
     assert not (talk.prompt or talk.facts["requested"])
+
+
+def test_an_empty_trace_does_not_pass_an_audit():
+    assert "is empty" in refusal("rules", "audit", "--trace", write("t.jsonl", "\r\n"))

@@ -101,3 +101,18 @@ def test_a_study_saved_by_notepad_is_the_same_study():
     assert (saved.file.consent, saved.items) == (clean.file.consent, clean.items)
     assert [c.policy.fingerprint for c in saved.conditions] == [c.policy.fingerprint for c in clean.conditions]
     assert "write / for" in refusal("study", "check", write("w.toml", 'font = "C:\\Users\\me\\font.ttf"'))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"My study"', "\u201cMy study\u201d", "a left double quotation mark there"),
+        ("seed = 1", "seed =\u00a01", "a no-break space there"),
+        ('"guess18"', '"C:\\my\\items.toml"', "write / for \\"),
+        ('"en"', '"English"', "'English' is not a language code, such as 'en'"),
+        ("format = 1", 'format = "1"', "with no quotes"),
+    ],
+)
+def test_a_slip_of_typing_is_named(old, new, cause):
+    tactful("study", "init", "s.toml")
+    assert cause in refusal("study", "check", write("s.toml", Path("s.toml").read_text().replace(old, new)))

@@ -14,7 +14,7 @@ from tactful_data import POLICIES
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.files import MEGABYTE, fingerprint, locate, read_text, write_text
 from tactful_survey.records import Moment
-from tactful_survey.schema import Checked, validated
+from tactful_survey.schema import ANY_CASE, Checked, validated
 
 
 class Policy(Protocol):
@@ -58,13 +58,13 @@ class Row(Checked):
 
     level: int
     in_game: bool | None = None
-    moment: Moment | None = None
+    moment: Annotated[Moment | None, ANY_CASE] = None
     engaged: bool
     valid_answer: bool
     slow_answer: bool
     run: int | None = None
     remaining: int | None = None
-    action: Literal["ask", "wait"]
+    action: Annotated[Literal["ask", "wait"], ANY_CASE]
     q_ask: float | None = None
     q_wait: float | None = None
     visits: int = 0

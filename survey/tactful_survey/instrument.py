@@ -9,10 +9,9 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from tactful_survey.errors import raise_any, suggestion
-from tactful_survey.schema import Checked, Language, Name, load_toml
+from tactful_survey.schema import Checked, Id, Language, Name, load_toml
 
 # An id becomes a column name, which R and SPSS must accept too.
-Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=32)]
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 

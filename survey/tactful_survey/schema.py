@@ -1,12 +1,14 @@
 """Checking the TOML and JSON that users write against dataclasses, with every mistake in one message."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import ConfigDict, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from tactful_survey.errors import TactfulError, suggestion
@@ -14,15 +16,26 @@ from tactful_survey.files import read_text
 
 T = TypeVar("T")
 MOST_PROBLEMS = 30
+_LANGUAGE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*$"
+_FILE_NAME = r"^[^\x00]*$"
+_ID = r"^[A-Za-z][A-Za-z0-9_]*$"
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-Language = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*$")]
+Language = Annotated[str, StringConstraints(to_lower=True, pattern=_LANGUAGE)]
+Id = Annotated[str, StringConstraints(pattern=_ID, max_length=32)]
+FileName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=_FILE_NAME)]
+ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 _PLAINER = {
     "missing": "this key is missing.",
     "string_type": "this should be text, in quotes.",
     "tuple_type": "this should be a list.",
     "dataclass_type": "this should be a table of keys and values.",
+}
+_PATTERNS = {
+    _LANGUAGE: "a language code, such as 'en' or 'pt-BR'",
+    _FILE_NAME: "a file's name",
+    _ID: "an id: use the letters A to Z, digits and _, and start with a letter",
 }
 
 
@@ -41,13 +54,24 @@ def load_toml(path: Path, kind: type[T]) -> T:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except ValueError as error:
-        hint = " In a path, write / for \\." if "\\" in str(error) or "hex" in str(error) else ""
-        raise TactfulError(f"{path}: not valid TOML: {error}.{hint}") from None
+        raise TactfulError(f"{path}: not valid TOML: {error}.{_hint(text, str(error))}") from None
     except RecursionError:
         raise TactfulError(f"{path}: not valid TOML: it is nested too deeply.") from None
+
+
+def _hint(text: str, error: str) -> str:
+    """Name the usual causes that are hard to see: a Windows path, a curly quote or a no-break space."""
+    if "Unescaped" in error or "hex" in error:
+        return " In a path, write / for \\."
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        line, column = map(int, place.groups())
+        if not (found := text.split("\n")[line - 1][column - 1 : column]).isascii():
+            return f" There is a {unicodedata.name(found, 'special character').lower()} there. Type a plain one."
+    return ""
 
 
 def validated(place: Path | str, kind: type[T], data: object) -> T:
@@ -71,7 +95,10 @@ def _describe(detail: ErrorDetails, keys: set[str]) -> str:
     if detail["type"] == "unexpected_keyword_argument":
         cause = "unknown key." + suggestion(str(detail["loc"][-1]), keys)
     elif detail["type"] == "literal_error" and detail["loc"][-1:] == ("format",):
-        cause = f"this release reads format 1, not {detail['input']!r}. Upgrade Tactful Pong."
+        advice = "Upgrade Tactful Pong." if isinstance(detail["input"], int) else "Write the number with no quotes."
+        cause = f"this release reads format 1, not {detail['input']!r}. {advice}"
+    elif detail["type"] == "string_pattern_mismatch":
+        cause = f"{detail['input'][:100]!r} is not {_PATTERNS[detail['ctx']['pattern']]}."
     else:
         cause = _PLAINER.get(detail["type"], detail["msg"].removeprefix("Value error, ") + ".")
     return f"{where.lstrip('.')}: {cause}" if where else cause

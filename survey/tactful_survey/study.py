@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.schema import Checked, Language, Name, read_toml, validated
-
-FileName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
+from tactful_survey.schema import ANY_CASE, Checked, FileName, Language, Name, read_toml, validated
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +32,7 @@ class StudyFile(Checked):
     instrument: FileName = "guess18"
     subscales: Annotated[tuple[Name, ...], Field(min_length=1)] | None = None
     language: Language = "en"
-    participant_ids: Annotated[Literal["typed", "generated"], BeforeValidator(lambda v: str(v).lower())] = "typed"
+    participant_ids: Annotated[Literal["typed", "generated"], ANY_CASE] = "typed"
     seed: int = 1
     font: FileName | None = None
     format: Literal[1] = 1

@@ -17,6 +17,8 @@ LARGEST_NUMBER = 1e300
 def audit_file(book: RuleBook, path: Path) -> tuple[list[Violation], list[str]]:
     """The violations in a trace file, and a note on each name in it that the rules do not declare."""
     lines = read_text(path, LARGEST_TRACE).split("\n")
+    if not any(map(str.strip, lines)):
+        raise TactfulError(f"{path}: the file is empty.")
     place = str(path)
     strangers: dict[str, str] = {}
 
