@@ -200,14 +200,16 @@ class Conversation(Situation):
 
     def _pick(self, cards: list[Card], events: tuple[str, ...]) -> Obstacle | None:
         """Pick the first card that the guard allows, or say what is in the way of the first."""
-        first = None
+        first = refused = None
         for card in cards:
+            if card.facts == refused:
+                continue
             self.facts.update(card.facts)  # type: ignore[typeddict-item]
             bans = self.guard.bans(self.now, events)
             if not bans or (blocked := obstacle(bans)) is None:
                 self._card, self.skip_offered = card, not bans
                 return None
-            first = first or blocked
+            first, refused = first or blocked, card.facts
             if blocked.every_item:
                 break
         return first

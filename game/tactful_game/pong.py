@@ -46,9 +46,9 @@ class Game:
 
 TACTFUL = Game(
     levels=(
-        Level(120, 560, 155, 190, (310, 350), (80, 200), spin=330, slack=0.5, speed_up=1.04),
-        Level(100, 620, 200, 290, (400, 450), (120, 280), spin=410, slack=0.5, speed_up=1.04),
-        Level(84, 720, 230, 400, (490, 550), (160, 340), spin=480, slack=0.5, speed_up=1.04),
+        Level(120.0, 560.0, 155.0, 190.0, (310, 350), (80, 200), spin=330.0, slack=0.5, speed_up=1.04),
+        Level(100.0, 620.0, 200.0, 290.0, (400, 450), (120, 280), spin=410.0, slack=0.5, speed_up=1.04),
+        Level(84.0, 720.0, 230.0, 400.0, (490, 550), (160, 340), spin=480.0, slack=0.5, speed_up=1.04),
     ),
     pause_seconds=2.0,
     countdown_seconds=3.0,

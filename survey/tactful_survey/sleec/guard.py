@@ -13,16 +13,22 @@ class Guard(Monitor):
         values = reaction.values(self.measures)
         found = reaction.bans(values)
         if self.book.falls_back:
-            self._settle(t)
-            due = [(demand, opens) for deadline, _, (demand, opens, _) in self._fallbacks if deadline == t]
-            due += [(demand, t + demand.start) for demand in reaction.demands(values) if not demand.end]
-            found += tuple(ban for demand, opens in due for ban in self._fall_back(demand, opens, t, events))
+            found += self._fallback_bans(reaction.demands(values), t, events)
         if self._bans:
-            self._bans = [window for window in self._bans if window[2] >= t]
-            for demand, opens, closes in self._bans:
-                if opens <= t and demand.event in events:
-                    found = (Ban(demand.rule, demand.event, closes), *found)
+            windows, self._bans = self._bans, []
+            for window in windows:
+                demand, opens, closes = window
+                if closes >= t:
+                    self._bans.append(window)
+                    if opens <= t and demand.event in events:
+                        found = (Ban(demand.rule, demand.event, closes), *found)
         return found
+
+    def _fallback_bans(self, raised: tuple[Demand, ...], t: float, events: tuple[str, ...]) -> tuple[Ban, ...]:
+        self._settle(t)
+        due = [(demand, opens) for deadline, _, (demand, opens, _) in self._fallbacks if deadline == t]
+        due += [(demand, t + demand.start) for demand in raised if not demand.end]
+        return tuple(ban for demand, opens in due for ban in self._fall_back(demand, opens, t, events))
 
     def _fall_back(self, demand: Demand, opens: float, t: float, events: tuple[str, ...]) -> Iterator[Ban]:
         """A demand that is due at this very instant may fail now, and its `otherwise` may be a ban."""
