@@ -1,6 +1,7 @@
 """The commands that read and write the store."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from uuid import uuid4
 
 import tomli_w
 
-from benchmarks.measure import Row, tactful
+from benchmarks.measure import Row, Run, tactful
 from benchmarks.window import first_frame
 from tactful_survey import store
 
@@ -23,20 +24,33 @@ def grow(folder: Path, to: int) -> None:
         store.path_of(folder, f"P{number}", name).write_text(json.dumps(content))
 
 
+def cold_export(folder: Path) -> Run:
+    """From the disk itself. Otherwise a small store is read from the system's cache, and a large one may not be."""
+    if hasattr(os, "posix_fadvise"):
+        os.sync()
+        for path in folder.iterdir():
+            with path.open("rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return tactful("export", "--data", folder, "--out", "o.csv")
+
+
 def rows() -> Iterator[Row]:
     yield tactful("simulate", "--playthroughs", 1000, "--data", "1000").row("`simulate`, 1,000 playthroughs")
-    folder, csv = Path("store"), {}
+    folder, cold = Path("store"), {}
     for size in (30, 10_000, 100_000):
         grow(folder, size)
-        csv[size] = run = tactful("export", "--data", folder, "--out", "o.csv")
+        run = tactful("export", "--data", folder, "--out", "o.csv")
         yield run.row(f"`export` to CSV, {size:,} playthroughs", 5 if size == 10_000 else None)
         if size == 10_000:
             yield Row("The same, memory", run.megabytes, "MB", most=500)
             yield tactful("export", "--data", folder, "--out", "o.csv", "--layout", "long").row("The same, long", 5)
             for kind in ("xlsx", "sav", "json"):
                 yield tactful("export", "--data", folder, "--out", f"o.{kind}").row(f"The same, wide, to {kind}")
+        if size >= 10_000:
+            cold[size] = cold_export(folder)
+            yield cold[size].row(f"`export` to CSV from a cold disk, {size:,}")
         if size == 100_000:
-            yield Row("100,000 against 10,000", run.seconds / csv[10_000].seconds, "×", most=11)
+            yield Row("100,000 against 10,000, both cold", cold[size].seconds / cold[10_000].seconds, "×", most=11)
         for words in (("report", "--out", "o.html"), ("calibrate", "--out", "o.toml"), ("rules", "audit")):
             yield tactful(*words, "--data", folder).row(f"`{' '.join(words[:2]).removesuffix(' --out')}`, {size:,}")
         yield tactful("erase", f"P{size - 1}", "--data", folder, "--yes").row(f"`erase`, {size:,}")

@@ -26,7 +26,8 @@ def naming(path: Path, doing: str) -> Iterator[None]:
 
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
     with naming(path, "be read"), path.open("rb") as file:
-        content = file.read(limit + 1)
+        size = os.fstat(file.fileno()).st_size or limit  # a pipe has none. `read` allocates all that it is asked for
+        content = file.read(min(size, limit) + 1)
     if len(content) > limit:
         raise TactfulError(f"{path}: the file is over the limit of {limit // MEGABYTE} MB.")
     try:

@@ -11,7 +11,6 @@ from pydantic import Field, StringConstraints
 from tactful_survey.errors import raise_any, suggestion
 from tactful_survey.schema import Checked, Id, Language, Name, load_toml
 
-# An id becomes a column name, which R and SPSS must accept too.
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 
