@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from helpers import edited_rules, read_csv, refusal, tactful, tactful_json, write
+from helpers import edited_rules, exported, make_study, read_csv, refusal, tactful, tactful_json, write
 from tactful_agent.learner import Learner
 from tactful_data import PLAYERS, POLICIES
 from tactful_game import article
@@ -144,3 +144,10 @@ def test_letter_case_in_an_edited_policy_changes_nothing():
     edited = write("p.json", POLICIES["shipped"].read_text().replace('"ask"', '"Ask"').replace('"menu"', '"MENU "'))
     one, other = (tactful_json("evaluate", "--policy", name, "--episodes", 20) for name in (edited, "shipped"))
     assert one["valid"] == other["valid"]
+
+
+def test_the_articles_ethical_agent_keeps_to_the_menus_in_this_game_too(data):
+    study = make_study(policy="article-ethical", rules="minimal")
+    tactful("simulate", "--playthroughs", 20, "--study", study, "--players", "paper", "--data", data, "--seed", 1)
+    moments = [row["moment"] for row in exported(data, "--layout", "long", "--include-simulated")]
+    assert moments.count("menu") > 0.8 * len(moments) > 0
