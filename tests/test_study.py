@@ -116,3 +116,8 @@ def test_a_study_saved_by_notepad_is_the_same_study():
 def test_a_slip_of_typing_is_named(old, new, cause):
     tactful("study", "init", "s.toml")
     assert cause in refusal("study", "check", write("s.toml", Path("s.toml").read_text().replace(old, new)))
+
+
+def test_a_study_does_not_start_if_it_could_not_save():
+    write("a file", "")
+    assert "cannot be written to" in refusal("play", "--study", make_study(), "--data", "a file/answers")

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import signal
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -69,7 +71,11 @@ class Reproduction:
 def run(seed: int, jobs: int | None, step: Callable[[], None]) -> Reproduction:
     tasks = [(agent, number) for agent in WEIGHTS for number in range(article.RUNS)]
     parallel = Parallel(n_jobs=min(jobs or cpu_count(), len(tasks)), return_as="generator")
+    # The workers inherit this, so Ctrl-C reaches only this process, which then stops them.
+    on_ctrl_c = signal.signal(signal.SIGINT, signal.SIG_IGN)
     results = parallel(delayed(article.run)(agent, number, seed) for agent, number in tasks)
+    signal.signal(signal.SIGINT, on_ctrl_c)
+    warnings.filterwarnings("ignore", ".*tasks.*cancelled", module="joblib")
     embedding = article.embedding(seed)
     runs: dict[str, list[Run]] = {agent: [] for agent in WEIGHTS}
     for (agent, _), result in zip(tasks, results, strict=True):

@@ -3,7 +3,9 @@
 import csv
 import json
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import replacing
@@ -70,8 +72,10 @@ def _write_xlsx(table: Table, path: Path) -> list[Path]:
 
     if table.length > MOST_EXCEL_ROWS or len(table.columns) > MOST_EXCEL_COLUMNS:
         raise TactfulError(f"{path}: the table is too large for an Excel sheet. Export it as .csv.")
-    with replacing(path) as temporary:
-        workbook = Workbook(temporary, {"constant_memory": True})
+    # XlsxWriter's scratch files hold answers, and it leaves them behind if it is interrupted.
+    with replacing(path) as temporary, TemporaryDirectory() as scratch:
+        packed = BytesIO()
+        workbook = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         bold = workbook.add_format({"bold": True})
         for title, part in (("data", table), ("codebook", codebook(table))):
             sheet = workbook.add_worksheet(title)
@@ -89,6 +93,7 @@ def _write_xlsx(table: Table, path: Path) -> list[Path]:
             workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        temporary.write_bytes(packed.getbuffer())
     return [path]
 
 

@@ -77,8 +77,9 @@ def write_text(path: Path, text: str) -> None:
 def require_writable(folder: Path) -> None:
     """Find out before a long job, not after it."""
     with naming(folder, "be written to"):
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+        with TemporaryFile(dir=nearest, buffering=0) as file:
+            file.write(b"x")
 
 
 def _replace(temporary: Path, path: Path) -> None:

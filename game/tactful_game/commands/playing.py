@@ -31,6 +31,7 @@ def play(
     from tactful_agent.study import load_study
     from tactful_game.settings import Settings, load_settings
     from tactful_survey import store
+    from tactful_survey.files import require_writable
     from tactful_survey.participants import clean_id
 
     loaded, folder, reused = load_study(study, policy), store.data_folder(data), False
@@ -39,6 +40,8 @@ def play(
         loaded.condition_for(participant)
         if reused := store.is_used(folder, participant):
             say(f"The ID '{participant}' has been used before in {folder}. Nothing is overwritten.")
+    if study:
+        require_writable(folder)
     settings = Settings() if study else load_settings()
     _hush_pygame()
 
