@@ -42,7 +42,7 @@ def collect(
     gc.disable()  # nothing here is cyclic, and scanning ever more records would make the time grow faster than they do
     try:
         fullest, erasures = _read(folders, collection, examine)
-        gc.freeze()
+        gc.freeze()  # or the collector would go through them all once it is back on
     finally:
         gc.enable()
     erased = _erased_test(erasures)

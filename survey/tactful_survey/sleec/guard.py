@@ -15,13 +15,10 @@ class Guard(Monitor):
         if self.book.falls_back:
             found += self._fallback_bans(reaction.demands(values), t, events)
         if self._bans:
-            windows, self._bans = self._bans, []
-            for window in windows:
-                demand, opens, closes = window
-                if closes >= t:
-                    self._bans.append(window)
-                    if opens <= t and demand.event in events:
-                        found = (Ban(demand.rule, demand.event, closes), *found)
+            self._bans = [window for window in self._bans if window[2] >= t]
+            for demand, opens, closes in self._bans:
+                if opens <= t and demand.event in events:
+                    found = (Ban(demand.rule, demand.event, closes), *found)
         return found
 
     def _fallback_bans(self, raised: tuple[Demand, ...], t: float, events: tuple[str, ...]) -> tuple[Ban, ...]:
