@@ -1,12 +1,15 @@
-"""The `tactful` command, which gathers each package's own commands."""
+"""The `tactful` command."""
 
 import click
 
-from tactful_agent.commands import embed
+from tactful_game.commands.calibrating import calibrate
+from tactful_game.commands.embedding import embed
+from tactful_game.commands.erasing import erase
+from tactful_game.commands.exporting import export, report
 from tactful_game.commands.learning import evaluate, reproduce, train
 from tactful_game.commands.playing import check_study, init_study, play
-from tactful_game.commands.simulating import calibrate, check_rules, simulate
-from tactful_survey.commands import audit, erase, export, report
+from tactful_game.commands.rules import audit, check_rules
+from tactful_game.commands.simulating import simulate
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

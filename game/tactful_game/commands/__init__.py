@@ -1,1 +1,1 @@
-"""The commands that need Pong. Each imports what it needs only when it runs, so that --help is instant."""
+"""The commands. Each imports what it needs only when it runs, so that --help is instant."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import click
 
-from tactful_survey.options import FILE
+from tactful_game.commands.options import FILE
 
 players_option = click.option(
     "--players",

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tactful_game.commands.common import players_option, print_table, progress, rules_option, seed_option
-from tactful_survey.options import FOLDER, json_option, print_json, say
+from tactful_game.commands.options import FOLDER, json_option, print_json, say
 
 out_option = click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the results go.")
 slow_option = click.option(

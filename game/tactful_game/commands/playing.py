@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from tactful_game.commands.common import participant_option, study_option
+from tactful_game.commands.options import FILE, folder_option, say
 from tactful_survey.errors import TactfulError, raise_any
-from tactful_survey.options import FILE, folder_option, say
 
 
 @click.command()

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from tactful_game.commands.options import FILE, json_option, print_json
 from tactful_survey.errors import TactfulError
-from tactful_survey.options import FILE, json_option, print_json
 
 
 @click.command()

@@ -1,0 +1,57 @@
+"""calibrate."""
+
+from pathlib import Path
+
+import click
+
+from tactful_game.commands.common import (
+    print_table,
+)
+from tactful_game.commands.options import (
+    FILE,
+    conclude,
+    folders,
+    selection_options,
+)
+from tactful_survey.errors import TactfulError
+
+
+@click.command()
+@click.option("--out", type=FILE, required=True, metavar="PLAYERS.toml")
+@selection_options
+def calibrate(out: Path, data: tuple[Path, ...], include_simulated: bool, include_pilots: bool) -> None:
+    """Fit a players file to stored playthroughs."""
+    from tactful_agent.calibration import ENOUGH, Fit, behaviour
+    from tactful_agent.evidence import evidence
+    from tactful_agent.players import load_players, save_player
+    from tactful_game.twins import simulate_alike
+    from tactful_survey.collection import collect
+
+    if out.suffix.lower() != ".toml":
+        raise TactfulError(f"{out}: the name must end in .toml.")
+    collection = collect(
+        folders(data),
+        include_simulated,
+        include_pilots,
+        lambda r: evidence(r.prompts, r.trace, r.playthrough.completed),
+    )
+    records = collection.records
+    if not records:
+        conclude(collection)
+        raise TactfulError("There are no playthroughs to fit a player to.")
+    observed = [collection.findings[record.playthrough.id] for record in records]
+    fit = Fit(observed, load_players())
+    simulated_count = sum(record.playthrough.simulated for record in records)
+    thin = [figure.name for figure in fit.figures if figure.observations < ENOUGH]
+    comments = [f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated."]
+    if thin:
+        comments.append(f"Little or no evidence, so these stay near the shipped assumptions: {', '.join(thin)}.")
+    save_player(out, fit.player, comments)
+    rows = ((f.name, f.assumed, f.fitted, f.observations, "little evidence" * (f.name in thin)) for f in fit.figures)
+    print_table(comments[0], ("", "assumed", "fitted", "observations", ""), rows)
+    twins, notes = simulate_alike(records, fit.player)
+    theirs = behaviour(twins)
+    pairs = ((k, f"{v:.2f}", f"{theirs[k]:.2f}" if k in theirs else "-") for k, v in behaviour(observed).items())
+    print_table("The fitted player, under the same conditions", ("", "observed", "simulated"), pairs)
+    click.echo("\n".join([*comments[1:], *notes, f"Wrote {out}."]))
+    conclude(collection)

@@ -1,0 +1,104 @@
+"""`rules check` and `rules audit`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from tactful_game.commands.common import print_table
+from tactful_game.commands.options import (
+    FILE,
+    conclude,
+    folders,
+    folders_option,
+    json_option,
+    print_json,
+    say,
+)
+
+
+@click.command("check")
+@click.argument("file")
+@click.option("--syntax-only", is_flag=True, help="Only parse and check types, as for another system's rules.")
+@json_option
+def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
+    """Check a rule file, and play it against simulated players."""
+    from tactful_data import RULES
+    from tactful_survey import vocabulary
+    from tactful_survey.files import locate
+    from tactful_survey.sleec import load_rules
+
+    book = load_rules(locate(file, RULES))
+    warnings = vocabulary.warnings(book)
+    result: dict[str, object] = {"rules": len(book.rules), "warnings": warnings}
+    lines = [f"{len(book.rules)} rules load.", *(f"Warning: {warning}" for warning in warnings)]
+    if not syntax_only:
+        from tactful_agent.setup import Setup
+        from tactful_agent.study import default_items
+        from tactful_game.rehearsal import PLAYTHROUGHS, problems, rehearse
+
+        vocabulary.require_supplied(book)
+        played = rehearse(Setup(default_items(), book))
+        rows = [(rule.name, played.blocked[rule], played.demands[rule]) for rule in book.rules]
+        idle = [name for name, blocked, demands in rows if not blocked and not demands]
+        result |= {
+            "playthroughs": PLAYTHROUGHS,
+            "by_rule": [dict(zip(("rule", "blocked", "demands"), row, strict=True)) for row in rows],
+            "never_fired": idle,
+            "violations": problems(played),
+            "finishable": played.finished > 0,
+        }
+        if not as_json:
+            print_table(f"In {PLAYTHROUGHS} simulated playthroughs", ("rule", "blocked", "demands raised"), rows)
+        lines.append(f"Never fired: {', '.join(idle) or 'none'}.")
+        lines += problems(played) or ["No demand was missed or met a ban."]
+        can = "can" if played.finished else "cannot"
+        lines.append(f"The survey {can} be finished: {played.finished} playthrough(s) got through every item.")
+    if as_json:
+        print_json(result)
+    else:
+        click.echo("\n".join(lines))
+
+
+@click.command()
+@click.option("--rules", metavar="FILE", help="[default: a playthrough's own rules; for a trace, the default ones]")
+@folders_option
+@click.option("--trace", type=FILE, help="A .jsonl file, with an event a line.")
+@json_option
+def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json: bool) -> None:
+    """Replay playthroughs or a trace against rules, and list each violation."""
+    from tactful_data import RULES
+    from tactful_survey.collection import collect
+    from tactful_survey.files import locate
+    from tactful_survey.replay import audit_record
+    from tactful_survey.sleec import Violation, load_rules
+    from tactful_survey.sleec.traces import audit_file
+    from tactful_survey.vocabulary import load_game_rules
+
+    if trace and data:
+        raise click.UsageError("Give --data or --trace, not both.")
+    collection = None
+    if trace:
+        violations, notes = audit_file(load_rules(locate(rules or "default", RULES)), trace)
+        found: list[tuple[dict[str, str], Violation]] = [({}, violation) for violation in violations]
+        say(*notes)
+    else:
+        book = load_game_rules(rules) if rules else None
+        collection = collect(folders(data), True, True, lambda record: audit_record(record, book))
+        found = [
+            ({"participant": record.playthrough.participant, "playthrough": record.playthrough.id}, violation)
+            for record in collection.records
+            for violation in collection.findings[record.playthrough.id]
+        ]
+    if as_json:
+        print_json({"violations": [asdict(violation) | who for who, violation in found]})
+    else:
+        for who, violation in found:
+            click.echo("  ".join([*who.values(), str(violation)]))
+        click.echo(
+            f"{len(found)} violation(s) in {f'{len(collection.records)} playthrough(s)' if collection else trace}."
+        )
+    if collection:
+        conclude(collection)
+    if found:
+        raise SystemExit(1)
