@@ -129,7 +129,7 @@ class Interview(Conversation):
             if record:
                 store.save(self.folder, record)
             else:
-                erase_playthrough(self.folder, self.participant, self.id)
+                erase_playthrough(self.folder, self.study.file.name, self.participant, self.id)
         except Exception as error:  # on the writer's thread, anything uncaught would pass for a saved answer
             self.failure = error.message if isinstance(error, TactfulError) else repr(error)
         else:

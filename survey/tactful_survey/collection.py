@@ -37,6 +37,7 @@ def collect(
     simulated: bool,
     pilots: bool,
     examine: Callable[[Record], T] | None = None,
+    study: str | None = None,
 ) -> Collection[T]:
     collection: Collection[T] = Collection()
     gc.disable()  # nothing here is cyclic, and scanning ever more records would make the time grow faster than they do
@@ -48,6 +49,8 @@ def collect(
     erased = _erased_test(erasures)
     left_out: dict[str, int] = defaultdict(int)
     for record in sorted(fullest, key=lambda r: (r.playthrough.started_at, r.playthrough.id)):
+        if study and record.playthrough.study != study:
+            continue
         if erased(record):
             left_out["erased, but an old copy has come back. Run `tactful erase` on its folder to delete it"] += 1
         elif record.playthrough.simulated and not simulated:

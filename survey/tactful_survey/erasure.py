@@ -39,11 +39,15 @@ def erase_participant(folders: Sequence[Path], participant: str, traces: Traces)
     _erase(folders, traces, id_key(participant))
 
 
-def erase_playthrough(folder: Path, participant: str, playthrough: str) -> None:
-    """Withdrawal in the game. Other playthroughs stay, since a reused ID may be somebody else's."""
+def erase_playthrough(folder: Path, study: str, participant: str, playthrough: str) -> int:
+    """Withdrawal in the game. Gives the number of files deleted.
+
+    Other playthroughs stay, since a reused ID may be somebody else's.
+    """
     path = store.path_of(folder, participant, playthrough)
-    if files := [file for file in (path, *folder.glob(f".{path.name}.*")) if file.exists()]:
-        _erase([folder], Traces(files, {playthrough}), None)
+    files = [file for file in (path, *folder.glob(f".{path.name}.*")) if file.exists()]
+    _erase([folder], Traces(files, {playthrough}), None)
+    return len(files)
 
 
 def _erase(folders: Sequence[Path], traces: Traces, key: str | None) -> None:

@@ -10,6 +10,10 @@ class TactfulError(click.ClickException):
     """Names the file, the line or key, and the cause. A command shows it without a traceback."""
 
 
+class MisuseError(TactfulError, ValueError):
+    """A program called the chatbot with a value, or at a time, that makes no sense."""
+
+
 def raise_any(problems: list[str]) -> None:
     """Raise one error that lists all the problems, if there are any."""
     if problems:

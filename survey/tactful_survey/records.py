@@ -10,9 +10,9 @@ from tactful_survey.schema import Checked
 from tactful_survey.sleec.monitor import Step
 
 Moment = Literal["start", "rally", "pause", "menu"]
-Outcome = Literal["valid", "skipped", "na", "ignored"]
+Outcome = Literal["valid", "skipped", "na", "ignored", "unseen", "stopped"]
 MOMENTS: tuple[Moment, ...] = ("start", "rally", "pause", "menu")
-OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored")
+OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", "stopped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +30,8 @@ class Prompt(Checked):
     moment: Moment
     level: int | None
     stage: int
-    score: int | None
-    opponent_score: int | None
+    score: int | float | None
+    opponent_score: int | float | None
     run: int
     requested: bool
     engaged: bool
@@ -39,6 +39,10 @@ class Prompt(Checked):
     value: int | None = None
     response_seconds: float | None = None
     undone: tuple[Undo, ...] = ()
+    occasion: int = 1
+    shown_seconds: float | None = None
+    reply_moment: Moment | None = None
+    reply_level: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +60,18 @@ class Consent(Checked):
     sensitive_items: bool
 
 
+@dataclass(frozen=True, slots=True)
+class FailedSave(Checked):
+    """A stretch in which saving failed, so that nothing was asked. `cause` names no path."""
+
+    t: float
+    seconds: float
+    cause: str
+
+
 @dataclass(slots=True, kw_only=True)
 class Playthrough(Checked):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     id: str
     participant: str
     study: str
@@ -77,6 +90,9 @@ class Playthrough(Checked):
     rules: str
     instrument: Instrument
     order: tuple[str, ...]
+    study_fingerprint: str = ""
+    stopped_at: float | None = None
+    failed_saves: tuple[FailedSave, ...] = ()
 
 
 @dataclass(slots=True)

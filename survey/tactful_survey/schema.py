@@ -96,7 +96,7 @@ def _describe(detail: ErrorDetails, keys: set[str]) -> str:
         cause = "unknown key." + suggestion(str(detail["loc"][-1]), keys)
     elif detail["type"] == "literal_error" and detail["loc"][-1:] == ("format",):
         advice = "Upgrade Tactful Pong." if isinstance(detail["input"], int) else "Write the number with no quotes."
-        cause = f"this release reads format 1, not {detail['input']!r}. {advice}"
+        cause = f"this release reads format {detail['ctx']['expected']}, not {detail['input']!r}. {advice}"
     elif detail["type"] == "string_pattern_mismatch":
         cause = f"{detail['input'][:100]!r} is not {_PATTERNS[detail['ctx']['pattern']]}."
     else:

@@ -14,6 +14,7 @@ from tinydb.middlewares import CachingMiddleware
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import MEGABYTE, naming, read_text, write_text
+from tactful_survey.migrations import migrate
 from tactful_survey.participants import id_key
 from tactful_survey.records import Erasure, Playthrough, Prompt, Record, Setting
 from tactful_survey.schema import Checked, adapter, validated
@@ -102,7 +103,8 @@ def load(path: Path) -> Record | Erasure:
         fits = prompt.value in values if prompt.outcome == "valid" else prompt.value is None
         if not fits or prompt.item not in items:
             raise TactfulError(f"{path}: prompts.{number}: its item or value does not fit the instrument.")
-    return Record(playthrough, [*tables.prompts.values()], [*tables.settings.values()], [*tables.trace.values()])
+    parts = [*tables.prompts.values()], [*tables.settings.values()], [*tables.trace.values()]
+    return migrate(Record(playthrough, *parts))
 
 
 def walk(folders: Sequence[Path]) -> Iterator[Path]:

@@ -19,7 +19,9 @@ from tactful_survey.errors import TactfulError
 @click.command()
 @click.option("--out", type=FILE, required=True, metavar="PLAYERS.toml")
 @selection_options
-def calibrate(out: Path, data: tuple[Path, ...], include_simulated: bool, include_pilots: bool) -> None:
+def calibrate(
+    out: Path, data: tuple[Path, ...], study: str | None, include_simulated: bool, include_pilots: bool
+) -> None:
     """Fit a players file to stored playthroughs."""
     from tactful_agent.calibration import ENOUGH, Fit, behaviour
     from tactful_agent.evidence import evidence
@@ -34,6 +36,7 @@ def calibrate(out: Path, data: tuple[Path, ...], include_simulated: bool, includ
         include_simulated,
         include_pilots,
         lambda r: evidence(r.prompts, r.trace, r.playthrough.completed),
+        study,
     )
     records = collection.records
     if not records:

@@ -24,7 +24,9 @@ from tactful_survey.errors import TactfulError
     help="A row a playthrough, or a row a prompt.",
 )
 @selection_options
-def export(out: Path, layout: str, data: tuple[Path, ...], include_simulated: bool, include_pilots: bool) -> None:
+def export(
+    out: Path, layout: str, data: tuple[Path, ...], study: str | None, include_simulated: bool, include_pilots: bool
+) -> None:
     """Write the stored answers as a table, with a codebook."""
     from tactful_survey.collection import Collection, collect, is_foreign, is_store_file
     from tactful_survey.export import writer_for
@@ -33,7 +35,7 @@ def export(out: Path, layout: str, data: tuple[Path, ...], include_simulated: bo
     write = writer_for(out)
     if is_store_file(out) and out.exists() and not is_foreign(out):
         raise TactfulError(f"{out}: this may be a stored playthrough. Give the export another name.")
-    collection: Collection[None] = collect(folders(data), include_simulated, include_pilots)
+    collection: Collection[None] = collect(folders(data), include_simulated, include_pilots, study=study)
     table = wide(collection) if layout == "wide" else long(collection)
     written = write(table, out)
     say(f"Wrote {len(collection.records)} playthrough(s) to {' and '.join(map(str, written))}.", *table.notes)
@@ -45,7 +47,7 @@ def export(out: Path, layout: str, data: tuple[Path, ...], include_simulated: bo
 @click.command()
 @click.option("--out", type=FILE, required=True, help="An .html file.")
 @selection_options
-def report(out: Path, data: tuple[Path, ...], include_simulated: bool, include_pilots: bool) -> None:
+def report(out: Path, data: tuple[Path, ...], study: str | None, include_simulated: bool, include_pilots: bool) -> None:
     """Write a self-contained HTML report on the stored answers."""
     from tactful_survey.collection import collect
     from tactful_survey.replay import audit_record
@@ -53,7 +55,7 @@ def report(out: Path, data: tuple[Path, ...], include_simulated: bool, include_p
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise TactfulError(f"{out}: the name must end in .html.")
-    collection = collect(folders(data), include_simulated, include_pilots, audit_record)
+    collection = collect(folders(data), include_simulated, include_pilots, audit_record, study)
     write_report(collection, out)
     say(f"Wrote a report on {len(collection.records)} playthrough(s) to {out}.")
     conclude(collection)

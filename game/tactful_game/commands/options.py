@@ -24,13 +24,14 @@ folders_option = click.option(
     metavar="DIR",
     help=f"A folder of answers; repeat it for several. {_WHERE}",
 )
+study_name_option = click.option("--study", metavar="NAME", help="Only the study of this name.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 def selection_options(command: Command) -> Command:
     command = click.option("--include-pilots", is_flag=True, help="Include pilot runs.")(command)
     command = click.option("--include-simulated", is_flag=True, help="Include simulated playthroughs.")(command)
-    return folders_option(command)
+    return folders_option(study_name_option(command))
 
 
 def folders(data: Sequence[Path]) -> list[Path]:
