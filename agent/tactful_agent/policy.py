@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from tactful_agent.conversation import Conversation
-from tactful_agent.states import ENCODINGS, EncodingName, State
+from tactful_agent.situation import STAGES
+from tactful_agent.states import ENCODINGS, LONGEST_RUN_SEEN, REMAINING_STEPS, EncodingName, State
 from tactful_data import POLICIES
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.files import MEGABYTE, fingerprint, locate, read_text, write_text
@@ -52,29 +53,39 @@ SCHEDULES = {
 }
 
 
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("this should be a number, not true or false")
+    return value
+
+
+_NUMBER = BeforeValidator(_not_boolean)
+_STATE_KEYS = sorted({key for encoding in ENCODINGS.values() for key in encoding.fields})
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Row(Checked):
     """One state, and what the policy does in it. A Q-value is absent if its action was never tried."""
 
-    level: int
+    level: Annotated[int, Field(ge=1, le=STAGES), _NUMBER]
     in_game: bool | None = None
     moment: Annotated[Moment | None, ANY_CASE] = None
     engaged: bool
     valid_answer: bool
     slow_answer: bool
-    run: int | None = None
-    remaining: int | None = None
+    run: Annotated[int, Field(ge=0, le=LONGEST_RUN_SEEN), _NUMBER] | None = None
+    remaining: Annotated[int, Field(ge=0, le=REMAINING_STEPS), _NUMBER] | None = None
     action: Annotated[Literal["ask", "wait"], ANY_CASE]
-    q_ask: float | None = None
-    q_wait: float | None = None
-    visits: int = 0
+    q_ask: Annotated[float, _NUMBER] | None = None
+    q_wait: Annotated[float, _NUMBER] | None = None
+    visits: Annotated[int, Field(ge=0), _NUMBER] = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PolicyFile(Checked):
     format: Literal[1]
     state: EncodingName
-    slow_seconds: Annotated[float, Field(gt=0)]
+    slow_seconds: Annotated[float, Field(gt=0), _NUMBER]
     trained: dict[str, str | int | float] = field(default_factory=dict)
     states: tuple[Row, ...]
 
@@ -95,10 +106,12 @@ class LearnedPolicy:
         self._slow_seconds = file.slow_seconds
         self._rows: dict[State, Row] = {}
         for number, row in enumerate(file.states, 1):
+            for key in _STATE_KEYS:
+                needed = key in self._encoding.fields
+                if needed == (getattr(row, key) is None):
+                    cause = "this key is missing" if needed else f"the state '{file.state}' has no such key. Remove it"
+                    raise TactfulError(f"{name}: states[{number}].{key}: {cause}.")
             state = tuple(getattr(row, key) for key in self._encoding.fields)
-            if None in state:
-                key = self._encoding.fields[state.index(None)]
-                raise TactfulError(f"{name}: states[{number}].{key}: this key is missing.")
             if self._rows.setdefault(state, row) is not row:
                 raise TactfulError(f"{name}: states[{number}]: this state is listed twice.")
         asking = sorted(state for state, row in self._rows.items() if row.action == "ask")

@@ -1,12 +1,18 @@
 """Options, progress bars and tables for the commands that run Pong."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
+from math import isnan
 
 import click
 
 from tactful_game.commands.options import FILE
+
+COUNT = click.IntRange(1, 10_000_000)  # of episodes or playthroughs
+_LOG_SECONDS = 5
 
 players_option = click.option(
     "--players",
@@ -27,11 +33,36 @@ study_option = click.option("--study", type=FILE, help="A study file. [default: 
 participant_option = click.option("--participant", metavar="ID", help="The participant's ID.")
 
 
+def refuse_nan(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+    """The callback of every option with a `FloatRange`, which lets NaN through."""
+    if value is not None and isnan(value):
+        raise click.BadParameter("nan is not a number.")
+    return value
+
+
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """A progress bar on standard error. Call the function that it gives after each step."""
-    with click.progressbar(length=total, label=label, file=sys.stderr, update_min_steps=max(1, total // 200)) as bar:
-        yield lambda: bar.update(1)
+    """Progress on standard error. Call the function that it gives after each step."""
+    steps = count(1)
+    with progress_by_share(label) as reach:
+        yield lambda: reach(next(steps) / total)
+
+
+@contextmanager
+def progress_by_share(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar in a terminal, and elsewhere a line every few seconds. Tell it the share that is done, from 0 to 1."""
+    logged, terminal = time.monotonic(), sys.stderr.isatty()
+
+    def reach(share: float) -> None:
+        nonlocal logged
+        if (gained := int(100 * share) - bar.pos) > 0:
+            bar.update(gained)
+        if not terminal and time.monotonic() - logged >= _LOG_SECONDS:
+            logged = time.monotonic()
+            click.echo(f"{label}: {bar.pos}%", err=True)
+
+    with click.progressbar(length=100, label=label, file=sys.stderr) as bar:
+        yield reach
 
 
 def print_table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

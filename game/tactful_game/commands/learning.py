@@ -4,13 +4,22 @@ from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import players_option, print_table, progress, rules_option, seed_option
+from tactful_game.commands.common import (
+    COUNT,
+    players_option,
+    print_table,
+    progress,
+    refuse_nan,
+    rules_option,
+    seed_option,
+)
 from tactful_game.commands.options import FOLDER, json_option, print_json, say
 
 out_option = click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the results go.")
 slow_option = click.option(
     "--slow-seconds",
     type=click.FloatRange(0.1, 600),
+    callback=refuse_nan,
     help="An answer counts as slow from here on. [default: 8]",
 )
 
@@ -19,7 +28,7 @@ slow_option = click.option(
 @out_option
 @players_option
 @rules_option
-@click.option("--episodes", type=click.IntRange(1), default=10_000, show_default=True, help="Of Q-learning.")
+@click.option("--episodes", type=COUNT, default=10_000, show_default=True, help="Of Q-learning.")
 @slow_option
 @seed_option
 @json_option
@@ -76,7 +85,7 @@ def train(
 @click.option("--policy", default="shipped", metavar="FILE|end|breaks|eager|random", show_default=True)
 @players_option
 @rules_option
-@click.option("--episodes", type=click.IntRange(1), default=1000, show_default=True)
+@click.option("--episodes", type=COUNT, default=1000, show_default=True)
 @slow_option
 @seed_option
 @json_option
