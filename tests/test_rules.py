@@ -94,7 +94,7 @@ def test_it_backs_off_for_longer_each_time_it_is_ignored(data):
     talk, gaps = in_break(data), []
     for _ in range(2):
         next_prompt(talk)
-        talk.dismiss(ignored := talk.now)
+        talk.dismiss(ignored := talk.now + 2)
         gaps.append(int(next_prompt(talk).t - ignored))
     assert gaps == [10, 30]
 
@@ -116,7 +116,6 @@ def test_stop_is_final_even_on_request(data):
     talk.stop(10)
     talk.request(11)
     assert not next_prompt(talk, 500)
-    assert str(talk.obstacle.bans[0]) == "E5_stop_is_final bans Ask for good"
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from tactful_survey.vocabulary import REQUESTED_PROMPT, UNREQUESTED_PROMPT
 DECISION_SECONDS = 1.0
 FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
 SOON_SECONDS = 60.0
+READING_SECONDS = 1.5  # a prompt that goes sooner was unseen, not ignored
 FINAL_OFFERS = 2
 INSTANT = 0.001
 
@@ -28,6 +29,7 @@ _REPLY_EVENTS = {
     "skipped": "QuestionSkipped",
     "na": "QuestionPutOff",
     "ignored": "QuestionIgnored",
+    "unseen": "QuestionUnseen",
 }
 
 
@@ -46,7 +48,10 @@ class Conversation(Situation):
         self.rewards: list[tuple[Reward, Prompt | None]] = []  # each with its prompt, unless it is for waiting
         self._card = self.pool.cards[0]
         self._allowed = False
-        self._shown_at = 0.0
+        self.stopped_at: float | None = None
+        self._shown_at = 0.0  # by the screen's clock
+        self._hidden_at: float | None = None
+        self._hidden_seconds = 0.0
         self._last_reply: tuple[Card, Prompt] | None = None
         self._set_aside: tuple[Card, Prompt] | None = None
 
@@ -56,15 +61,21 @@ class Conversation(Situation):
         return self._card.item if self.prompt else None
 
     @property
+    def may_ask(self) -> bool:
+        """The player agreed, and has not stopped it. No rule file can overrule that."""
+        return self.facts["consented"] and self.stopped_at is None
+
+    @property
     def can_undo(self) -> bool:
         return self._last_reply is not None
 
     # What the game says
 
     def enter(self, t: float, moment: Moment, final: bool = False) -> None:
-        """The moment changed. A question from a break that is now over counts as ignored."""
+        """The moment changed. A question from a break that is now over is dismissed, and its replies are final."""
         if self.prompt and self.moment != "rally":
             self.dismiss(t)
+        self._last_reply = None
         self.facts["requested"] = self._allowed = False
         self._set_moment(moment, final)
         self._happen(t, _MOMENT_EVENTS.get(moment), FIRST_LOOK_SECONDS)
@@ -72,70 +83,91 @@ class Conversation(Situation):
     def level_ended(self, t: float, won: bool) -> None:
         self._happen(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
 
+    def set_visible(self, t: float, visible: bool) -> None:
+        """Whether the player can see the question. Only that time counts toward reading and answering it."""
+        now = self.tick(t)
+        if visible and self._hidden_at is not None:
+            self._hidden_seconds += now - self._hidden_at
+            self._hidden_at = None
+        elif not visible and self._hidden_at is None:
+            self._hidden_at = now
+
     # What the player says
 
     def consent(self, t: float, given: bool, sensitive_items: bool = False) -> None:
         self.facts["consented"] = given
         self.facts["sensitiveOptIn"] = given and sensitive_items
+        if given and not sensitive_items:
+            self.pool.drop_sensitive()
+            self.facts["itemsLeft"] = self.pool.left
         self._happen(t, "ConsentGiven" if given else "ConsentDeclined", FIRST_LOOK_SECONDS)
         self._changed()
 
     def reply(self, t: float, outcome: Outcome, value: int | None = None) -> None:
-        prompt, card, facts = self.prompt, self._card, self.facts
-        if prompt is None:
-            raise ValueError("no question is open")
-        now = self.tick(t)
-        seconds = now - self._shown_at
-        prompt.outcome, prompt.value = outcome, value
+        card, facts, now = self._card, self.facts, self.tick(t)
+        seconds = self._screen_clock() - self._shown_at
+        prompt = self._take_down(outcome)
+        outcome, prompt.value = prompt.outcome, value
         if outcome == "ignored":
             facts["ignoredInARow"] += 1
-        else:
+        elif outcome != "unseen":
             facts["ignoredInARow"] = 0
-            prompt.response_seconds = seconds
+            prompt.response_seconds, prompt.reply_moment, prompt.reply_level = seconds, self.moment, self.level
             self._last_reply = card, prompt
-        slow = seconds >= self.setup.slow_seconds
-        self.rewards.append((reward_vector(True, prompt.engaged, outcome == "valid", slow, False), prompt))
+        if outcome != "unseen":
+            slow = seconds >= self.setup.slow_seconds
+            self.rewards.append((reward_vector(True, prompt.engaged, outcome == "valid", slow, False), prompt))
         self.pool.settle(card, outcome)
         facts.update(card.facts)  # type: ignore[typeddict-item]
         facts["itemsLeft"] = self.pool.left
-        self.prompt, self.fresh_reply = None, prompt
-        self._happen(now, _REPLY_EVENTS[outcome], 0)
+        self.fresh_reply = prompt
+        self._happen(now, _REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0)
         self.answer_kept = outcome != "valid" or self._store(now, prompt)
-        if self._set_aside:
-            self._put_up(*self._set_aside)
-            self._set_aside = None
+        waiting, self._set_aside = self._set_aside, None
+        if waiting and waiting[0] is not card and self._show_again(*waiting, requested=waiting[1].requested):
+            waiting[1].outcome = "ignored"
         self._changed()
 
     def dismiss(self, t: float) -> None:
         """The player played on."""
-        self.facts["requested"] = False
-        while self.prompt:
+        self.facts["requested"], self._set_aside = False, None
+        if self.prompt:
             self.reply(t, "ignored")
 
-    def undo(self, t: float) -> None:
-        """Take back the last reply and show its prompt again. A newer question waits behind it."""
-        if self._last_reply is None:
-            raise ValueError("there is no reply to undo")
+    def undo(self, t: float) -> bool:
+        """Take back this break's last reply and show its prompt again, with any newer one waiting behind it.
+
+        It does nothing, and gives False, if there is no such reply or the guard bans showing it.
+        """
+        now = self.tick(t)
+        if self._last_reply is None or not self._show_again(*self._last_reply, requested=True, undoing=True):
+            return False
         (card, prompt), self._last_reply = self._last_reply, None
-        prompt.undone += (Undo(self.tick(t), prompt.outcome),)
-        prompt.outcome, prompt.value, prompt.response_seconds = "ignored", None, None
-        self._set_aside = (self._card, self.prompt) if self.prompt and self._card is not card else None
-        self.pool.reopen(card)
+        self.pool.reopen(card, prompt.outcome)
         self.facts["itemsLeft"] = self.pool.left
-        self._happen(t, "AnswerUndone", 0)
-        self._put_up(card, prompt)
+        prompt.undone += (Undo(now, prompt.outcome),)
+        prompt.outcome = "ignored"
+        prompt.value = prompt.response_seconds = prompt.reply_moment = prompt.reply_level = None
         self._changed()
+        return True
 
     def request(self, t: float) -> None:
         """The player asks for one more question or, on the final screen, for all that are left."""
         for card in self.pool.cards:
             card.offers = 0
-        self.facts["requested"] = self.facts["consented"]
+        self.facts["requested"] = self.may_ask
         self._happen(t, "MoreRequested", 0)
 
     def stop(self, t: float) -> None:
-        self.dismiss(t)
-        self._happen(t, "StopRequested", 0)
+        now = self.tick(t)
+        if self._set_aside:
+            self._set_aside[1].outcome = "stopped"
+        if self.prompt:
+            self._take_down("stopped")
+        self.facts["requested"] = self._allowed = False
+        self._last_reply = self._set_aside = None
+        self.stopped_at = now if self.stopped_at is None else self.stopped_at
+        self._happen(now, "StopRequested", 0)
         self._changed()
 
     def withdraw(self, t: float) -> None:
@@ -146,9 +178,12 @@ class Conversation(Situation):
         self._happen(t, "EraseAnswers", 0)
 
     def close(self, t: float) -> None:
-        """The playthrough is over. A question still open stays ignored."""
+        """The playthrough is over. A question still open was ignored, or unseen."""
+        self.tick(t)
+        if self.prompt:
+            self._take_down("ignored")
+        self._last_reply = self._set_aside = None
         self._happen(t, "PlaythroughEnded", inf)
-        self._changed()
 
     # What the chatbot decides
 
@@ -159,7 +194,7 @@ class Conversation(Situation):
         """
         now, facts = self.tick(t), self.facts
         self._allowed = False
-        if self.prompt or not facts["consented"]:  # no rule file can switch consent off
+        if self.prompt or not self.may_ask or not self.pool.size:
             self.due = inf
             return False
         self.due = now + DECISION_SECONDS
@@ -191,7 +226,7 @@ class Conversation(Situation):
         saved = facts.copy()
         facts["requested"], facts["engaged"] = True, False
         count = 0
-        for card in self.pool.remaining() if facts["consented"] else ():
+        for card in self.pool.remaining() if self.may_ask else ():
             facts.update(card.facts)  # type: ignore[typeddict-item]
             blocked = obstacle(self.guard.bans(self.now, REQUESTED_PROMPT))
             count += blocked is None or blocked.gone_by < self.now + SOON_SECONDS
@@ -225,8 +260,6 @@ class Conversation(Situation):
 
     def _show(self, events: tuple[str, ...]) -> None:
         now, card, facts = self.now, self._card, self.facts
-        for event in events if self.skip_offered else events[:-1]:
-            self.guard.observe(now, event)
         prompt = Prompt(
             card.item.id,
             now,
@@ -238,16 +271,49 @@ class Conversation(Situation):
             facts["promptsInRun"],
             facts["requested"],
             facts["engaged"],
+            occasion=len(card.settled) + 1,
         )
         self.prompts.append(prompt)
+        self._put_up(card, prompt, events)
         facts["promptsInRun"] += 1
         card.offers += 1
-        self._put_up(card, prompt)
-        self.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
         self._changed()
 
-    def _put_up(self, card: Card, prompt: Prompt) -> None:
-        self._card, self.prompt, self._shown_at, self.due = card, prompt, self.now, inf
+    def _show_again(self, card: Card, prompt: Prompt, *, requested: bool, undoing: bool = False) -> bool:
+        """Bring a prompt back, in its own place in the run, if the guard allows it."""
+        facts = self.facts
+        saved = facts.copy()
+        events = ("AnswerUndone",) * undoing + (REQUESTED_PROMPT if requested else UNREQUESTED_PROMPT)
+        facts.update(self.pool.facts_without(card, prompt.outcome))  # type: ignore[typeddict-item]
+        facts["requested"], facts["promptsInRun"] = requested, prompt.run
+        facts["itemsLeft"] += undoing and card.settled == (prompt.outcome,)
+        bans = self.guard.bans(self.now, events)
+        allowed = obstacle(tuple(ban for ban in bans if ban.event != "AnswerUndone")) is None
+        if allowed:
+            self._set_aside = (self._card, self._take_down("ignored")) if self.prompt else None
+            self.skip_offered = all(ban.event != "OfferSkip" for ban in bans)
+            self._put_up(card, prompt, events)
+        facts.update(saved)
+        return allowed
+
+    def _put_up(self, card: Card, prompt: Prompt, events: tuple[str, ...]) -> None:
+        """The only place where an item goes on show. The guard has just allowed these events."""
+        for event in events if self.skip_offered else events[:-1]:
+            self.guard.observe(self.now, event)
+        self._card, self.prompt, self._shown_at, self.due = card, prompt, self._screen_clock(), inf
+        self.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
+
+    def _take_down(self, outcome: Outcome) -> Prompt:
+        prompt, self.prompt = self.prompt, None
+        assert prompt
+        prompt.shown_seconds = shown = (prompt.shown_seconds or 0.0) + self._screen_clock() - self._shown_at
+        unread = outcome == "ignored" and shown < READING_SECONDS and not prompt.undone
+        prompt.outcome = "unseen" if unread else outcome
+        return prompt
+
+    def _screen_clock(self) -> float:
+        """A clock that stands still while the player cannot see the question."""
+        return (self.now if self._hidden_at is None else self._hidden_at) - self._hidden_seconds
 
     def _store(self, now: float, prompt: Prompt) -> bool:
         if self.guard.bans(now, ("StoreAnswer",)):

@@ -14,6 +14,7 @@ class Card:
     item: Item
     facts: ItemFacts
     offers: int = 0  # since the player last asked for more
+    settled: tuple[Outcome, ...] = ()  # its answers and skips, one for each occasion
 
 
 class Pool:
@@ -42,8 +43,11 @@ class Pool:
 
     def settle(self, card: Card, outcome: Outcome) -> None:
         """Send a card to the back: of the open ones if it was put off, else of them all."""
+        if outcome in ("unseen", "stopped"):
+            return
         was_open = self._take(card)
         if outcome in ("valid", "skipped"):
+            card.settled += (outcome,)
             card.facts["itemAnswered" if outcome == "valid" else "itemSkipped"] = True
             self.cards.append(card)
             return
@@ -52,11 +56,27 @@ class Pool:
         self.cards.insert(self.left if was_open else self.size, card)
         self.left += was_open
 
-    def reopen(self, card: Card) -> None:
-        self._take(card)
-        card.facts.update({"itemAnswered": False, "itemSkipped": False, "itemPutOff": False})
-        self.cards.insert(0, card)
-        self.left += 1
+    def facts_without(self, card: Card, outcome: Outcome) -> ItemFacts:
+        """A card's facts as they would be if its last outcome were taken back."""
+        settled = card.settled[:-1] if outcome in ("valid", "skipped") else card.settled
+        return card.facts | {
+            "itemAnswered": "valid" in settled,
+            "itemSkipped": "skipped" in settled,
+            "itemPutOff": False,
+        }
+
+    def reopen(self, card: Card, outcome: Outcome) -> None:
+        card.facts = self.facts_without(card, outcome)
+        card.settled = card.settled[:-1] if outcome in ("valid", "skipped") else card.settled
+        if not card.settled:
+            self._take(card)
+            self.cards.insert(0, card)
+            self.left += 1
+
+    def drop_sensitive(self) -> None:
+        """The player said no to them, before anything was asked."""
+        self.cards = [card for card in self.cards if not card.item.sensitive]
+        self.left = self.size = len(self.cards)
 
     def end_break(self) -> None:
         while self._put_off:

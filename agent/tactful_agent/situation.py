@@ -20,8 +20,8 @@ class Situation:
         self.moment: Moment = "start"
         self.stage = 1
         self.level: int | None = None
-        self.score: int | None = None
-        self.opponent_score: int | None = None
+        self.score: float | None = None
+        self.opponent_score: float | None = None
         self._input_at = -inf
         self.facts: Facts = {
             **pool.cards[0].facts,
@@ -44,12 +44,11 @@ class Situation:
     def set_progress(self, progress: float, level: int | None = None) -> None:
         """`progress` runs from 0 to 1. Policies see it in thirds, which are Pong's three levels."""
         self.stage = 1 + int(min(max(progress * STAGES + 1e-9, 0), STAGES - 1))
-        self.level = None if level is None else int(level)
+        self.level = level
         self.facts["level"] = self.stage if self.level is None else self.level
 
-    def set_score(self, score: int | None, opponent_score: int | None = None) -> None:
-        self.score = None if score is None else int(score)
-        self.opponent_score = None if opponent_score is None else int(opponent_score)
+    def set_score(self, score: float | None, opponent_score: float | None = None) -> None:
+        self.score, self.opponent_score = score, opponent_score
 
     def player_input(self, t: float) -> None:
         """The player used the game's controls."""

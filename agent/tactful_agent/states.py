@@ -29,7 +29,7 @@ def full_state(talk: Conversation, slow_seconds: float) -> State:
     if facts["inMenu"]:  # in Pong the only menu of the last stage is the final screen, so make that so in any game
         stage = STAGES if facts["finalScreen"] else min(stage, STAGES - 1)
     run = facts["promptsInRun"] if facts["promptsInRun"] < LONGEST_RUN_SEEN else LONGEST_RUN_SEEN
-    remaining = -(-REMAINING_STEPS * pool.left // pool.size)
+    remaining = -(-REMAINING_STEPS * pool.left // (pool.size or 1))
     valid, slow = _last_answer(talk, slow_seconds)
     return stage, talk.moment, facts["engaged"], valid, slow, run, remaining
 

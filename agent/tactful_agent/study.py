@@ -1,8 +1,11 @@
 """A study, ready to run: its file with the instrument, policies and rules that it names."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +13,7 @@ from tactful_agent.policy import Policy, load_policy
 from tactful_agent.setup import Setup
 from tactful_data import DEFAULT_STUDY, INSTRUMENTS
 from tactful_survey.errors import TactfulError, suggestion
-from tactful_survey.files import locate
+from tactful_survey.files import fingerprint, locate, naming
 from tactful_survey.instrument import Instrument, Item, load_instrument
 from tactful_survey.participants import condition_index
 from tactful_survey.schema import load_toml
@@ -38,6 +41,21 @@ class Study:
     @property
     def font(self) -> Path | None:
         return self.path.parent / self.file.font if self.file.font else None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of everything that participants meet. File names, comments and layout make no difference."""
+        font = ""
+        if self.font:
+            with naming(self.font, "be read"):
+                font = sha256(self.font.read_bytes()).hexdigest()
+        file = asdict(self.file) | {
+            "instrument": asdict(self.instrument),
+            "subscales": [item.id for item in self.items],
+            "condition": [(c.name, c.policy.fingerprint, c.setup.rules.fingerprint) for c in self.conditions],
+            "font": font,
+        }
+        return fingerprint(json.dumps(file, sort_keys=True))
 
     def condition_for(self, participant: str) -> Condition:
         return self.conditions[condition_index(participant, len(self.conditions), self.file.seed)]

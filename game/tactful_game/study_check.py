@@ -58,6 +58,7 @@ def _some(ids: list[str]) -> str:
 
 def _summary(study: Study) -> list[str]:
     lines = [f"{study.file.name}: no problems. It asks {len(study.items)} item(s) of {study.instrument.name}."]
+    lines.append(f"  Study fingerprint {study.fingerprint}, of everything that participants meet")
     for condition in study.conditions:
         numbers = [str(n) for n in range(1, EXAMPLE_PARTICIPANTS + 1) if study.condition_for(str(n)) is condition]
         lines.append(

@@ -24,7 +24,8 @@ EVENTS = VETOABLE | {
         "StopRequested",
     ),
     *("RallyStarted", "PauseStarted", "MenuOpened", "LevelWon", "LevelLost", "PlaythroughEnded"),
-    *("QuestionAnswered", "QuestionSkipped", "QuestionPutOff", "QuestionIgnored", "AnswerUndone"),
+    *("QuestionAnswered", "QuestionSkipped", "QuestionPutOff", "QuestionIgnored", "QuestionUnseen"),
+    "AnswerUndone",
 }
 
 
