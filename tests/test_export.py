@@ -58,7 +58,9 @@ def test_every_format_reads_back(data, kind):
 @pytest.mark.parametrize("kind", ["csv", "xlsx", "sav", "json"])
 def test_no_playthroughs_give_an_empty_table(data, kind):
     data.mkdir()
-    assert len(read_back(data, kind)) == len(read_back(data, kind, "long")) == 0
+    for layout in ("wide", "long"):
+        assert len(read_back(data, kind, layout)) == 0
+        Path(f"out.{kind}").unlink()
 
 
 @pytest.mark.parametrize("layout", ["wide", "long"])
@@ -242,7 +244,7 @@ def test_other_files_in_the_folder_do_no_harm(data):
     write(data / f".{stored.name}.0a.tmp", "{")
     for _ in range(2):
         tactful("export", "--data", data, "--out", data / "export.json")
-    assert "may be a stored playthrough" in refusal("export", "--data", data, "--out", stored)
+    assert "is a stored playthrough" in refusal("export", "--data", data, "--out", stored)
     assert len(exported(data)) == 1
 
 

@@ -15,8 +15,8 @@ resource = pytest.importorskip("resource")
 COMMAND = [sys.executable, "-B", "-m", "tactful_game"]
 
 
-@pytest.mark.parametrize("most_bytes", [1000, 9000])
-@pytest.mark.parametrize("kind", ["csv", "xlsx", "json"])
+@pytest.mark.parametrize("most_bytes", [1000, 20_000])
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "sav", "json"])
 def test_a_full_disk_gives_one_message_and_leaves_no_answers_behind(data, tmp_path, kind, most_bytes):
     for _ in range(30):
         play(data, lambda _: 4)

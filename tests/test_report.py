@@ -24,7 +24,7 @@ def test_one_playthrough(data):
     play(data, {"q01": 7, "q02": 4, "q05": "na"})
     text = report(data)
     assert "usability 1 5.50 no interval not defined" in text
-    assert "q05 0 0% 0 0% 1 100% 0 0% 0 0%" in text
+    assert "q05 0 0% 0 0% 1 100% 0 0% 0 0% 0 0% 0 0%" in text
     assert "We recorded 1 playthrough under 1 participant ID" in text and "0 violations" in text
 
 

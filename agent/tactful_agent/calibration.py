@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from tactful_agent.evidence import Evidence
+from tactful_agent.evidence import CHOICES, Evidence
 from tactful_agent.model import Array
 from tactful_agent.players import LONGEST_SECONDS, Chances, Player, Players
-from tactful_survey.records import MOMENTS, OUTCOMES, Prompt
+from tactful_survey.records import MOMENTS, Prompt
 
 PRIOR_OBSERVATIONS = 10
 ENOUGH = 30
@@ -114,7 +114,7 @@ def behaviour(evidence: Sequence[Evidence]) -> dict[str, float]:
         "seconds to decline": _reply_seconds(prompts, valid=False),
     }
     for moment in MOMENTS:
-        for outcome in OUTCOMES:
+        for outcome in CHOICES:
             series[f"share {outcome} in {moment}"] = [p.outcome == outcome for p in prompts if p.moment == moment]
     return {name: float(np.mean(values)) for name, values in series.items() if values}
 

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tactful_survey.records import Prompt
+from tactful_survey.records import Outcome, Prompt
 from tactful_survey.sleec import Step
 
+CHOICES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored")  # the outcomes that a simulated player picks from
 _IDLE_FROM = {"MenuOpened", "QuestionAnswered", "QuestionSkipped", "QuestionPutOff"}
 _LANDMARKS = _IDLE_FROM | {"Ask", "QuestionIgnored", "PauseStarted", "RallyStarted", "PlaythroughEnded"}
 
 
 @dataclass(frozen=True)
 class Evidence:
-    prompts: list[Prompt]
+    prompts: list[Prompt]  # those that the player replied to or ignored
     menu_seconds: list[float]  # from the last thing that happened in a menu to leaving it
     later_levels: int  # levels begun after the first
     left: bool  # in one of those
@@ -27,5 +28,6 @@ def evidence(prompts: list[Prompt], trace: list[Step], completed: bool) -> Evide
             menus += in_menu
         if in_menu and step.event in _IDLE_FROM and following.event in ("PauseStarted", "RallyStarted"):
             menu_seconds.append(following.t - step.t)
+    prompts = [prompt for prompt in prompts if prompt.outcome in CHOICES]
     # Every menu but the final screen leads to a later level, which the player either finished or left.
     return Evidence(prompts, menu_seconds, menus - completed, menus > 0 and not completed)

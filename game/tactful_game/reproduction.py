@@ -23,6 +23,11 @@ from tactful_survey.files import write_text
 from tactful_survey.records import Moment
 
 HEADS = ("measure", "ethical", "authors' ethical", "unethical", "authors' unethical")
+FILES = (
+    *(f"{agent}.json" for agent in WEIGHTS),
+    *(f"{table}.csv" for table in ("episodes", "hull", "comparison")),
+    *(f"figure{number}.png" for number in range(7, 12)),
+)
 WINDOW = 25
 _PLACES: dict[tuple[Moment, int], str] = {
     ("start", 1): "Start",

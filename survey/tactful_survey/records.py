@@ -104,9 +104,17 @@ class Record:
     settings: list[Setting] = field(default_factory=list)
     trace: list[Step] = field(default_factory=list)
 
-    def answers(self) -> dict[str, int]:
-        """The last valid answer to each item, as given."""
-        return {prompt.item: prompt.value for prompt in self.prompts if prompt.value is not None}
+    def answers(self, occasion: int | None = None) -> dict[str, int]:
+        """The valid answer to each item, as given: on this occasion, or else the last."""
+        return {p.item: p.value for p in self.prompts if p.value is not None and occasion in (None, p.occasion)}
+
+    def mean_answers(self) -> dict[str, float]:
+        """The mean of each item's valid answers, over its occasions."""
+        given: dict[str, list[int]] = {}
+        for prompt in self.prompts:
+            if prompt.value is not None:
+                given.setdefault(prompt.item, []).append(prompt.value)
+        return {item: sum(values) / len(values) for item, values in given.items()}
 
     def outcomes(self) -> dict[str, Outcome]:
         """What became of each item that was shown: valid if it ever was, else its last outcome."""

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from tactful_survey.instrument import Item, Scale
 
 
-def keyed(items: Sequence[Item], scale: Scale, answers: Mapping[str, int]) -> list[int] | None:
+def keyed(items: Sequence[Item], scale: Scale, answers: Mapping[str, float]) -> list[float] | None:
     """The items' values with reversed ones turned round, or None if any is missing."""
     values = []
     for item in items:
         value = answers.get(item.id)
         if value is None:
             return None
-        values.append(scale.reverse(value) if item.reversed else value)
+        values.append(scale.reverse(0) - value if item.reversed else value)
     return values
 
 
-def subscale_score(items: Sequence[Item], scale: Scale, answers: Mapping[str, int]) -> float | None:
+def subscale_score(items: Sequence[Item], scale: Scale, answers: Mapping[str, float]) -> float | None:
     """The mean of a subscale's items. A subscale with a missing item has no score."""
     values = keyed(items, scale, answers)
     return None if values is None else sum(values) / len(values)

@@ -30,7 +30,7 @@ def estimate(values: Sequence[float]) -> Estimate:
     return Estimate(fsum(values) / n, margin, n)
 
 
-def reliability(rows: Sequence[Sequence[int]]) -> tuple[str, float] | None:
+def reliability(rows: Sequence[Sequence[float]]) -> tuple[str, float] | None:
     """Spearman-Brown for two items and Cronbach's alpha for more. None where the rows do not define it."""
     if len(rows) < 3 or len(rows[0]) < 2:
         return None

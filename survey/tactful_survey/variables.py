@@ -1,6 +1,7 @@
 """Naming the items and scores of several instruments, so that different things never share a column."""
 
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 from tactful_survey.instrument import Instrument, Item, Scale
@@ -33,11 +34,13 @@ class _Plan:
 
 
 class Variables:
-    """They come from the instruments alone, never from what was asked or answered."""
+    """Items and scores come from the instruments alone. Only their occasions depend on what was answered."""
 
     def __init__(self, instruments: Iterable[Instrument], taken: Iterable[str]) -> None:
         self.items: dict[str, ItemVariable] = {}
         self.scores: dict[str, ScoreVariable] = {}
+        self.occasions: dict[str, list[int]] = {}  # of the repeated items, and of the scores that use them
+        self.all_occasions: list[int] = []
         self.notes: list[str] = []
         self._taken = {*taken, *_SPSS_KEYWORDS}
         self._names: dict[Hashable, str] = {}
@@ -53,8 +56,27 @@ class Variables:
     def subscales_for(self, record: Record) -> dict[str, tuple[Item, ...]]:
         return self._plan_for(record).subscales
 
-    def scores_for(self, record: Record) -> dict[str, float | None]:
-        plan, scale, answers = self._plan_for(record), record.playthrough.instrument.scale, record.answers()
+    def find_repeats(self, records: Iterable[Record]) -> None:
+        """Fill in the occasions. An item is repeated if somebody answered it on an occasion after the first."""
+        found: dict[str, set[int]] = defaultdict(lambda: {1})
+        for record in records:
+            for prompt in record.prompts:
+                if prompt.occasion != 1 and prompt.value is not None:
+                    plan = self._plan_for(record)
+                    scores = [name for name, items in plan.subscales.items() if any(i.id == prompt.item for i in items)]
+                    if scores and plan.total:
+                        scores.append(plan.total)
+                    for name in (plan.items[prompt.item], *scores):
+                        found[name].add(prompt.occasion)
+        self.occasions = {name: sorted(occasions) for name, occasions in found.items()}
+        self.all_occasions = sorted(set().union(*found.values()))
+
+    def spare_name(self, wanted: str, description: str) -> str:
+        """A name for a further column, which gives way to every item and score."""
+        return self._name(wanted, description, description)
+
+    def scores_for(self, record: Record, answers: Mapping[str, float]) -> dict[str, float | None]:
+        plan, scale = self._plan_for(record), record.playthrough.instrument.scale
         scores = {name: subscale_score(items, scale, answers) for name, items in plan.subscales.items()}
         if plan.total:
             scores[plan.total] = total_score(list(scores.values()))

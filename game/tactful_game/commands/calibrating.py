@@ -7,6 +7,7 @@ import click
 from tactful_game.commands.common import (
     print_table,
 )
+from tactful_game.commands.exporting import nothing_found
 from tactful_game.commands.options import (
     FILE,
     conclude,
@@ -28,9 +29,11 @@ def calibrate(
     from tactful_agent.players import load_players, save_player
     from tactful_game.twins import simulate_alike
     from tactful_survey.collection import collect
+    from tactful_survey.outputs import require_replaceable
 
     if out.suffix.lower() != ".toml":
         raise TactfulError(f"{out}: the name must end in .toml.")
+    require_replaceable(out, "a players file")
     collection = collect(
         folders(data),
         include_simulated,
@@ -40,8 +43,10 @@ def calibrate(
     )
     records = collection.records
     if not records:
-        conclude(collection)
-        raise TactfulError("There are no playthroughs to fit a player to.")
+        raise nothing_found("playthroughs to fit a player to", collection, data, study)
+    if len(studies := sorted({record.playthrough.study for record in records})) > 1:
+        names = ", ".join(f"'{name}'" for name in studies)
+        raise TactfulError(f"The data hold {len(studies)} studies: {names}. Pick one with --study NAME.")
     observed = [collection.findings[record.playthrough.id] for record in records]
     fit = Fit(observed, load_players())
     simulated_count = sum(record.playthrough.simulated for record in records)

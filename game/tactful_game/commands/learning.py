@@ -39,8 +39,10 @@ def train(
     from tactful_agent import training
     from tactful_game.simulation import load_simulator
     from tactful_survey.files import require_writable
+    from tactful_survey.outputs import require_replaceable_in
 
     simulator = load_simulator(players, rules, slow_seconds)
+    require_replaceable_in(out, ("policy.json", "policy.png", "learning.png", "hull.png"))
     require_writable(out)
     settings = training.default_settings(simulator.setup.slow_seconds)
     with progress("Training", episodes + training.counted_episodes(episodes)) as step:
@@ -121,7 +123,9 @@ def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     """Run the article's experiment, and draw its figures."""
     from tactful_game import article, reproduction
     from tactful_survey.files import require_writable
+    from tactful_survey.outputs import require_replaceable_in
 
+    require_replaceable_in(out, reproduction.FILES)
     require_writable(out)
     with progress("Reproducing", len(article.WEIGHTS) * article.RUNS) as step:
         result = reproduction.run(seed, jobs, step)

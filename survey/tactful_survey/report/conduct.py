@@ -1,11 +1,12 @@
 """The report's figures on how the study went."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
-from tactful_survey.records import OUTCOMES, Playthrough, Record
+from tactful_survey.records import OUTCOMES, FailedSave, Playthrough, Record
+from tactful_survey.report.groups import by_person
 from tactful_survey.statistics import Estimate, estimate
 
 FAST_SECONDS = 1.5
@@ -18,14 +19,19 @@ MOST_LISTED = 50
 class Facts:
     playthroughs: int
     participants: int
+    returning: int  # participants with several playthroughs
+    in_several_conditions: int
     completed: int
+    stopped: int
+    failed_saves: list[tuple[Playthrough, FailedSave]]
     simulated: int
     pilots: int
     prompts: int
     valid: int
     requested: int
+    repeats: int  # valid answers on an occasion after the first
+    in_play: int  # prompts in rallies and pauses
     days: list[date]
-    studies: list[str]
     consent_versions: list[str]
     instruments: list[tuple[str, str, int, int]]  # name, credit, items asked, points on the scale
     setups: list[tuple[str, str, str, str]]  # condition, policy, its fingerprint, the rules' fingerprint
@@ -33,8 +39,14 @@ class Facts:
 
 @dataclass(frozen=True)
 class Summary:
+    """One condition. `means` are per playthrough, with each person counted once."""
+
+    people: int
     playthroughs: int
     completed: int
+    stopped: int
+    with_failed_saves: int
+    versions: int  # of the study, by its fingerprint
     means: dict[str, Estimate]
     moments: Counter[str]
     levels: Counter[int | None]
@@ -52,17 +64,23 @@ class Suspect:
 def facts(records: list[Record]) -> Facts:
     played = [record.playthrough for record in records]
     prompts = [prompt for record in records for prompt in record.prompts]
+    people = by_person(records)
     return Facts(
         playthroughs=len(played),
-        participants=len({p.participant.casefold() for p in played}),
+        participants=len(people),
+        returning=sum(len(person) > 1 for person in people),
+        in_several_conditions=sum(len({record.playthrough.condition for record in person}) > 1 for person in people),
+        stopped=sum(p.stopped_at is not None for p in played),
+        failed_saves=[(p, failure) for p in played for failure in p.failed_saves],
         completed=sum(p.completed for p in played),
         simulated=sum(p.simulated for p in played),
         pilots=sum(p.pilot for p in played),
         prompts=len(prompts),
         valid=sum(prompt.outcome == "valid" for prompt in prompts),
         requested=sum(prompt.requested for prompt in prompts),
+        repeats=sum(prompt.outcome == "valid" and prompt.occasion > 1 for prompt in prompts),
+        in_play=sum(prompt.moment in ("rally", "pause") for prompt in prompts),
         days=sorted({p.started_at.date() for p in played}),
-        studies=sorted({p.study for p in played}),
         consent_versions=sorted({p.consent.version for p in played}),
         instruments=sorted(
             {(p.instrument.name, p.instrument.credit, len(p.order), len(p.instrument.scale.labels)) for p in played}
@@ -71,30 +89,29 @@ def facts(records: list[Record]) -> Facts:
     )
 
 
-def by_condition(records: list[Record]) -> dict[str, list[Record]]:
-    groups = defaultdict(list)
-    for record in records:
-        groups[record.playthrough.condition].append(record)
-    return dict(sorted(groups.items()))
-
-
 def summary(records: list[Record]) -> Summary:
-    counts = [Counter(prompt.outcome for prompt in record.prompts) for record in records]
-    means = {"prompts": estimate([len(record.prompts) for record in records])}
-    means |= {outcome: estimate([count[outcome] for count in counts]) for outcome in OUTCOMES}
+    people = by_person(records)
+    counts = [(Counter(p.outcome for record in person for p in record.prompts), len(person)) for person in people]
+    means = {"prompts": estimate([count.total() / played for count, played in counts])}
+    means |= {outcome: estimate([count[outcome] / played for count, played in counts]) for outcome in OUTCOMES}
     prompts = [prompt for record in records for prompt in record.prompts]
+    played = [record.playthrough for record in records]
     return Summary(
-        len(records),
-        sum(record.playthrough.completed for record in records),
-        means,
-        Counter(prompt.moment for prompt in prompts),
-        Counter(prompt.level for prompt in prompts),
+        people=len(people),
+        playthroughs=len(played),
+        completed=sum(p.completed for p in played),
+        stopped=sum(p.stopped_at is not None for p in played),
+        with_failed_saves=sum(bool(p.failed_saves) for p in played),
+        versions=len({p.study_fingerprint for p in played} - {""}),
+        means=means,
+        moments=Counter(prompt.moment for prompt in prompts),
+        levels=Counter(prompt.level for prompt in prompts),
     )
 
 
 def suspect(record: Record) -> Suspect | None:
     """Answering that was very fast, or always the same."""
-    values = list(record.answers().values())
+    values = [prompt.value for prompt in record.prompts if prompt.value is not None]
     if len(values) < LEAST_FOR_FAST:
         return None
     seconds = median(prompt.response_seconds or 0 for prompt in record.prompts if prompt.outcome == "valid")
