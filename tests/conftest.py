@@ -28,3 +28,9 @@ def private_folders(tmp_path, monkeypatch):
 @pytest.fixture
 def data(tmp_path):
     return tmp_path / "answers é"
+
+
+@pytest.fixture
+def no_waiting(monkeypatch):
+    """A save that fails is tried again with no pause."""
+    monkeypatch.setattr("time.sleep", lambda _: None)

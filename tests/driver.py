@@ -4,21 +4,13 @@ import time
 
 import pygame
 
+from host import click_events, key_events
 from tactful_agent.study import load_study
 from tactful_game.app import App, Launch
 from tactful_game.scenes.match import Match
 from tactful_game.settings import Settings
 
 FRAME = 1 / 60
-
-
-def key_events(name):
-    key = pygame.key.key_code(name)
-    return [pygame.Event(kind, key=key, mod=0) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
-
-
-def click_events(position):
-    return [pygame.Event(kind, pos=position, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)]
 
 
 class Window:
@@ -41,8 +33,7 @@ class Window:
 
     @property
     def said(self):
-        dialogue = self.app.chatbot._dialogue
-        return [f"{m.lead} {m.text}".strip() for m in [*dialogue.history, dialogue.current] if m]
+        return self.app.chatbot.messages
 
     def frame(self, events=(), dt=FRAME):
         drew = self.app.frame(events, dt)
@@ -64,7 +55,7 @@ class Window:
     def press(self, *names):
         for name in names:
             self.frame(key_events(name))
-            self.wait(0.5)
+            self.wait(0.6)
 
     def type(self, text):
         self.frame([pygame.Event(pygame.TEXTINPUT, text=text)])
@@ -80,7 +71,7 @@ class Window:
         for label in labels:
             (rect,) = (rect for choice, rect in self.buttons() if choice.label == label)
             self.frame(click_events(rect.center))
-            self.wait(0.5)
+            self.wait(0.6)
 
     def lose_point(self):
         """Put the ball just short of the player's goal, far from the paddle."""
@@ -104,4 +95,4 @@ class Window:
         self.press("y", "return")
         self.lose_level()
         self.until(lambda: self.talk.prompt, 10)
-        self.wait(0.5)
+        self.wait(0.6)

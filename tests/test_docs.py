@@ -8,9 +8,9 @@ from itertools import cycle
 import pygame
 import pytest
 
-from driver import key_events
 from helpers import ROOT, tactful, write
-from tactful_game import article, window
+from host import key_events
+from tactful_game import article
 from tactful_survey import records, vocabulary
 from tactful_survey.instrument import load_instrument
 from tactful_survey.sleec import Step
@@ -29,7 +29,7 @@ def someone_who_signs_in_consents_and_quits():
 def test_a_page(page, monkeypatch):
     pygame.display.init()
     monkeypatch.setattr(pygame.event, "get", cycle(list(someone_who_signs_in_consents_and_quits())).__next__)
-    monkeypatch.setattr(window, "perf_counter", iter(range(10**6)).__next__)
+    monkeypatch.setattr("time.perf_counter", iter(range(10**6)).__next__)
     monkeypatch.setattr(article, "RUNS", 1)
     text = page.read_text(encoding="utf-8")
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):

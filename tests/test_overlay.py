@@ -12,45 +12,16 @@ import pygame_gui
 import pytest
 from pygame_gui.core.utility import get_default_manager, set_default_manager
 
-from driver import click_events, key_events
 from helpers import ROOT, exported, make_study, tactful, write
-from tactful_game.overlay import Chatbot
+from host import Host, click_events, key_events
 
 SNAKE = ROOT / "examples/snake/game.py"
 
 
-class Host:
-    def __init__(self, size=(800, 600), **options):
-        pygame.init()
-        self.screen = pygame.Surface(size)
-        self.chatbot = Chatbot(**options)
-        self.run(0.6)
-
-    def run(self, seconds, moment=None, **place):
-        for _ in range(round(seconds / 0.1)):
-            if moment:
-                self.chatbot.tell(moment, **place)
-            self.chatbot.update(0.1)
-            while not self.chatbot.interview.saved:
-                time.sleep(0.0005)
-            self.screen.fill("white")
-            self.chatbot.draw(self.screen)
-
-    def press(self, name):
-        used, _ = map(self.chatbot.handle, key_events(name))
-        self.run(0.6)
-        return used
-
-    def covered(self):
-        """The share of the screen that the chatbot draws on."""
-        white = pygame.mask.from_threshold(self.screen, "white", (1, 1, 1)).count()
-        return 1 - white / (self.screen.get_width() * self.screen.get_height())
-
-
 def test_snake_is_played_and_its_answers_come_out(data, monkeypatch):
     monkeypatch.setenv("TACTFUL_DATA", str(data))
-    life = ["space", *[None] * 60, *["5", None, None, None, None, None] * 4]
-    script = iter([*[None] * 8, "y", *[None] * 8, *life * 3, "m", *["5", None, None, None, None, None] * 24])
+    life = ["space", *[None] * 70, *["5", *[None] * 14] * 4]
+    script = iter([*[None] * 15, "y", *[None] * 8, *life * 3, "m", *["5", *[None] * 14] * 13])
 
     class Clock:
         def tick(self, _):
@@ -148,10 +119,10 @@ def test_a_question_in_a_rally_goes_by_itself(data):
     assert first.moment == "rally" and host.chatbot.interview.prompt is not first
 
 
-def test_if_it_cannot_save_it_says_so_and_the_game_goes_on():
+def test_if_it_cannot_save_it_says_so_and_the_game_goes_on(no_waiting):
     host = Host(study=make_study(), data=write("file", "") / "answers")
     host.press("y")
-    assert "could not save" in host.chatbot._dialogue.history[-1].text
+    assert "could not save" in host.said
     host.run(1, "rally")
     host.run(10, "menu")
     assert not host.chatbot.waiting

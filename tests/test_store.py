@@ -77,7 +77,7 @@ def test_a_value_off_the_scale_is_refused(data):
         play(data, lambda _: 8)
 
 
-def test_a_full_disk_stops_the_asking_and_loses_nothing(data, monkeypatch):
+def test_a_full_disk_stops_the_asking_and_loses_nothing(data, monkeypatch, no_waiting):
     def full(path, content):
         path.open("wb").close()
         raise OSError(errno.ENOSPC, "No space left on device")

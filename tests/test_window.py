@@ -9,8 +9,9 @@ from random import Random
 import pygame
 import pytest
 
-from driver import Window, click_events, key_events
+from driver import Window
 from helpers import exported, make_study, play, tactful
+from host import click_events, key_events
 from tactful_game import window as window_module
 from tactful_game.chat import lines
 from tactful_game.demo import Demo
@@ -73,6 +74,7 @@ def test_a_gamepad_answers_steers_and_pauses(data):
         window.wait(0.5)
 
     window = Window(data)
+    window.wait(1)
     pad(window, pygame.JOYHATMOTION, (1, 0), (0, 0))
     button(window, 0)
     button(window, 0)
@@ -103,7 +105,7 @@ def test_a_question_holds_the_serve_and_a_countdown_follows(data):
     window.wait(30)
     assert window.talk.prompt and not window.app.scene.pong.in_play
     window.press("3")
-    window.wait(2.3)
+    window.wait(2.2)
     assert not window.app.scene.pong.in_play
     window.wait(0.4)
     assert window.app.scene.pong.in_play and window.offered() == ["Pause"]
@@ -141,7 +143,7 @@ def test_undo_reopens_the_question_and_is_recorded(asking, data):
     asking.press("1")
     second = asking.talk.item
     asking.press("u")
-    assert asking.talk.item == first and stored(data) == [("ignored", "")] * 2
+    assert asking.talk.item == first and stored(data) == [("ignored", ""), ("unseen", "")]
     asking.press("7")
     assert asking.talk.item == second
     assert [(r["value"], r["undos"]) for r in exported(data, "--layout", "long")] == [("7", "1"), ("", "0")]
@@ -159,7 +161,7 @@ def test_an_answer_is_acknowledged_only_once_it_is_on_disk(asking, monkeypatch):
     assert asking.said[-2] in lines.ACKNOWLEDGEMENTS["valid"]
 
 
-def test_the_player_is_told_when_an_answer_cannot_be_written(asking, data):
+def test_the_player_is_told_when_an_answer_cannot_be_written(asking, data, no_waiting):
     asking.press("4")
     data.rename("safe")
     data.touch()
@@ -245,7 +247,7 @@ def run_for_real(monkeypatch, keys, *options):
 
     monkeypatch.setattr(pygame.event, "get", events)
     monkeypatch.setattr(window_module, "FRAME_RATE", 0)
-    monkeypatch.setattr(window_module, "perf_counter", iter(range(10**6)).__next__)
+    monkeypatch.setattr("time.perf_counter", iter(range(10**6)).__next__)
     return tactful(*options)
 
 

@@ -52,6 +52,7 @@ class App:
         self._laid_out_for: object = None
         self._windowed_size = self.surface.get_size()
         self._stale = True
+        self._failures: list[str] = []
         self._apply_settings(Settings())
         if launch.in_study and launch.study.file.participant_ids == "typed" and not (launch.participant or launch.demo):
             self.go(SignIn(self))
@@ -89,6 +90,8 @@ class App:
             pilot=launch.pilot,
             simulated=launch.demo,
             docked=True,
+            researcher_view=launch.demo or not launch.in_study,
+            shares_controls=False,
         )
         self._note_settings(OPTIONS)
         self.level, self.results = 1, []
@@ -115,11 +118,11 @@ class App:
         self.running = False
 
     def close(self) -> str | None:
-        """End the playthrough, and give the reason if it could not be saved."""
-        if self._chatbot is None:
-            return None
-        self._chatbot.close()
-        return self._chatbot.interview.failure
+        """End the playthrough, and give the reason if it, or an earlier one, could not be saved or erased."""
+        if self._chatbot:
+            self._chatbot.close()
+            self._failures += filter(None, [self._chatbot.interview.failure])
+        return "\n".join(self._failures) or None
 
     def frame(self, events: Iterable[pygame.Event], dt: float) -> bool:
         """Handle, update and draw. It says whether anything was drawn, which an idle menu seldom needs."""

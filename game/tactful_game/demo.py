@@ -7,7 +7,6 @@ import pygame
 
 from tactful_agent.players import Opinions, load_players
 from tactful_game.app import App
-from tactful_game.chat.dialogue import answer_keys
 from tactful_game.scenes.result import Result
 from tactful_game.scenes.start import Start
 
@@ -34,7 +33,7 @@ class Demo:
         app = self._app
         while app.chatbot.needs_consent:
             yield from self._sleep(READING_SECONDS)
-            yield from ("r", "y")  # whichever of them this page has
+            yield "r" if "Read on" in app.chatbot.buttons else "y"
         while True:
             scene = app.scene
             if isinstance(scene, Result) and scene.final:
@@ -67,7 +66,7 @@ class Demo:
         if talk.prompt is not prompt:
             return
         if outcome == "valid":
-            yield answer_keys(scale)[scale.values.index(self._opinions.of(item))]
+            yield from [*["tab"] * (scale.values.index(self._opinions.of(item)) + 1), "return"]
         elif outcome == "ignored" or (outcome == "skipped" and not talk.skip_offered):
             self._app.chatbot.play_on()
         else:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pygame
 
+from tactful_agent.arguments import number, whole_number
 from tactful_agent.interview import Interview
 from tactful_agent.study import Study
 from tactful_game.chat import research
@@ -11,10 +12,11 @@ from tactful_game.chat.dialogue import Dialogue
 from tactful_game.chat.glyphs import glyph_problems
 from tactful_game.chat.inputs import Inputs
 from tactful_game.chat.panel import Panel
+from tactful_game.ui.choices import Choice
 from tactful_game.ui.controls import Controls
 from tactful_game.ui.fonts import Fonts
 from tactful_game.ui.look import Look
-from tactful_survey.errors import raise_any
+from tactful_survey.errors import MisuseError, raise_any
 from tactful_survey.records import Moment
 
 __all__ = ["Chatbot"]
@@ -36,6 +38,8 @@ class Chatbot:
         pilot: bool = False,
         simulated: bool = False,
         docked: bool = False,
+        researcher_view: bool = False,
+        shares_controls: bool = True,
     ) -> None:
         self.interview = talk = Interview(
             study,
@@ -54,10 +58,12 @@ class Chatbot:
         self._dialogue = Dialogue(talk)
         self._controls = Controls()
         self._inputs = Inputs(self._controls)
+        self._inputs.shared = shares_controls
+        self._researcher_view = researcher_view or pilot
         self._panel: Panel | None = None
         self._badge: pygame.Surface | None = None
         self._t = self._played = self._open_for = 0.0
-        self._paused = self._spoke = False
+        self._paused = self._spoke = self._away = self._closed = False
         self._turn = -1
         self._shown: object = None
         self._report: str | None = None
@@ -71,19 +77,21 @@ class Chatbot:
         *,
         progress: float | None = None,
         level: int | None = None,
-        score: int | None = None,
-        opponent_score: int | None = None,
+        score: float | None = None,
+        opponent_score: float | None = None,
         final: bool = False,
     ) -> None:
         """Say where the game is. Calling it every frame is fine."""
         talk = self.interview
-        if (moment, final) != (talk.moment, talk.facts["finalScreen"]):
-            if talk.moment != "rally":
-                self.play_on()
-            talk.enter(self._t, moment, final)
-            self._spoke = False
+        new_level = level is not None and talk.level not in (None, whole_number("level", level))
+        changed = (moment, bool(final)) != (talk.moment, talk.facts["finalScreen"]) or (new_level and moment != "rally")
+        if changed and talk.moment != "rally":
+            self.play_on()
         talk.set_progress(self._played / ASSUMED_PLAY_SECONDS if progress is None else progress, level)
         talk.set_score(score, opponent_score)
+        if changed:
+            talk.enter(self._t, moment, final)
+            self._spoke = False
 
     def player_input(self) -> None:
         """The player used the game's controls just now."""
@@ -93,7 +101,7 @@ class Chatbot:
         self.interview.level_ended(self._t, won)
 
     def play_on(self) -> None:
-        """The player chose to go on, so an open question counts as ignored."""
+        """The player chose to go on, so an open question is dismissed."""
         self._dialogue.play_on()
 
     # What the game may want to know
@@ -101,7 +109,7 @@ class Chatbot:
     @property
     def waiting(self) -> bool:
         """A question is open. Hold play for as long as you can."""
-        return self.interview.prompt is not None or self._dialogue.phase == "confirming"
+        return not self._closed and (self.interview.prompt is not None or self._dialogue.phase == "confirming")
 
     @property
     def needs_consent(self) -> bool:
@@ -116,6 +124,18 @@ class Chatbot:
         """It would look different if it were drawn now."""
         return self._shown != self._view() or self._controls.dirty or self._report != self._drawn_report
 
+    @property
+    def messages(self) -> list[str]:
+        """The chat's latest lines, oldest first."""
+        dialogue = self._dialogue
+        return [f"{line.lead} {line.text}".strip() for line in (*dialogue.history, dialogue.current) if line]
+
+    @property
+    def buttons(self) -> dict[str, pygame.Rect]:
+        """Where each button that can be pressed lies, by its label, as last drawn."""
+        corner = self._controls.area.topleft
+        return {b.choice.label: pygame.Rect(b.rect).move(corner) for b in self._controls.buttons if b.choice.enabled}
+
     def rect(self, size: tuple[int, int]) -> pygame.Rect:
         """Where the open panel lies in a window of this size."""
         return self._panel_for(size).rect.copy()
@@ -124,28 +144,40 @@ class Chatbot:
 
     def handle(self, event: pygame.Event) -> bool:
         """Pass it every event. If it returns True the event was the chatbot's, and the game should ignore it."""
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_F3:
+        if self._closed:
+            return False
+        if event.type == pygame.WINDOWFOCUSLOST:
+            self._away = True
+            self._dialogue.set_away(True)
+        elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self._away = False  # from the next update on, since its `dt` may span the time away
+        if event.type == pygame.KEYDOWN and event.key == pygame.K_F3 and self._researcher_view:
             self._report = "" if self._report is None else None
             return True
         self._arrange()
         arrows = self.interview.moment != "rally" and (self._docked or self._dialogue.current is not None)
-        used, choice = self._inputs.handle(event, arrows or (self._docked and self._paused))
-        if choice:
-            choice.action()
-            self._spoke = True
+        used, choice = self._inputs.handle(event, arrows=arrows or (self._docked and self._paused))
+        self._choose(choice)
         return used
 
     def update(self, dt: float, paused: bool = False) -> None:
         """`dt` is the real seconds since the last call. While the game is paused, nothing is asked unrequested."""
         talk = self.interview
+        if (dt := number("dt", dt)) < 0:
+            raise MisuseError(f"dt must not be negative, and is {dt}.")
+        if self._closed:
+            return
+        talk.tick(self._t)
         self._t, self._paused = self._t + dt, paused
-        self._inputs.update(dt)
+        talk.tick(self._t)
+        self._dialogue.set_away(self._away)
+        self._arrange()
+        self._choose(self._inputs.update(dt))
         playing = talk.moment == "rally" and not paused
         self._played += dt * playing
         self._open_for = self._open_for + dt if playing and talk.prompt else 0.0
         if self._open_for > RALLY_QUESTION_SECONDS:
             self.play_on()
-        talk.tick(self._t)
         self._dialogue.update(deciding=not paused or talk.facts["requested"])
         if self._report is not None:
             self._report = research.report(talk)
@@ -154,11 +186,11 @@ class Chatbot:
         panel, quiet = self._panel_for(surface.get_size()), self._quiet()
         self._arrange()
         if self._controls.dirty:
-            panel.paint(quiet)
+            panel.paint(quiet, resting=self._inputs.resting, refused=self._inputs.refused)
             self._badge = None
         if self._docked or not quiet:
             surface.blit(panel.image, panel.rect)
-        elif self._dialogue.phase != "over":
+        elif self._dialogue.phase != "over" or self.interview.failure:
             self._badge = self._badge or panel.badge()
             margin = panel.look.px(8)
             surface.blit(self._badge, self._badge.get_rect(bottomright=panel.rect.move(-margin, -margin).bottomright))
@@ -168,10 +200,18 @@ class Chatbot:
 
     def close(self) -> None:
         """Save for the last time, and wait for the disk."""
+        self._closed = True
         self.interview.close(self._t)
+
+    def _choose(self, choice: Choice | None) -> None:
+        if choice:
+            choice.action()
+            self._spoke = True
 
     def _quiet(self) -> bool:
         moment = self.interview.moment
+        if self._closed:
+            return True
         if self.waiting:
             return False
         if moment == "rally" and not self._paused:
@@ -181,17 +221,18 @@ class Chatbot:
         return moment == "pause" and not (self._spoke or self._paused or self.needs_consent)
 
     def _view(self) -> object:
-        talk = self.interview
-        return self._dialogue.version, self._quiet(), talk.moment, talk.facts["requested"], self._panel
+        talk, inputs, quiet = self.interview, self._inputs, self._quiet()
+        waits = not quiet and (inputs.resting, inputs.refused)
+        return self._dialogue.version, quiet, talk.moment, talk.facts["requested"], talk.can_undo, waits, self._panel
 
     def _arrange(self) -> None:
         """Bring the buttons in line with the dialogue, before they are drawn or pressed."""
         if self._panel and self._shown != self._view():
-            self._shown = self._view()
             turn = self._dialogue.turn * 2 + self._quiet()
             if turn != self._turn:
                 self._turn = turn
                 self._inputs.new_turn()
+            self._shown = self._view()
             self._panel.arrange(self._quiet())
 
     def _panel_for(self, size: tuple[int, int]) -> Panel:

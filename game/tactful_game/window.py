@@ -2,7 +2,7 @@
 
 import gc
 import os
-from time import perf_counter
+import time
 
 import pygame
 
@@ -43,10 +43,10 @@ def run(launch: Launch) -> None:
     app = App(launch)
     demo = Demo(app) if launch.demo else None
     gc.freeze()  # or the collector, going through everything imported, would take a whole frame
-    clock, last = pygame.time.Clock(), perf_counter()
+    clock, last = pygame.time.Clock(), time.perf_counter()
     try:
         while app.running:
-            now = perf_counter()
+            now = time.perf_counter()
             if app.frame([*pygame.event.get(), *(demo.events() if demo else ())], now - last):
                 pygame.display.flip()
             last = now

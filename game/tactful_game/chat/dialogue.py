@@ -1,5 +1,6 @@
 """What the panel says and offers, turn by turn. It draws nothing."""
 
+import re
 from collections import deque
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,6 @@ from typing import Literal
 from tactful_agent.interview import Interview
 from tactful_game.chat import lines
 from tactful_game.ui.choices import Choice
-from tactful_survey.instrument import Scale
 from tactful_survey.records import Outcome, Prompt
 
 Phase = Literal["consent", "sensitive", "talking", "confirming", "over"]
@@ -24,11 +24,8 @@ class Message:
     is_item: bool = False
 
 
-def answer_keys(scale: Scale) -> list[str]:
-    """A point's key is its own number where the number row has them all, and else its place."""
-    if scale.first == 0:
-        return list("0123456789-")[: len(scale.labels)]
-    return list("1234567890-")[: len(scale.labels)]
+def _numbers_in(label: str) -> set[int]:
+    return {int(number) for number in re.findall(r"(?:(?<!\w)-)?\d+", re.sub("[−–]", "-", label))}
 
 
 class Dialogue:
@@ -46,7 +43,8 @@ class Dialogue:
         self._once_saved: list[str] = []
         self._rng = Random()  # small talk must not use up the playthrough's seeded numbers
         self._recent: dict[tuple[str, ...], str] = {}
-        self._failure_told = self._farewell_said = self._stopped = False
+        self._trouble: str | None = None  # what Pip last said was wrong with the disk
+        self._farewell_said = self._away = False
 
     @property
     def current(self) -> Message | None:
@@ -65,19 +63,35 @@ class Dialogue:
     def update(self, deciding: bool) -> None:
         """Catch up with the conversation, and let it decide. Nothing is acknowledged until it is on disk."""
         talk = self.talk
+        talk.keep_saving(talk.now)
         if talk.saved:
-            if talk.failure and not self._failure_told:
-                self._failure_told = True
-                self._once_saved = [lines.NOT_SAVED if talk.facts["consented"] else lines.NOT_ERASED]
-            while self._once_saved:
-                self._say(Message(self._once_saved.pop(0)))
-        if (deciding or talk.failure) and self.phase == "talking" and not self._once_saved:
+            self._acknowledge()
+        if deciding and self.phase == "talking" and not self._once_saved:
             talk.update(talk.now)
         self._follow_prompt()
         if talk.facts["finalScreen"] and not (self._farewell_said or self.current or self._once_saved):
             self._farewell_said = True
             left = self._offerable()
             self._say(Message(lines.offer(left) if left else lines.FAREWELL))
+
+    def set_away(self, away: bool) -> None:
+        """The player is in another window, or is back."""
+        self._away = away
+        self._note_visibility()
+
+    def _acknowledge(self) -> None:
+        """Say what has become of the last write, and no more than that."""
+        talk = self.talk
+        trouble = None
+        if talk.failure:
+            trouble = (
+                lines.NOT_SAVED if self.phase != "over" else lines.NOT_FOUND if talk.moved_away else lines.NOT_ERASED
+            )
+        if trouble != self._trouble and (trouble or self.phase != "over"):
+            self._say(Message(trouble or lines.SAVED_AGAIN))
+        self._trouble = trouble
+        while self._once_saved and not trouble:
+            self._say(Message(self._once_saved.pop(0)))
 
     def replies(self) -> list[Choice]:
         """The choices that answer `current`."""
@@ -97,10 +111,20 @@ class Dialogue:
         return self.answers() if self.talk.prompt else []
 
     def answers(self) -> list[Choice]:
+        """A point's key is its value. Where labels hold other numbers, a number would mislead, so there is none."""
         scale = self.talk.study.instrument.scale
-        points = zip(scale.labels, scale.values, answer_keys(scale), strict=True)
+        points = list(zip(scale.labels, scale.values, strict=True))
+        keyed = all(_numbers_in(label) <= {value} for label, value in points)
         return [
-            *(Choice(label, partial(self._reply, label, "valid", value), key) for label, value, key in points),
+            *(
+                Choice(
+                    label,
+                    partial(self._reply, label, "valid", value),
+                    str(value) * keyed,
+                    shows_key=not _numbers_in(label),
+                )
+                for label, value in points
+            ),
             Choice(lines.SKIP, partial(self._reply, lines.SKIP, "skipped"), "x", enabled=self.talk.skip_offered),
             Choice(lines.LATER, partial(self._reply, lines.LATER, "na"), "n"),
         ]
@@ -110,16 +134,16 @@ class Dialogue:
         talk = self.talk
         if self.phase != "talking":
             return []
-        asking, working = talk.prompt is not None, not talk.failure
+        asking = talk.prompt is not None
         more = not (asking or talk.facts["requested"]) and self._offerable() > 0
         return [
             [
                 Choice("Why now?", self._explain, "h", enabled=asking),
-                Choice("Undo", self._undo, "u", enabled=talk.can_undo and working),
+                Choice("Undo", self._undo, "u", enabled=talk.can_undo),
             ],
             [
                 Choice("Ask me more", self._request, "m", primary=talk.facts["finalScreen"], enabled=more),
-                Choice("Stop asking", self._stop, enabled=working and talk.pool.left > 0 and not self._stopped),
+                Choice("Stop asking", self._stop, enabled=talk.may_ask),
             ],
             [Choice("Withdraw and erase my answers", partial(self._go, "confirming"))],
         ]
@@ -134,7 +158,7 @@ class Dialogue:
         prompt = self.talk.prompt
         if prompt is not self._prompt:
             said_so = self.history and self.history[-1].text in lines.ACKNOWLEDGEMENTS["ignored"]
-            if prompt is None and self.phase == "talking" and not (self.talk.failure or said_so):
+            if prompt is None and self.phase == "talking" and not said_so:
                 self._say(Message(self._vary(lines.ACKNOWLEDGEMENTS["ignored"])))
             self._prompt = prompt
             self._lead = lines.UNDONE if prompt and prompt.undone else self._vary(lines.LEAD_INS)
@@ -162,7 +186,7 @@ class Dialogue:
         talk, asked = self.talk, self.talk.item
         talk.reply(talk.now, outcome, value)
         self._prompt = None
-        thanks = self._vary(lines.ACKNOWLEDGEMENTS[outcome]) if talk.pool.left else lines.ALL_DONE
+        thanks = lines.ALL_DONE if talk.exhausted() else self._vary(lines.ACKNOWLEDGEMENTS[outcome])
         self._exchange(
             Message(asked.text) if asked else None, label, thanks if talk.answer_kept else lines.NOT_KEPT, "talking"
         )
@@ -173,9 +197,12 @@ class Dialogue:
             self.version += 1
 
     def _undo(self) -> None:
-        self._once_saved.clear()
-        self.talk.undo(self.talk.now)
+        undone = self.talk.undo(self.talk.now)
         self._exchange(None, "Undo", None, "talking")
+        if undone:
+            self._once_saved.clear()
+        else:
+            self._say(Message(lines.NOT_UNDONE))
 
     def _request(self) -> None:
         talk = self.talk
@@ -185,14 +212,15 @@ class Dialogue:
 
     def _stop(self) -> None:
         self.talk.stop(self.talk.now)
-        self._prompt, self._stopped = None, not self._offerable()
-        self._exchange(None, "Stop asking", lines.STOPPED if self._stopped else lines.NOT_STOPPED, "talking")
+        self._prompt = None
+        self._exchange(None, "Stop asking", None, "talking")
+        self._say(Message(lines.STOPPED))
 
     def _withdraw(self) -> None:
         self.talk.withdraw(self.talk.now)
         self.history.clear()
         self._once_saved.clear()
-        self._failure_told = False
+        self._trouble = None
         self._exchange(None, "Erase my answers", lines.WITHDRAWN, "over")
 
     def _exchange(self, before: Message | None, said: str, once_saved: str | None, phase: Phase) -> None:
@@ -201,6 +229,9 @@ class Dialogue:
         self._once_saved += [once_saved] if once_saved else []
         self._go(phase)
         self._follow_prompt()
+
+    def _note_visibility(self) -> None:
+        self.talk.set_visible(self.talk.now, not self._away and self.phase == "talking")
 
     def _offerable(self) -> int:
         return 0 if self.talk.failure else self.talk.offerable()
@@ -215,5 +246,6 @@ class Dialogue:
 
     def _go(self, phase: Phase) -> None:
         self.phase = phase
+        self._note_visibility()
         self.turn += 1
         self.version += 1

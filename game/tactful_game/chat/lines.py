@@ -6,18 +6,24 @@ NAME = "Pip"
 HELLO = f"Hello, I'm {NAME}. I'm a program, not a person."
 SENSITIVE = "A few of my questions are more personal. May I ask those too? No is a fine answer."
 AGREED = "Thank you! Go ahead and play."
-DECLINED = "That's fine. I won't ask anything, and nothing is stored. Enjoy the game!"
+DECLINED = "That's fine. I won't ask anything, or store anything about you. Enjoy the game!"
 STOPPED = "Understood, I'll stop asking. Thank you for your time."
-NOT_STOPPED = "I've noted that, but this study's rules still let me ask. Withdrawing ends it for certain."
 CONFIRM_WITHDRAWAL = "Shall I erase everything I stored about this playthrough, and ask no more?"
 WITHDRAWN = "Your answers are erased, and I won't ask again. Enjoy the game!"
-NOT_SAVED = "I could not save just now, so I'll stop asking. What I saved earlier is safe."
-NOT_ERASED = "I could not finish erasing your answers. Please tell whoever runs this game."
+NOT_SAVED = "I could not save just now. I'll keep trying, and ask nothing more until it works."
+SAVED_AGAIN = "I can save again, and everything is stored now."
+NOT_FOUND = (
+    "I won't ask again. But a file with your answers has been moved, so I could not erase it. "
+    "Please tell whoever runs this game."
+)
+NOT_ERASED = "I could not finish erasing your answers. I'll keep trying, but please tell whoever runs this game."
 NOT_KEPT = "This study's rules don't let me keep that answer, so it is not stored."
 IN_A_MOMENT = "Gladly, in just a moment."
 ALL_DONE = "That was my last question. Thank you!"
 FAREWELL = "Thank you for playing!"
-UNDONE = "I've taken that back. Here it is again:"
+UNDONE = "Here it is again:"
+NOT_UNDONE = "My rules don't let me show that question again just now, so your reply stands."
+HANDS_OFF = "Stop pressing for a moment, then reply"
 
 SKIP, LATER = "Skip", "N/A: ask me later"
 
@@ -31,7 +37,7 @@ LEAD_INS = (
 )
 ACKNOWLEDGEMENTS: dict[Outcome, tuple[str, ...]] = {
     "valid": ("Noted, thank you.", "Got it.", "Saved, thanks.", "Thanks, I have that."),
-    "skipped": ("No problem, I'll leave that one.", "Fine, that one is dropped."),
+    "skipped": ("No problem.", "Fine, skipped."),
     "na": ("Sure, that one can wait.", "All right, later then."),
     "ignored": ("Another time, then.", "I'll let you play."),
 }

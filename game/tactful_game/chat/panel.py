@@ -63,7 +63,7 @@ class Panel:
             placed += zip(choices, split(row, [1.2, 1][: len(choices)], self._gap), strict=True)
         self._controls.arrange(self.rect, placed)
 
-    def paint(self, quiet: bool) -> None:
+    def paint(self, quiet: bool, *, resting: bool, refused: bool) -> None:
         dialogue, look, image = self._dialogue, self.look, self.image
         image.fill(look.colours.panel)
         image.fill(look.colours.edge, (0, 0, image.get_width(), look.px(1)))
@@ -72,14 +72,19 @@ class Panel:
         messages = [*dialogue.history, *([current] if current else [])]
         area = self._bubble_area(current is not None, dialogue.phase == "talking")
         bubbles.draw_bubbles(image, look, area, messages, quiet)
-        self._controls.paint(image, look)
+        self._controls.paint(image, look, resting=resting)
+        if refused and self._controls.buttons:
+            words = look.block(lines.HANDS_OFF, 17, self._inner.size, True)
+            box = pygame.Rect(0, 0, words.width + look.px(32), words.height + look.px(12))
+            box.midbottom = self._inner.centerx, self._inner.bottom - look.px(10)
+            image.blit(look.box(box.size, box.h // 2, look.colours.card, look.colours.warm, look.px(1.5)), box)
+            words.draw(image, box, look.colours.warm)
 
     def badge(self) -> pygame.Surface:
         """All that shows of a quiet panel over somebody else's game."""
         look, size = self.look, self.look.px(36)
-        note = (
-            look.block("Answers cannot be saved", 13, (look.room(300), size)) if self._dialogue.talk.failure else None
-        )
+        trouble = "Answers not erased" if self._dialogue.phase == "over" else "Answers cannot be saved"
+        note = look.block(trouble, 13, (look.room(300), size)) if self._dialogue.talk.failure else None
         pad = look.px(8)
         image = look.box(
             (size + 2 * pad + (note.width + pad if note else 0), size + 2 * pad),

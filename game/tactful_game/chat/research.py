@@ -7,8 +7,8 @@ from tactful_game.ui.look import Look
 
 
 def report(talk: Interview) -> str:
-    if not talk.facts["consented"]:
-        verdict = ["Blocked: no consent, which no rule file can change"]
+    if not talk.may_ask:
+        verdict = ["Blocked: no consent, or a stop, which no rule file can change"]
     elif talk.prompt:
         verdict = [f"Waiting for a reply to {talk.prompt.item}"]
     else:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 class Choice:
     label: str
     action: Callable[[], object] = field(compare=False)
-    key: str = ""  # the name of its key, which the button shows
+    key: str = ""  # the name of its key, or the number to type
     primary: bool = False
     enabled: bool = True
+    shows_key: bool = True

@@ -86,11 +86,11 @@ class Controls(UIManager):
     def focused(self) -> Choice | None:
         return self.buttons[self.focus].choice if self.focus is not None and self.focus < len(self.buttons) else None
 
-    def paint(self, surface: pygame.Surface, look: Look, show_focus: bool = True) -> None:
+    def paint(self, surface: pygame.Surface, look: Look, show_focus: bool = True, resting: bool = False) -> None:
         self.update(0)
         for place, button in enumerate(self.buttons):
             focused = show_focus and place == self.focus
-            button.image = self._image(look, *_face(button.choice), button.rect.size, button.hovered, focused)
+            button.image = self._image(look, *_face(button.choice, resting), button.rect.size, button.hovered, focused)
         self.ui_group.update_visibility()
         self.draw_ui(surface)
         self.dirty = False
@@ -98,15 +98,17 @@ class Controls(UIManager):
     def prepare(self, look: Look, placed: Iterable[tuple[Choice, pygame.Rect]]) -> None:
         """Draw buttons ahead of need, so that the frame which first shows them is a quick one."""
         for choice, rect in placed:
-            self._image(look, *_face(choice), rect.size, False, False)
+            for resting in (False, True):
+                self._image(look, *_face(choice, resting), rect.size, False, False)
 
     def _button_at(self, position: tuple[int, int]) -> Button | None:
         point = self.calculate_scaled_mouse_position(position)
         return next((button for button in self.buttons if button.rect.collidepoint(point)), None)
 
 
-def _face(choice: Choice) -> tuple[str, str, bool, bool]:
-    return choice.label, choice.key, choice.primary and choice.enabled, choice.enabled
+def _face(choice: Choice, resting: bool) -> tuple[str, str, bool, bool]:
+    enabled = choice.enabled and not resting
+    return choice.label, choice.key.replace("-", "−") * choice.shows_key, choice.primary and enabled, enabled
 
 
 def button_image(
@@ -131,7 +133,7 @@ def button_image(
     image.blit(look.box(body.size, look.px(10), fill, None if primary else colours.edge, look.px(1)), body)
     area = image.get_rect().inflate(-2 * ring - look.px(8), -2 * ring - look.px(4))
     if key:
-        cap = look.block(key.upper() if len(key) == 1 else key.title(), 13, area.size, True)
+        cap = look.block(key.title(), 13, area.size, True)
         stacked = area.h > 2.6 * cap.height and area.w < 4 * area.h
         spot = pygame.Rect(area.topleft, (area.w, cap.height) if stacked else (cap.width + look.px(12), area.h))
         cap.draw(image, spot, colours.accent if enabled and not primary else ink)
