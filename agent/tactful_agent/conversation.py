@@ -233,6 +233,18 @@ class Conversation(Situation):
         facts.update(saved)
         return count
 
+    def exhausted(self) -> bool:
+        """Nothing is left, and the rules keep every item that was answered or skipped from coming back."""
+        facts = self.facts
+        saved = facts.copy()
+        done = not self.pool.left
+        for card in self.pool.cards if done else ():
+            facts.update(card.facts)  # type: ignore[typeddict-item]
+            bans = self.guard.bans(self.now, UNREQUESTED_PROMPT)
+            done &= any(not ban.rule.reads.isdisjoint(("itemAnswered", "itemSkipped")) for ban in bans)
+        facts.update(saved)
+        return done
+
     def _pick(self, cards: list[Card], events: tuple[str, ...]) -> Obstacle | None:
         """Pick the first card that the guard allows, or say what is in the way of the first."""
         first = refused = None
