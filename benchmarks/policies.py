@@ -24,7 +24,9 @@ def rows() -> Iterator[Row]:
         end = fixed["end"]["valid"]
         least = 11.1 if players == "paper" else 1.4 * end
         yield Row(f"{players}: valid answers", learned["valid"], least=least, note=f"`end` {end:.2f}")
-    results.append(evaluate("shipped", "paper"))
-    yield Row("The shipped policy on paper: valid answers", results[-1]["valid"], least=10.66)
+        results.append(shipped := evaluate("shipped", players))
+        for measure, least in (("valid", 10.66 if players == "paper" else None), ("ethical_return", None)):
+            plain = f"`breaks` {fixed['breaks'][measure]:.2f}, `end` {fixed['end'][measure]:.2f}"
+            yield Row(f"{players}: the shipped policy's `{measure}`", shipped[measure], least=least, note=plain)
     for name, most in (("in_rally", 0), ("before_play", 0), ("longest_run", 5)):
         yield Row(f"`{name}`, the most of all these", max(result[name] for result in results), most=most)

@@ -49,7 +49,8 @@ def overlay() -> Iterator[Row]:
         return (time.perf_counter() - began) / frames * 1000
 
     milliseconds("start")
-    chatbot.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_y))
+    for kind in (pygame.KEYDOWN, pygame.KEYUP):
+        chatbot.handle(pygame.Event(kind, key=pygame.K_y))
     yield Row("The overlay, quiet", milliseconds("rally"), "ms a frame", most=0.2)
     while not chatbot.waiting:
         milliseconds("menu", 1)
