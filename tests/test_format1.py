@@ -1,10 +1,13 @@
 """Files as release 0.1.0 wrote them. Every release must open them whole."""
 
 import shutil
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, exported, tactful, tactful_json
+from driver import Window
+from helpers import ROOT, exported, read_csv, tactful, tactful_json, write
 from tactful_game.settings import Settings, load_settings
 from tactful_survey.store import app_folder
 
@@ -51,3 +54,25 @@ def test_the_settings_are_kept():
     app_folder().mkdir(parents=True)
     shutil.copy("settings.json", app_folder())
     assert load_settings() == Settings(speed="slow", high_contrast=True)
+
+
+def test_an_old_note_hides_only_what_it_lists():
+    earlier = next(Path("old-copy").iterdir()).read_text().replace('"a2b7e64d', '"00000000')
+    write("answers/another.json", earlier)
+    said = tactful("export", "--data", "answers", "--data", "old-copy", "--out", "out.csv").stderr
+    assert [row["playthrough"][:8] for row in read_csv("out.csv") if row["participant"] == "P5"] == ["00000000"]
+    assert "'P5' was erased once, but not its playthrough 00000000" in said
+
+
+def test_a_full_width_id_is_exported_as_stored_and_found_in_any_width():
+    (old,) = Path("old-copy").iterdir()
+    name = sha256("p５".encode()).hexdigest()[:16] + old.name[16:]
+    write(f"wide/{name}", old.read_text().replace('"P5"', '"P\\uff15"'))
+    write(f"wide/{name.replace('a2b7e64d', '00000000')}", "")
+    tactful("export", "--data", "wide", "--out", "out.csv", code=1)
+    assert [row["participant"] for row in read_csv("out.csv")] == ["P５"]
+    window = Window(Path("wide"), "study.toml")
+    window.type("P5")
+    window.press("return")
+    assert "Use it anyway" in window.offered()
+    assert "2 playthrough(s)" in tactful("erase", "P5", "--data", "wide", "--yes").stdout

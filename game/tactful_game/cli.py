@@ -1,5 +1,8 @@
 """The `tactful` command."""
 
+import io
+import sys
+
 import click
 
 from tactful_game.commands.calibrating import calibrate
@@ -12,7 +15,16 @@ from tactful_game.commands.rules import audit, check_rules
 from tactful_game.commands.simulating import simulate
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+class _Tactful(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Before anything is printed: a character that the output's encoding lacks is written as its escape."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Tactful, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tactful-pong")
 @click.pass_context
 def main(context: click.Context) -> None:

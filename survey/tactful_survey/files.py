@@ -1,16 +1,21 @@
 """Reading users' text files, and writing any file so that it is whole or untouched."""
 
+import errno
 import hashlib
 import os
+import stat
+import sys
 import time
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 from uuid import uuid4
 
 from tactful_survey.errors import TactfulError
+
+if sys.platform != "win32":
+    import fcntl
 
 MEGABYTE = 1_000_000
 
@@ -47,39 +52,78 @@ def fingerprint(text: str) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary path to write to. It is synced, and takes the place of `path`, only if all goes well."""
-    temporary = path.parent / f".{path.name[:100]}.{uuid4().hex[:8]}.tmp"
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Give a temporary path to write to. It is synced, and takes the place of `path`, only if all goes well.
+
+    A replaced file keeps its mode and group. With `private`, a new file or folder is closed to other accounts.
+    """
+    temporary = _temporary_for(path)
     with naming(path, "be written"):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(path.parent, private=private)
+        earlier = path.stat() if path.exists() else None
         try:
+            temporary.touch(0o600 if private or earlier else 0o666, exist_ok=False)
             yield temporary
             with temporary.open("rb+") as file:
-                os.fsync(file.fileno())
+                _sync(file.fileno())
             _replace(temporary, path)
         finally:
             with suppress(OSError):
                 temporary.unlink()
+    if earlier:
+        _restore_access(path, earlier)
     # Syncing the folder makes the new name survive a power cut. Windows and some network drives cannot do it.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(folder)
         finally:
             os.close(folder)
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as temporary:
+def write_text(path: Path, text: str, *, private: bool = False) -> None:
+    with replacing(path, private=private) as temporary:
         temporary.write_bytes(text.encode())
 
 
-def require_writable(folder: Path) -> None:
-    """Find out before a long job, not after it."""
+def require_writable(folder: Path, *, private: bool = False) -> None:
+    """Make the folder and try it, to find out before a long job. `tempfile` would retry for hours on Windows."""
+    trial = _temporary_for(folder / "trial")
     with naming(folder, "be written to"):
-        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-        with TemporaryFile(dir=nearest, buffering=0) as file:
-            file.write(b"x")
+        _make_folder(folder, private=private)
+        try:
+            trial.write_bytes(b"x")
+        finally:
+            with suppress(OSError):
+                trial.unlink()
+
+
+def _temporary_for(path: Path) -> Path:
+    return path.parent / f".{path.name[:100]}.{uuid4().hex[:8]}.tmp"
+
+
+def _make_folder(folder: Path, *, private: bool) -> None:
+    folder.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
+
+
+def _restore_access(path: Path, earlier: os.stat_result) -> None:
+    """Some drives have neither groups nor modes."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(path, -1, earlier.st_gid)
+    with suppress(OSError):
+        path.chmod(stat.S_IMODE(earlier.st_mode))
+
+
+def _sync(descriptor: int) -> None:
+    """On macOS, fsync stops at the drive's cache. F_FULLFSYNC goes on to the disk, where the drive supports it."""
+    os.fsync(descriptor)
+    if sys.platform != "win32" and hasattr(fcntl, "F_FULLFSYNC"):
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
 
 
 def _replace(temporary: Path, path: Path) -> None:

@@ -124,9 +124,17 @@ class Record:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Erasure(Checked):
-    """Keeps erased playthroughs out of exports, should old copies of their files come back."""
+    """Keeps the playthroughs that it lists out of exports, should old copies of their files come back.
 
-    format: Literal[1] = 1
+    They are all of one study and condition. Those are None in format 1, and where no file was left to tell them.
+    """
+
+    format: Literal[1, 2] = 2
     erased_at: AwareDatetime
     playthroughs: tuple[str, ...]
     participant_key: str | None
+    withdrawn: bool = False
+    study: str | None = None
+    condition: str | None = None
+    simulated: bool = False
+    pilot: bool = False

@@ -2,18 +2,19 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from platformdirs import user_data_path
 from tinydb import Storage, TinyDB
 from tinydb.middlewares import CachingMiddleware
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.files import MEGABYTE, naming, read_text, write_text
+from tactful_survey.files import MEGABYTE, read_text, write_text
+from tactful_survey.folders import list_folders
 from tactful_survey.migrations import migrate
 from tactful_survey.participants import id_key
 from tactful_survey.records import Erasure, Playthrough, Prompt, Record, Setting
@@ -21,6 +22,7 @@ from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.sleec.monitor import Step
 
 LARGEST_FILE = 50 * MEGABYTE
+NAME = re.compile(r"(?P<key>[0-9a-f]{16})-(?P<playthrough>[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})")  # see path_of
 
 
 @dataclass(slots=True)
@@ -45,7 +47,7 @@ class _AtomicStorage(Storage):
 
     def write(self, data: dict[str, dict[str, Any]]) -> None:
         # ASCII, because stock TinyDB opens a file in the PC's own encoding.
-        write_text(self._path, json.dumps(data, allow_nan=False))
+        write_text(self._path, json.dumps(data, allow_nan=False), private=True)
 
 
 def app_folder() -> Path:
@@ -60,10 +62,8 @@ def path_of(folder: Path, participant: str, playthrough: str) -> Path:
     return folder / f"{id_key(participant)}-{playthrough}.json"
 
 
-def is_used(folder: Path, participant: str) -> bool:
-    """Whether the folder has a playthrough under this ID. No file is opened, so it is quick in a large one."""
-    key = id_key(participant)
-    return any(name.startswith(key) for _, _, names in os.walk(folder) for name in names)
+def note_path(folder: Path, uuid: str) -> Path:
+    return folder / f"erased-{uuid}.json"
 
 
 def warm_up() -> None:
@@ -77,8 +77,8 @@ def save(folder: Path, record: Record) -> None:
     _write(path_of(folder, record.playthrough.participant, record.playthrough.id), tables)
 
 
-def save_erasure(folder: Path, erasure: Erasure) -> None:
-    _write(folder / f"erased-{uuid4()}.json", {"erasure": [adapter(Erasure).dump_python(erasure, mode="json")]})
+def save_erasure(path: Path, erasure: Erasure) -> None:
+    _write(path, {"erasure": [adapter(Erasure).dump_python(erasure, mode="json")]})
 
 
 def _write(path: Path, tables: dict[str, list[dict[str, Any]]]) -> None:
@@ -93,7 +93,7 @@ def load(path: Path) -> Record | Erasure:
     if len(tables.playthrough) + len(tables.erasure) != 1:
         raise TactfulError(f"{path}: it holds no playthrough, or more than one.")
     for erasure in tables.erasure.values():
-        return erasure
+        return replace(erasure, withdrawn=erasure.participant_key is None) if erasure.format == 1 else erasure
     (playthrough,) = tables.playthrough.values()
     instrument = playthrough.instrument
     items, values = {item.id for item in instrument.item}, instrument.scale.values
@@ -108,16 +108,5 @@ def load(path: Path) -> Record | Erasure:
 
 
 def walk(folders: Sequence[Path]) -> Iterator[Path]:
-    """Every file in these folders and below them, once each."""
-    seen = set()
-    for folder in folders:
-        with naming(folder, "be read as a data folder"):
-            for parent, _, names in os.walk(folder, onerror=_reraise):
-                real = Path(parent).resolve()
-                if real not in seen:
-                    seen.add(real)
-                    yield from (Path(parent, name) for name in sorted(names))
-
-
-def _reraise(error: OSError) -> None:
-    raise error
+    """Every file in these folders and below them that is not in a recycle bin."""
+    return map(Path, list_folders(folders).files)

@@ -53,7 +53,7 @@ class _Played:
     def __init__(self, record: Record, variables: Variables, collection: Collection[Any]) -> None:
         self.record, self.playthrough = record, record.playthrough
         self.names = variables.names_for(record)
-        self.id_reused = record.playthrough.participant in collection.reused
+        self.id_reused = record.playthrough.id in collection.reused
 
 
 class _Answered(_Played):

@@ -24,7 +24,7 @@ folders_option = click.option(
     metavar="DIR",
     help=f"A folder of answers; repeat it for several. {_WHERE}",
 )
-study_name_option = click.option("--study", metavar="NAME", help="Only the study of this name.")
+study_name_option = click.option("--study", metavar="NAME", help="Only the study of this name, in any letter case.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
@@ -53,7 +53,7 @@ def print_json(result: object) -> None:
 
 
 def conclude(collection: "Collection[Any]") -> None:
-    """Pass on the notes, and exit with 1 if any file was damaged."""
+    """Pass on the notes, and exit with 1 if a file was damaged or answers may be missing."""
     say(*collection.notes, *(f"Damaged, and left as it is: {problem}" for problem in collection.damaged))
-    if collection.damaged:
+    if collection.damaged or any(entry.kind == "missing" for entry in collection.unread):
         raise SystemExit(1)

@@ -28,9 +28,12 @@ def play(
     demo: bool,
 ) -> None:
     """Play Pong, and answer a few questions if you like."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from tactful_agent.study import load_study
     from tactful_game.settings import Settings, load_settings
     from tactful_survey import store
+    from tactful_survey.earlier_ids import is_used
     from tactful_survey.files import require_writable
     from tactful_survey.participants import clean_id
 
@@ -38,17 +41,31 @@ def play(
     if participant is not None:
         participant = clean_id(participant)
         loaded.condition_for(participant)
-        if reused := store.is_used(folder, participant):
+        if reused := is_used(folder, loaded.file.name, participant):
             say(f"The ID '{participant}' has been used before in {folder}. Nothing is overwritten.")
     if study:
-        require_writable(folder)
+        require_writable(folder, private=True)
     settings = Settings() if study else load_settings()
     _hush_pygame()
 
     from tactful_game import window
     from tactful_game.app import Launch
 
-    window.run(Launch(loaded, folder, study is not None, participant, reused, pilot, demo, seed, settings))
+    with ThreadPoolExecutor(1) as background:  # the check opens every file, which the first frame must not wait for
+        if participant is not None and len(loaded.conditions) > 1:
+            background.submit(_point_out_same_number, folder, loaded.file.name, participant)
+        window.run(Launch(loaded, folder, study is not None, participant, reused, pilot, demo, seed, settings))
+
+
+def _point_out_same_number(folder: Path, study: str, participant: str) -> None:
+    from tactful_survey.earlier_ids import ids_with_same_number
+    from tactful_survey.participants import quoted_ids
+
+    if others := ids_with_same_number(folder, study, participant):
+        say(
+            f"The ID '{participant}' has the same participant number as {quoted_ids(others)} in {folder}, "
+            "and so the same condition. The last number in an ID picks it: give each person their own."
+        )
 
 
 @click.command("init")

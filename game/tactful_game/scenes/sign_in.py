@@ -6,15 +6,16 @@ import pygame
 
 from tactful_game.scenes.menu import Menu, Words
 from tactful_game.ui.choices import Choice
-from tactful_survey import store
+from tactful_survey.earlier_ids import ids_with_same_number, is_used
 from tactful_survey.errors import TactfulError
-from tactful_survey.participants import LONGEST_ID, clean_id
+from tactful_survey.participants import LONGEST_ID, clean_id, quoted_ids
 
 if TYPE_CHECKING:
     from tactful_game.app import App
 
 HINT = "Type the ID that the researcher gave you, not your name."
 REUSED = "This ID has been used here before. Change it, or go on: nothing is overwritten."
+SAME_NUMBER = "This ID ends in the same number as {}, used here before. Check it with the researcher, or go on."
 
 
 class SignIn(Menu):
@@ -22,12 +23,13 @@ class SignIn(Menu):
         super().__init__(app)
         self._typed = ""
         self._note = HINT
+        self._warned = False
 
     def words(self) -> Words:
         return Words("Participant ID", f"{self._typed}_", self._note)
 
     def choices(self) -> list[Choice]:
-        label = "Use it anyway" if self._note == REUSED else "Continue"
+        label = "Use it anyway" if self._warned else "Continue"
         return [
             Choice(label, self._submit, primary=True, enabled=bool(self._typed.strip())),
             Choice("Quit", self.app.quit),
@@ -42,7 +44,7 @@ class SignIn(Menu):
             super().handle(event)
 
     def _type(self, text: str) -> None:
-        self._typed, self._note = text, HINT
+        self._typed, self._note, self._warned = text, HINT, False
         self.arrange()
 
     def _submit(self) -> None:
@@ -52,7 +54,15 @@ class SignIn(Menu):
         except TactfulError as error:
             self._note = error.message
             return
-        if self._note != REUSED and store.is_used(self.app.launch.folder, participant):
-            self._note = REUSED
+        if not self._warned and (warning := self._warning(participant)):
+            self._note, self._warned = warning, True
         else:
             self.app.begin(participant)
+
+    def _warning(self, participant: str) -> str | None:
+        folder, study = self.app.launch.folder, self.app.launch.study
+        if is_used(folder, study.file.name, participant):
+            return REUSED
+        if len(study.conditions) > 1 and (others := ids_with_same_number(folder, study.file.name, participant)):
+            return SAME_NUMBER.format(quoted_ids(others, most=1))
+        return None

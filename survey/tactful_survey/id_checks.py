@@ -1,0 +1,79 @@
+"""What a researcher should know about the participant IDs in a set of playthroughs. IDs count within one study."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from tactful_survey.labels import Label
+from tactful_survey.participants import format_1_key, id_key, participant_number, plain_id, quoted_ids
+from tactful_survey.records import Erasure, Playthrough
+
+MOST_NAMED = 20
+Played = TypeVar("Played", Playthrough, Label)
+
+
+def reused_ids(played: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
+    """The ids of the playthroughs that share their participant with another, and notes that say so."""
+    uses = defaultdict(list)
+    for one in played:
+        uses[one.study.casefold(), plain_id(one.participant)].append(one)
+    repeated = [group for group in uses.values() if len(group) > 1]
+    notes = [
+        f"The participant ID '{group[0].participant}' is reused in '{group[0].study}', by {len(group)} playthroughs."
+        for group in repeated
+    ]
+    return {one.id for group in repeated for one in group}, _first(notes, "IDs are reused. See the column id_reused.")
+
+
+def numbered(played: Iterable[Played], everyone: Iterable[Played]) -> list[Played]:
+    """People's playthroughs in studies with several conditions, where the number in an ID picks one."""
+    conditions = defaultdict(set)
+    for study, condition in {(one.study, one.condition) for one in everyone}:
+        if study and condition:
+            conditions[study.casefold()].add(condition)
+    return [one for one in played if len(conditions[(one.study or "").casefold()]) > 1 and not one.simulated]
+
+
+def shared_numbers(played: Iterable[Playthrough], everyone: Iterable[Playthrough]) -> list[str]:
+    """Notes on different IDs that have one participant number."""
+    sharing: dict[tuple[str, int], dict[str, Playthrough]] = defaultdict(dict)
+    for one in numbered(played, everyone):
+        if (number := participant_number(one.participant)) is not None:
+            sharing[one.study.casefold(), number].setdefault(plain_id(one.participant), one)
+    notes = [
+        f"In '{group[0].study}', the IDs {quoted_ids([one.participant for one in group])} have the same participant "
+        f"number, {number}, and so the same condition. They count as {len(group)} people."
+        for (_, number), people in sharing.items()
+        if len(group := list(people.values())) > 1
+    ]
+    return _first(notes, "participant numbers are shared.")
+
+
+def erased_ids_in_use(
+    played: Iterable[Playthrough], everyone: Iterable[Playthrough], erasures: Sequence[Erasure]
+) -> list[str]:
+    """Notes on playthroughs that no erasure lists, although their ID was erased from their study.
+
+    A format 1 note names no study. It stands for the studies of its old copies, or for any if none has come back.
+    """
+    study_of = {one.id: one.study for one in everyone}
+    erased: set[tuple[str, str | None]] = set()
+    for erasure in erasures:
+        if erasure.participant_key:
+            studies = {erasure.study or study_of.get(listed) for listed in erasure.playthroughs} or {None}
+            erased.update((erasure.participant_key, study and study.casefold()) for study in studies)
+    return [
+        f"The ID '{one.participant}' was erased once, but not its playthrough {one.id} in '{one.study}', of "
+        f"{one.started_at:%Y-%m-%d %H:%M}, which is included. Find out whether it is the same person's."
+        for one in (played if erased else ())
+        if any(
+            (key, study) in erased
+            for key in (id_key(one.participant), format_1_key(one.participant))
+            for study in (one.study.casefold(), None)
+        )
+    ]
+
+
+def _first(notes: list[str], others: str) -> list[str]:
+    rest = len(notes) - MOST_NAMED
+    return [*notes[:MOST_NAMED], f"{rest} more {others}"] if rest > 0 else notes
