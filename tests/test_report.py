@@ -71,3 +71,11 @@ def test_conditions_simulation_and_damage_are_shown(data):
     text = report(data, "--include-simulated", code=1)
     assert "Simulated data. 9 playthroughs" in text and "1 damaged file" in text
     assert "afterwards article tactful Playthroughs 3 3 3" in text
+
+
+def test_unread_files_are_counted_without_their_paths(data):
+    play(data, {})
+    write(data / "pc2.zip", "PK")
+    write(data / "other.json", '{"a": 1}')
+    text = report(data)
+    assert "were not read" in text and data.name not in text

@@ -23,6 +23,7 @@ def write_report(collection: Collection[list[Violation]], path: Path) -> None:
     )
     page = environment.get_template("report.html").render(
         studies={name: _section(group, collection.findings) for name, group in by_study(collection.records).items()},
+        # These notes name files. A path can hold a user's name, and a report is passed on.
         notes=[note for note in collection.notes if not note.startswith("Passed over")],
         damaged=len(collection.damaged),
         limits=conduct,
