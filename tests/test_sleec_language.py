@@ -57,6 +57,17 @@ def test_public_files_load(name, count):
             [(0, "A", {"p": False}), (1, "C", {"p": True}), (9, "B", {"p": False})],
             [],
         ),
+        ("when A then B within 2 minutes else { C within 1 minutes }", [(0, "A"), (50, "C"), (999, "B")], []),
+        ("when A then B within 2 minutes else { C within 1 minutes }", [(0, "A"), (99, "B"), (999, "B")], []),
+        ("when A then B within 2 minutes else { C within 1 minutes }", [(0, "A"), (99, "C"), (999, "B")], [120]),
+        ("when A then B within 2 minutes else { C within 1 minutes }", [(0, "A"), (99, "C")], []),
+        ("when A then B else C", [(0, "A")], [0]),
+        ("when A then B else {C unless p}", [(0, "A", {"p": True})], []),
+        ("when A then B else C else B within 3 seconds", [(0, "A"), (4, "B")], [3]),
+        ("when A then not B eventually else not C eventually", [(0, "A"), (1, "B"), (2, "B"), (3, "C")], [3]),
+        ("when A then not B within 2 seconds else C within 5 seconds", [(0, "A"), (1, "B"), (9, "C")], [5]),
+        ("when A then B within 2 seconds otherwise {B} else C within 1 seconds", [(0, "A"), (1, "C"), (9, "B")], []),
+        ("when A then B within 2 seconds otherwise B else C within 1 seconds", [(0, "A"), (1, "C"), (9, "B")], [3]),
         ("when A and p then not B within 9 seconds", [(0, "A", {"p": True}), (1, "B", {"p": False})], [1]),
         ("when A then B unless p then C unless n > 1", [(0, "A", {"p": True, "n": 2})], []),
         ("when A then B unless p then {C unless n > 1}", [(0, "A", {"p": False, "n": 2})], [0]),
@@ -65,6 +76,22 @@ def test_public_files_load(name, count):
 )
 def test_meaning(rule, trace, expected):
     assert violations(f"R {rule}", *trace) == [("R", t) for t in expected]
+
+
+def test_the_guard_bans_one_side_of_an_else_only_when_the_other_is_lost():
+    guard = Guard(parse_rules(rules_text("R when A then not B within 9 seconds else not C within 5 seconds")), {})
+    guard.observe(0, "A")
+    assert guard.bans(1, ("B",)) == guard.bans(1, ("C",)) == ()
+    assert {(ban.event, ban.until) for ban in guard.bans(1, ("B", "C"))} == {("B", 5), ("C", 5)}
+    guard.observe(2, "C")
+    assert [str(ban) for ban in guard.bans(7, ("B",))] == ["R bans B until t=9.0"]
+    assert guard.bans(7, ("C",)) == guard.bans(10, ("B",)) == ()
+
+
+def test_else_is_still_free_as_a_name():
+    rules = "elsewhere when A then else else else\nelse when else then A unless else\nelse_ when A then A"
+    book = parse_rules(rules_text(rules, "event A event else measure else : boolean"))
+    assert [rule.name for rule in book.rules] == ["elsewhere", "else", "else_"]
 
 
 def test_scales_ascend_and_may_share_a_level():
@@ -97,6 +124,7 @@ def test_what_people_also_write():
         ("R when p then B", "'p' is a measure"),
         ("R When A then B", "5:3: expected 'when', but found 'When'. Did you mean 'when'?"),
         ("R when A then B unles {p}", "5:17: 'unles' is neither a keyword nor a rule. Did you mean 'unless'?"),
+        ("R when A then B els C", "'els' is neither a keyword nor a rule. Did you mean 'else'?"),
         ("R when A then B within 5 secs", "Did you mean 'second"),
         ("R when A then B within 1.5 seconds", "only whole numbers"),
         ("R when A then B; ", "5:16: ';' is not SLEEC"),
@@ -120,6 +148,7 @@ def test_scale_mistakes():
         lambda n: f"R when A and {'(' * n}p{')' * n} then B",
         lambda n: f"R when A and {'not ' * (n + 1)}p then B",
         lambda n: "R when A then B" + " otherwise B" * n,
+        lambda n: "R when A then B" + " else B" * n,
         lambda n: "R when A then B" + " unless p then {B eventually" * n + "}" * n,
         lambda n: f"R when A and {'(not ' * n}{{p}}{')' * n} then B",
     ],
@@ -146,7 +175,23 @@ def test_a_file_from_notepad_is_the_same_file():
 def test_mutated_files_load_or_give_a_message():
     rng, loaded = Random(1), 0
     words = load_rules(RULES["default"]).text.replace("(", " ( ").replace(")", " ) ").split()
-    extras = ["[", "]", ",", "otherwise", "scale(a)", "-", "*", "true", "9" * 5000, "\0", "é", "concern_start", "{", ""]
+    extras = [
+        "[",
+        "]",
+        ",",
+        "otherwise",
+        "else",
+        "scale(a)",
+        "-",
+        "*",
+        "true",
+        "9" * 5000,
+        "\0",
+        "é",
+        "concern_start",
+        "{",
+        "",
+    ]
     for _ in range(1200):
         mutant = words[:]
         for _ in range(rng.randint(1, 3)):

@@ -1,5 +1,7 @@
 """From a syntax tree to rules that can be evaluated."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 
 from tactful_survey.sleec.expressions import MIXED, Expressions, Function
@@ -59,7 +61,7 @@ class Compiler:
         return last_true_wins
 
     def _demand(self, node: Node, rule: Rule) -> Body:
-        negation, token, window, eventually, fallback = node.children
+        negation, token, window, eventually, fallback, other = node.children
         event, forbids = self._names.event(token), negation is not None
         spans = [self._span(span, rule) for span in window.children] if window else []
         rule.responses.append(
@@ -68,15 +70,19 @@ class Compiler:
                 forbids,
                 at_once=len(spans) < 2,
                 lasts=bool(spans or eventually),
-                falls_back=bool(fallback),
+                falls_back=bool(fallback or other),
             )
         )
+        if forbids:
+            rule.bannable.add(event)
         otherwise = self._body(fallback, rule) if fallback else None
 
         def demand(measures: Measures) -> Demand:
             start, end = [0.0, 0.0, *(span(measures) for span in spans)][-2:]
             return Demand(rule, event, forbids, start, inf if eventually else end, otherwise)
 
+        if other:
+            return _either(demand, self._body(other, rule))
         if spans:
             return demand
         fixed = demand({})
@@ -87,3 +93,13 @@ class Compiler:
         number = Expressions(self._names, rule).number(amount)
         seconds = _SECONDS[unit.children[0].removesuffix("s")]
         return lambda measures: max(0.0, number(measures) * seconds)
+
+
+def _either(first: Callable[[Measures], Demand], second: Body) -> Body:
+    """`first else second`. If the second demands nothing it cannot be violated, and so neither can the two."""
+
+    def demand(measures: Measures) -> Demand | None:
+        alternative = second(measures)
+        return alternative and replace(first(measures), alternative=alternative)
+
+    return demand

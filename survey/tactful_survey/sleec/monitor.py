@@ -12,9 +12,8 @@ from itertools import count
 from math import inf, nextafter
 
 from tactful_survey.schema import Checked
-from tactful_survey.sleec.rules import Demand, Measures, Rule, RuleBook
-
-Window = tuple[Demand, float, float]  # a demand, with the times at which it opens and closes
+from tactful_survey.sleec.claims import Claim, claim_at
+from tactful_survey.sleec.rules import Measures, Rule, RuleBook
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +46,9 @@ class Monitor:
         self.book = book
         self.measures = measures
         self.trace = trace
-        self.windows: list[Window] = []
-        self._bans: list[Window] = []
+        self.claims: list[Claim] = []  # one for each time that a rule fired
         self._times: dict[str, list[float]] = defaultdict(list)
-        self._fallbacks: list[tuple[float, int, Window]] = []  # a heap, by deadline
+        self._fallbacks: list[tuple[float, int, Claim, Claim]] = []  # a heap, by deadline
         self._order = count()
         self._last_measures: Measures = {}
 
@@ -61,7 +59,9 @@ class Monitor:
         self._times[event].append(t)
         if reaction := self.book.reactions.get(event):
             for demand in reaction.demands(reaction.values(self.measures)):
-                self._open(demand, t)
+                claim = claim_at(demand, t)
+                self.claims.append(claim)
+                self._open(claim, claim)
         if self.trace is not None:
             last = self._last_measures
             changed = {name: value for name, value in self.measures.items() if last.get(name) != value}
@@ -74,35 +74,50 @@ class Monitor:
         self._settle(nextafter(end, inf))
         found = []
         banned = defaultdict(list)
-        for demand, opens, closes in self.windows:
-            if demand.otherwise:
+        for claim in self.claims:
+            if (since := self._violated_since(claim, end)) == inf:
                 continue
-            if demand.forbids:
-                banned[demand.rule, demand.event].append((opens, closes))
-            elif closes <= end and not self._came(demand.event, opens, closes):
-                found.append(Violation(closes, demand.rule.name, demand.event, "missed"))
+            parts = [part for part in claim.parts() if not part.demand.otherwise]
+            bans = [part for part in parts if part.demand.forbids and part.closes >= since]
+            for ban in bans:
+                banned[ban.demand.rule, ban.demand.event].append((max(ban.opens, since), ban.closes))
+            if not any(ban.opens <= since and self._came(ban.demand.event, since, since) for ban in bans):
+                last = next(part.demand for part in parts if not part.demand.forbids and part.closes == since)
+                found.append(Violation(since, last.rule.name, last.event, "missed"))
         for (rule, event), spans in banned.items():
             found += self._breaches(rule, event, spans)
         return sorted(found)
 
-    def _open(self, demand: Demand, t: float) -> None:
-        # Rounding makes 0.1 + 0.2 meet an event at 0.3.
-        opens = round(t + demand.start, 9) if demand.start else t
-        closes = round(t + demand.end, 9) if demand.end else t
-        window = (demand, opens, closes)
-        self.windows.append(window)
-        if demand.forbids:
-            self._bans.append(window)
+    def _violated_since(self, claim: Claim, end: float) -> float:
+        """When it was first violated, or infinity. With an `else`, that is once both sides were."""
+        demand = claim.demand
         if demand.otherwise:
-            heappush(self._fallbacks, (closes, next(self._order), window))
+            since = self._violated_since(claim.instead, end) if claim.instead else inf
+        elif self._came(demand.event, claim.opens, claim.closes) != demand.forbids:
+            return inf
+        elif demand.forbids:
+            times = self._times[demand.event]
+            since = times[bisect_left(times, claim.opens)]
+        else:
+            since = claim.closes if claim.closes <= end else inf
+        return max(since, self._violated_since(claim.alternative, end)) if claim.alternative else since
+
+    def _open(self, claim: Claim, whole: Claim) -> None:
+        """Follow a claim that has just been raised. `whole` is the outermost `else` round it, or else itself."""
+        if claim.demand.otherwise:
+            heappush(self._fallbacks, (claim.closes, next(self._order), claim, whole))
+        if claim.alternative:
+            self._open(claim.alternative, whole)
 
     def _settle(self, t: float) -> None:
         """Raise the `otherwise` of each demand that failed before time t, with the measures of that time."""
         while self._fallbacks and self._fallbacks[0][0] < t:
-            demand, opens, closes = heappop(self._fallbacks)[2]
-            failed = self._came(demand.event, opens, closes) == demand.forbids
+            _, _, claim, whole = heappop(self._fallbacks)
+            demand = claim.demand
+            failed = self._came(demand.event, claim.opens, claim.closes) == demand.forbids
             if failed and demand.otherwise and (instead := demand.otherwise(self._last_measures)):
-                self._open(instead, closes)
+                claim.instead = claim_at(instead, claim.closes)
+                self._open(claim.instead, whole if whole.alternative else claim.instead)
 
     def _came(self, event: str, opens: float, closes: float) -> bool:
         times = self._times[event]

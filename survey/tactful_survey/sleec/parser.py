@@ -16,6 +16,7 @@ _TOO_DEEP = f"this is nested more than {DEEPEST} deep."
 _DESCRIPTIONS = {
     "NAME": "a name",
     "NUMBER": "a number",
+    "_ELSE": "'else'",
     "COMPARE": "a comparison",
     "ANALYSIS": "a whole concern, purpose or relation block",
     "$END": "the end of the file",
@@ -56,17 +57,17 @@ def _unexpected(error: UnexpectedToken, source: str) -> str:
     # A misspelt keyword is read as the name of the next rule, so the error shows one word late.
     before = error.state.value_stack[-1] if error.state.value_stack else None
     if not hint and words == {"when"} and isinstance(before, Token):
-        keywords = ("unless", "within", "otherwise", "eventually", "rule_end", "and", "then")
+        keywords = ("unless", "within", "otherwise", "else", "eventually", "rule_end", "and", "then")
         if hint := suggestion(before, keywords):
             return f"{source}:{before.line}:{before.column}: '{before}' is neither a keyword nor a rule.{hint}"
     return f"{source}:{token.line or 1}:{token.column or 1}: expected {' or '.join(expected)}, but {found}.{hint}"
 
 
 def _refuse_deep_nesting(text: str, source: str) -> None:
-    """Brackets nest, and so do chains of `not` and of `otherwise`. This scan is much quicker than a parse."""
+    """Brackets nest, and so do chains of `not`, `otherwise` and `else`. This scan is much quicker than a parse."""
     chains = [0]  # the length of the open chain at each depth of brackets
     depth = 0
-    for match in re.finditer(r"\{\s*\w+\s*\}|[(){}]|\b(?:not(?=\s+not\b)|otherwise|when|unless|and|or)\b", text):
+    for match in re.finditer(r"\{\s*\w+\s*\}|[(){}]|\b(?:not(?=\s+not\b)|otherwise|else|when|unless|and|or)\b", text):
         word = match[0]
         if word in "({":
             chains.append(0)
@@ -74,7 +75,7 @@ def _refuse_deep_nesting(text: str, source: str) -> None:
         elif word in ")}":
             if len(chains) > 1:
                 depth -= 1 + chains.pop()
-        elif word in ("not", "otherwise"):
+        elif word in ("not", "otherwise", "else"):
             chains[-1] += 1
             depth += 1
         elif word.isalpha():

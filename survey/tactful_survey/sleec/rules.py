@@ -22,7 +22,7 @@ class Response(NamedTuple):
     forbids: bool
     at_once: bool
     lasts: bool
-    falls_back: bool
+    falls_back: bool  # it has an `otherwise` or an `else`
 
 
 @dataclass(eq=False, slots=True)
@@ -33,11 +33,15 @@ class Rule:
     body: Body = lambda _: None
     reads: set[str] = field(default_factory=set)
     responses: list[Response] = field(default_factory=list)
+    bannable: set[str] = field(default_factory=set)  # the events that any part of it bans
 
 
 @dataclass(frozen=True, slots=True)
 class Demand:
-    """An event must, or must not, come between `start` and `end` seconds after the trigger."""
+    """An event must, or must not, come between `start` and `end` seconds after the trigger.
+
+    `otherwise` is demanded once that has failed. `alternative`, from `else`, runs beside it, and either will do.
+    """
 
     rule: Rule
     event: str
@@ -45,10 +49,13 @@ class Demand:
     start: float
     end: float
     otherwise: Body | None
+    alternative: "Demand | None" = None
 
     def instant_ban(self, events: tuple[str, ...]) -> "Ban | None":
         """The ban that this puts on one of these events, at the very time of its trigger."""
-        return Ban(self.rule, self.event, None) if self.forbids and not self.start and self.event in events else None
+        if self.forbids and not self.start and self.event in events and not self.alternative:
+            return Ban(self.rule, self.event, None)
+        return None
 
 
 class Ban(NamedTuple):
@@ -72,7 +79,7 @@ class Reaction:
     The answer depends only on the values of the measures that their rules read, so it is kept for next time.
     """
 
-    __slots__ = ("bans", "demands", "values")
+    __slots__ = ("bans", "demands", "undecided", "values")
 
     def __init__(self, events: tuple[str, ...], rules: Sequence[Rule]) -> None:
         names = sorted({name for rule in rules for name in rule.reads})
@@ -86,9 +93,14 @@ class Reaction:
         def bans(values: tuple[Any, ...]) -> tuple[Ban, ...]:
             return tuple(ban for demand in demands(values) if (ban := demand.instant_ban(events)))
 
+        def undecided(values: tuple[Any, ...]) -> tuple[Demand, ...]:
+            """The demands whose bans at the trigger also depend on what has come before."""
+            return tuple(d for d in self.demands(values) if d.alternative or (d.otherwise and not d.end))
+
         self.values: Callable[[Measures], tuple[Any, ...]] = itemgetter(*names) if names else lambda _: ()
         self.demands = lru_cache(maxsize=4096)(demands)
         self.bans = lru_cache(maxsize=4096)(bans)
+        self.undecided = lru_cache(maxsize=4096)(undecided)
 
 
 @dataclass(eq=False)
@@ -113,4 +125,6 @@ class RuleBook:
         self.joint_reaction = lru_cache(maxsize=None)(self._joint_reaction)
 
     def _joint_reaction(self, events: tuple[str, ...]) -> Reaction:
-        return Reaction(events, [rule for rule in self.rules if rule.trigger in events])
+        """Of the rules that these events trigger, only those that could ban one of them bear on a verdict."""
+        triggered = (rule for rule in self.rules if rule.trigger in events)
+        return Reaction(events, [rule for rule in triggered if not rule.bannable.isdisjoint(events)])
