@@ -22,9 +22,24 @@ def many_rules(count: int) -> Path:
         f"unless ({{{rng.choice(['inMenu', 'requested'])}}} or ({{ignoredInARow}} < {rng.randint(1, 5)}))\n"
         for n in range(count - len(load_game_rules().rules))
     )
-    path = Path(f"{count}.sleec")
-    path.write_text(RULES["default"].read_text().replace("rule_end", extra + "rule_end"))
-    return path
+    return _with_defaults(f"{count}.sleec", extra)
+
+
+def timed_rules(count: int) -> Path:
+    """The default rules, with more whose windows overlap, fall back or leave a choice."""
+    rng = Random(0)
+    endings = ("", "otherwise not StopRequested within 2 seconds", "else not Ask within 9 seconds")
+    extra = "".join(
+        f"X{n} when {rng.choice(['LevelLost', 'QuestionAnswered', 'QuestionIgnored'])} "
+        f"then not AskUnrequested within {rng.randint(1, 300)} seconds {rng.choice(endings)}\n"
+        for n in range(count - len(load_game_rules().rules))
+    )
+    return _with_defaults(f"timed-{count}.sleec", extra)
+
+
+def _with_defaults(name: str, extra: str) -> Path:
+    Path(name).write_text(RULES["default"].read_text().replace("rule_end", extra + "rule_end"))
+    return Path(name)
 
 
 def verdict_microseconds(rules: str | Path, fresh: bool) -> float:
@@ -48,6 +63,8 @@ def rows() -> Iterator[Row]:
         yield Row(f"A verdict, {name} rules, new measures", verdict_microseconds(rules, True), "µs", most)
         yield Row(f"A verdict, {name} rules, 50 recurring cases", verdict_microseconds(rules, False), "µs", most)
         yield tactful("rules", "check", rules).row(f"`rules check`, {name} rules")
+    yield tactful("rules", "check", timed_rules(2000)).row("`rules check`, 2,000 rules with time windows")
+    yield tactful("rules", "check", many_rules(8000), code=1).row("Refusing to rehearse 8,000 rules")
     yield tactful("rules", "check", many_rules(8000), "--syntax-only").row("`rules check --syntax-only`, 8,000 rules")
     yield tactful("rules", "check", many_rules(20_000), code=1).row("Refusing a 2 MB rule file")
     lines = (json.dumps({"t": n, "event": ("LevelLost", "StoreAnswer")[n % 2]}) for n in range(200_000))

@@ -24,8 +24,14 @@ def rows() -> Iterator[Row]:
     yield run.row("`reproduce`", 20)
     yield Row("`reproduce`, memory", run.megabytes, "MB", most=500)
     rng = np.random.default_rng(0)
-    for states, most in ((48, 1), (1000, None)):
+    for states, most in ((48, 1), (1000, None), (2000, None)):
         transitions = rng.dirichlet(np.full(states, 4 / states), (states, 2))
         np.savez("m.npz", transitions=transitions, rewards=rng.normal(size=(states, 2, 2)), start=np.eye(states)[0])
         run = tactful("embed", "m.npz", "--gamma", 0.99, "--json")
         yield run.row(f"`embed`, {states} states, γ = 0.99, {len(run.json['hull'])} vertices", most)
+    angles = np.linspace(0, np.pi / 2, 8000)
+    transitions, rewards = np.zeros((2, 2, len(angles), 2))
+    transitions[0, :, 1], rewards[0] = 1, np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    np.savez("m.npz", transitions=transitions, rewards=rewards, start=[1, 0])
+    run = tactful("embed", "m.npz", "--gamma", 1, "--json")
+    yield run.row(f"`embed`, 2 states, 8,000 actions, {len(run.json['hull'])} vertices")

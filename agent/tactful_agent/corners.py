@@ -4,71 +4,81 @@ From zero, value iteration needs thousands of sweeps when γ is near 1. So walk 
 most ethical policy, lower the weight until one action somewhere becomes better, switch to it, and go on to weight 0.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import count
 from math import atan2, pi
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tactful_agent.model import MOMDP, Array
+from tactful_agent.tableau import ENDLESS, PRECISION, Actions, Tableau, action_values, policy_values
 from tactful_survey.errors import TactfulError
 
-Actions = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Progress = Callable[[float], None]  # is told the share of the work that is done
 
 INDIVIDUAL, ETHICAL = 0, 1
-PRECISION = 1e-11
-_ENDLESS = "the model is non-terminating: at γ = 1 a policy can collect reward for ever. Use a γ below 1."
+MOST_SWITCHES = 20_000
+_PLAIN_ROUNDS = 6  # of policy iteration. Along a corridor it needs a round for each state, and switches are quicker
+_TOO_LARGE = f"its hull is over the limit of {MOST_SWITCHES:,} switches of one action. Merge similar states or actions."
 
 
-def walk(model: MOMDP) -> Iterator[tuple[float, Array]]:
+def walk(model: MOMDP, progress: Progress) -> Iterator[tuple[float, Array]]:
     """Give the value vectors [S, 2] of each policy on the hull, most ethical first.
 
     With them comes a direction for which they are best, as an angle whose tangent is the ethical weight.
     """
-    available = model.available
-    policy = _ethical_optimal_policy(model, available)
-    visits = np.linalg.inv(_system(model, policy))
-    values = visits @ _rewards(model, policy)
-    upper = pi / 2
-    while True:
-        gain = _advantage(model, values)
-        tempting = available & (gain[..., INDIVIDUAL] > _tolerance(values[:, INDIVIDUAL]))
-        if not tempting.any():
+    tableau = Tableau(model, _ethical_optimal_policy(model))
+    upper, tolerance, most_left = pi / 2, 0.0, 0
+    for _ in range(MOST_SWITCHES + 1):
+        values, (individual, ethical) = tableau.values(), tableau.gains().reshape(2, -1)
+        tolerance = max(tolerance, _tolerance(values[:, INDIVIDUAL]))
+        tempting = np.flatnonzero(model.available.ravel() & (individual > tolerance))
+        if not len(tempting):
             yield upper / 2, values
             return
-        angles = np.where(tempting, np.arctan2(gain[..., INDIVIDUAL], -gain[..., ETHICAL]), -1)
-        state, action = np.unravel_index(angles.argmax(), angles.shape)
-        lower = atan2(gain[state, action, INDIVIDUAL], -gain[state, action, ETHICAL])
+        most_left = max(most_left, len(tempting))
+        progress(1 - len(tempting) / most_left)
+        pair = tempting[np.arctan2(individual[tempting], -ethical[tempting]).argmax()]
+        lower = atan2(individual[pair], -ethical[pair])
         if lower < upper - PRECISION:
             yield (lower + upper) / 2, values
             upper = lower
-        # One row of the linear system changes, so its inverse follows by the Sherman-Morrison formula.
-        change = model.gamma * (model.transitions[state, action] - model.transitions[state, policy[state]]) @ visits
-        if 1 - change[state] < PRECISION:
-            raise TactfulError(_ENDLESS)
-        column = visits[:, state] / (1 - change[state])
-        visits += np.outer(column, change)
-        values = values + np.outer(column, gain[state, action])
-        policy[state] = action
+        tableau.switch(*divmod(int(pair), model.available.shape[1]))
+    raise TactfulError(_TOO_LARGE)
 
 
-def _ethical_optimal_policy(model: MOMDP, available: Mask) -> Actions:
+def _ethical_optimal_policy(model: MOMDP) -> Actions:
     """Of the policies with the most ethical value, one with the most individual value."""
+    available = model.available
     policy = available.argmax(axis=1) if model.gamma < 1 else _ending_policy(model, available)
     for objective in (ETHICAL, INDIVIDUAL):
-        while True:
-            values = np.linalg.solve(_system(model, policy), _rewards(model, policy)).astype(float)
-            gain = np.where(available, _advantage(model, values)[..., objective], -np.inf)
+        for rounds in count():
+            values = policy_values(model, policy)
+            gain = np.where(available, (action_values(model, values) - values[:, None])[..., objective], -np.inf)
             tolerance = _tolerance(values[:, objective])
             better = gain.max(axis=1) > tolerance
             if not better.any():
                 break
             policy = np.where(better, gain.argmax(axis=1), policy)
-            if model.gamma == 1 and (_routes(model, np.eye(gain.shape[1], dtype=bool)[policy]) < 0).any():
-                raise TactfulError(_ENDLESS)
+            if model.gamma == 1 and (_routes(model, policy[:, None] == np.arange(gain.shape[1])) < 0).any():
+                raise TactfulError(ENDLESS)
+            if rounds >= _PLAIN_ROUNDS:
+                policy = _improved(Tableau(model, policy), available, objective, tolerance)
         available = gain >= -tolerance
     return policy
+
+
+def _improved(tableau: Tableau, available: Mask, objective: int, tolerance: float) -> Actions:
+    """Keep switching to the action that gains most in one objective."""
+    for _ in range(MOST_SWITCHES):
+        gain = np.where(available, tableau.gains()[objective], -np.inf)
+        tolerance = max(tolerance, _tolerance(tableau.values()[:, objective]))
+        if gain.max() <= tolerance:
+            break
+        tableau.switch(*divmod(int(gain.argmax()), gain.shape[1]))
+    return tableau.policy
 
 
 def _ending_policy(model: MOMDP, available: Mask) -> Actions:
@@ -90,20 +100,6 @@ def _routes(model: MOMDP, allowed: Mask) -> Actions:
         frontier = leads.any(axis=1) & (routes < 0)
         routes[frontier] = leads.argmax(axis=1)[frontier]
     return routes
-
-
-def _system(model: MOMDP, policy: Actions) -> Array:
-    return np.eye(len(policy)) - model.gamma * model.transitions[np.arange(len(policy)), policy]
-
-
-def _rewards(model: MOMDP, policy: Actions) -> Array:
-    states = np.arange(len(policy))
-    return np.where(model.available[states, policy, None], model.rewards[states, policy], 0.0)
-
-
-def _advantage(model: MOMDP, values: Array) -> Array:
-    ahead = model.transitions.reshape(-1, len(values)) @ values
-    return model.rewards + model.gamma * ahead.reshape(model.rewards.shape) - values[:, None]
 
 
 def _tolerance(values: Array) -> float:

@@ -2,7 +2,9 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,13 @@ from tactful_survey.files import MEGABYTE, naming
 
 Array = NDArray[np.float64]
 
-LARGEST_MODEL = 400 * MEGABYTE
+MOST_STATES = 5000
+MOST_PAIRS = 100_000  # of a state and an action
+MOST_TRANSITIONS = 50_000_000
+LARGEST_MODEL = 410 * MEGABYTE  # that many numbers of 8 bytes, and the other arrays
 LARGEST_REWARD = 1e100
 _ROUNDING = 1e-5
+_BATCH_NUMBERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,7 @@ class MOMDP:
     start: Array  # [S]
     gamma: float
 
-    @property
+    @cached_property
     def available(self) -> NDArray[np.bool_]:
         return np.asarray(self.transitions.any(axis=2))
 
@@ -38,21 +44,32 @@ class MOMDP:
         while frontier.any():
             frontier = leads[frontier].any(axis=0) & ~reached
             reached = reached | frontier
-        transitions = np.ascontiguousarray(self.transitions[reached][:, :, reached])
+        if reached.all():
+            return self
+        transitions = self.transitions.compress(reached, axis=0).compress(reached, axis=2)
         return MOMDP(transitions, self.rewards[reached], self.start[reached], self.gamma)
+
+
+def batches(total: int, numbers_each: int) -> Iterator[slice]:
+    """Split a job on `total` things into parts that need little memory."""
+    size = max(1, _BATCH_NUMBERS // numbers_each)
+    return (slice(first, min(first + size, total)) for first in range(0, total, size))
 
 
 def load_model(path: Path, gamma: float) -> MOMDP:
     if not 0 <= gamma <= 1:
         raise TactfulError(f"--gamma must be from 0 to 1, not {gamma}.")
     try:
-        transitions, rewards, start = _read_arrays(path)
-        _check_shapes(transitions, rewards, start)
+        arrays = _read_arrays(path)
+        _check_shapes(*arrays)
+        _check_size(*arrays[0].shape[:2])
+        transitions, rewards, start = (np.ascontiguousarray(array, dtype=float) for array in arrays)
         sums = transitions.sum(axis=2, keepdims=True)
         _check_chances(transitions, sums[:, :, 0], start)
     except (ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
         raise TactfulError(f"{path}: not a usable model: {error}.") from None
-    return MOMDP(transitions / np.where(sums > 0, sums, 1), rewards, start / start.sum(), gamma)
+    transitions /= np.where(sums > 0, sums, 1)
+    return MOMDP(transitions, rewards, start / start.sum(), gamma)
 
 
 def _read_arrays(path: Path) -> list[Array]:
@@ -64,10 +81,24 @@ def _read_arrays(path: Path) -> list[Array]:
             if name not in archive:
                 raise ValueError(f"it has no array '{name}'")
             array = np.asarray(archive[name])
-            if array.dtype.kind not in "biuf" or not (np.abs(array, dtype=float) < LARGEST_REWARD).all():
+            if array.dtype.kind not in "biuf" or not _is_finite(array):
                 raise ValueError(f"'{name}' holds something other than finite numbers")
-            arrays.append(array.astype(float))
+            arrays.append(array)
         return arrays
+
+
+def _is_finite(array: Array) -> bool:
+    return all(abs(float(end)) < LARGEST_REWARD for end in (array.min(initial=0), array.max(initial=0)))
+
+
+def _check_size(states: int, actions: int) -> None:
+    for size, most, what in (
+        (states, MOST_STATES, "states"),
+        (states * actions, MOST_PAIRS, "states × actions"),
+        (states * actions * states, MOST_TRANSITIONS, "states × actions × states"),
+    ):
+        if size > most:
+            raise ValueError(f"it has {size:,} {what}, and the limit is {most:,}. Merge similar states or actions")
 
 
 def _check_shapes(transitions: Array, rewards: Array, start: Array) -> None:

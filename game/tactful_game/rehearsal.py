@@ -1,6 +1,7 @@
 """Playing a rule file against simulated players, to see what it does."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
@@ -10,10 +11,13 @@ from tactful_agent.policy import SCHEDULES
 from tactful_agent.setup import Setup
 from tactful_game.pong import TACTFUL
 from tactful_game.simulation import SimulatedPlaythrough
-from tactful_survey.sleec import Ban, Guard
+from tactful_survey.errors import TactfulError
+from tactful_survey.sleec import Ban, Guard, RuleBook
 from tactful_survey.sleec.rules import Rule
 
 PLAYTHROUGHS = 200
+MOST_RULES = 2000
+MOST_CHARACTERS = 300_000  # without comments and layout. One rule can be as much work as many
 CHANGE_OF_HEART = 0.05  # the share of playthroughs in which the player stops the chatbot, and the same withdraw
 
 
@@ -35,8 +39,9 @@ class _CountingGuard(Guard):
         return bans
 
 
-def rehearse(setup: Setup, playthroughs: int = PLAYTHROUGHS) -> Rehearsal:
-    """The schedules take turns, against the mixed players."""
+def rehearse(setup: Setup, playthroughs: int = PLAYTHROUGHS, step: Callable[[], None] = lambda: None) -> Rehearsal:
+    """The schedules take turns, against the mixed players. `step` is called after each playthrough."""
+    _require_small(setup.rules)
     rng, players, schedules = Random("rehearsal"), load_players(), list(SCHEDULES.values())
     result = Rehearsal()
     for number in range(playthroughs):
@@ -51,10 +56,20 @@ def rehearse(setup: Setup, playthroughs: int = PLAYTHROUGHS) -> Rehearsal:
             elif allowed:
                 talk.act(schedule.asks(talk))
         result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(talk.now))
-        result.demands.update(demand.rule for demand, _, _ in guard.windows)
+        result.demands.update(part.demand.rule for claim in guard.claims for part in claim.parts())
         result.shown.update(prompt.item for prompt in talk.prompts)
         result.finished += not talk.pool.left
+        step()
     return result
+
+
+def _require_small(book: RuleBook) -> None:
+    for size, most, what in ((len(book.rules), MOST_RULES, "rules"), (len(book.text), MOST_CHARACTERS, "characters")):
+        if size > most:
+            raise TactfulError(
+                f"{book.source}: it has {size:,} {what}, and at most {most:,} can be played against simulated players. "
+                "Shorten it, or check it with `tactful rules check --syntax-only`."
+            )
 
 
 def problems(result: Rehearsal) -> list[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from tactful_game.commands.common import progress_by_share
 from tactful_game.commands.options import FILE, json_option, print_json
 from tactful_survey.errors import TactfulError
 
@@ -19,7 +20,8 @@ def embed(model: Path, gamma: float, as_json: bool) -> None:
 
     momdp = load_model(model, gamma)
     try:
-        embedding = ethical_embedding(momdp)
+        with progress_by_share("Finding the hull") as reach:
+            embedding = ethical_embedding(momdp, progress=reach)
     except TactfulError as error:
         raise TactfulError(f"{model}: {error.message}") from None
     if as_json:

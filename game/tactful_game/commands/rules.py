@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import print_table
+from tactful_game.commands.common import print_table, progress
 from tactful_game.commands.options import (
     FILE,
     conclude,
@@ -38,7 +38,8 @@ def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
         from tactful_game.rehearsal import PLAYTHROUGHS, problems, rehearse
 
         vocabulary.require_supplied(book)
-        played = rehearse(Setup(default_items(), book))
+        with progress("Rehearsing", PLAYTHROUGHS) as step:
+            played = rehearse(Setup(default_items(), book), step=step)
         rows = [(rule.name, played.blocked[rule], played.demands[rule]) for rule in book.rules]
         idle = [name for name, blocked, demands in rows if not blocked and not demands]
         result |= {
