@@ -132,6 +132,13 @@ def test_ids_with_one_number_are_pointed_out_where_it_picks_the_condition(data, 
     assert ("Not erased: '007'" in tactful("erase", "7", "--data", data, "--yes").stderr) == several
 
 
+def test_a_number_that_everybody_shares_is_pointed_out(data):
+    for person in range(1, 8):
+        play(data, {}, two_conditions(), participant=f"P{person}_S1")
+    assert "'P5_S1' and 2 more have the same participant number, 1," in tactful(*READERS[0], "--data", data).stderr
+    assert "Not erased: 'P1_S1'" in tactful("erase", "P2_S1", "--data", data, "--yes").stderr
+
+
 def test_generated_ids_share_no_number(data, play_and_quit):
     study = two_conditions()
     for _ in range(2):

@@ -264,6 +264,7 @@ def test_settings_are_stored_and_kept_outside_a_study(monkeypatch):
 def test_a_reused_id_is_pointed_out_at_play(data, monkeypatch):
     play(data, {}, participant="P7")
     assert "used before" in run_for_real(monkeypatch, [], "play", "--participant", "p7", "--data", data).stderr
+    play(data, {}, make_study(), participant="P7")
     window = Window(data, make_study())
     window.type("P7s")
     window.press("s", "backspace", "return")

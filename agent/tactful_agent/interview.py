@@ -205,6 +205,7 @@ class Interview(Conversation):
             participant=self.participant,
             study=self.study.file.name,
             condition=self.condition.name,
+            conditions=len(self.study.conditions),
             simulated=self._simulated,
             pilot=self._pilot,
             started_at=self._started_at,

@@ -26,12 +26,16 @@ def reused_ids(played: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
 
 
 def numbered(played: Iterable[Played], everyone: Iterable[Played]) -> list[Played]:
-    """People's playthroughs in studies with several conditions, where the number in an ID picks one."""
+    """People's playthroughs in studies with several conditions, where the number in an ID picks one.
+
+    Format 1 did not store how many a study has, so there it takes two conditions among `everyone` to tell.
+    """
     conditions = defaultdict(set)
     for study, condition in {(one.study, one.condition) for one in everyone}:
         if study and condition:
             conditions[study.casefold()].add(condition)
-    return [one for one in played if len(conditions[(one.study or "").casefold()]) > 1 and not one.simulated]
+    people = (one for one in played if not one.simulated)
+    return [one for one in people if (one.conditions or len(conditions[(one.study or "").casefold()])) > 1]
 
 
 def shared_numbers(played: Iterable[Playthrough], everyone: Iterable[Playthrough]) -> list[str]:

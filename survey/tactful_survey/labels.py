@@ -23,6 +23,7 @@ class Label:
     participant: str | None = None
     study: str | None = None
     condition: str | None = None
+    conditions: int | None = None
     simulated: bool = False
     pilot: bool = False
     started_at: datetime | None = None

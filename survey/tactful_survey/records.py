@@ -76,6 +76,7 @@ class Playthrough(Checked):
     participant: str
     study: str
     condition: str
+    conditions: int | None = None
     simulated: bool
     pilot: bool
     started_at: AwareDatetime
