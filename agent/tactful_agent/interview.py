@@ -97,7 +97,7 @@ class Interview(Conversation):
     @property
     def moved_away(self) -> bool:
         """The player withdrew, and a file that was saved could not be found to be erased."""
-        return not self.facts["consented"] and self.saved and not self._saver.failure and self._saver.files_unerased > 0
+        return not self.facts["consented"] and self.saved and not self._saver.failure and self._saver.files_astray > 0
 
     def tick(self, t: float) -> float:
         t = number("The time", t)

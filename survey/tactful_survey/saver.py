@@ -21,7 +21,8 @@ class Saver:
         self.folder = folder
         self.failure: str | None = None
         self.cause = ""  # of the last failure, in the system's words and with no path
-        self.files_unerased = 0  # the files that it made, less those that it has found and deleted
+        self.files_astray = 0  # saved files that somebody moved, and that no erasure has found
+        self._in_place = False  # the last save should still be there
         self._job: Callable[[], None] | None = None
         self._running: Future[None] | None = None
         self._thread = ThreadPoolExecutor(1) if background else None
@@ -68,10 +69,16 @@ class Saver:
                 return
 
     def _save(self, record: Record) -> None:
-        """If the last save is no longer there, somebody has moved it, and this one makes a second file."""
-        new = not store.path_of(self.folder, record.playthrough.participant, record.playthrough.id).exists()
+        moved = self._in_place and not self._has(record.playthrough.participant, record.playthrough.id)
         store.save(self.folder, record)
-        self.files_unerased += new
+        self._in_place = True
+        self.files_astray += moved
 
     def _erase(self, study: str, participant: str, playthrough: str) -> None:
-        self.files_unerased -= erase_playthrough(self.folder, study, participant, playthrough)
+        there = self._has(participant, playthrough)
+        self.files_astray += self._in_place and not there
+        self._in_place = False
+        self.files_astray -= erase_playthrough(self.folder, study, participant, playthrough) - there
+
+    def _has(self, participant: str, playthrough: str) -> bool:
+        return store.path_of(self.folder, participant, playthrough).exists()
