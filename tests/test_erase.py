@@ -147,7 +147,7 @@ def test_withdrawal_leaves_a_note_when_the_folder_has_moved(data):
 
 
 @pytest.mark.parametrize("name", ["locked.json", "today.zip", ".{}.icloud"])
-def test_withdrawal_fails_if_a_copy_may_be_left(data, undeletable, name):
+def test_withdrawal_fails_if_a_copy_may_be_left(data, undeletable, name, no_waiting):
     talk = play(data, {"q01": 2}, finish=False)
     (path,) = data.iterdir()
     copy = write(data / name.format(path.name), path.read_text())

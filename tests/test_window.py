@@ -99,7 +99,7 @@ def test_tab_reaches_every_button_and_shows_where_it_is(asking):
 def test_a_question_holds_the_serve_and_a_countdown_follows(data):
     window = Window(data, policy="eager")
     window.press("y", "return")
-    window.wait(1.4)
+    window.wait(1.2)
     assert not window.app.scene.pong.in_play
     window.lose_point()
     window.wait(30)
@@ -110,7 +110,7 @@ def test_a_question_holds_the_serve_and_a_countdown_follows(data):
     window.wait(0.4)
     assert window.app.scene.pong.in_play and window.offered() == ["Pause"]
     window.lose_point()
-    window.wait(2)
+    window.wait(2.5)
     window.press("w")
     rows = exported(data, "--layout", "long")
     seen = [(r["outcome"], r["moment"], r["level"], r["opponent_score"]) for r in rows]

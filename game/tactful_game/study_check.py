@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tactful_agent.study import Study, assemble
 from tactful_game.chat.glyphs import glyph_problems
+from tactful_game.commands.common import progress
 from tactful_game.rehearsal import problems, rehearse
 from tactful_game.ui.fonts import Fonts
 from tactful_survey import vocabulary
@@ -44,7 +45,8 @@ def _rehearse(study: Study, findings: Findings) -> None:
         )
     setups = {condition.setup.rules.fingerprint: condition.setup for condition in study.conditions if study.items}
     for setup in setups.values():
-        played, source = rehearse(setup, REHEARSALS), setup.rules.source
+        with progress("Rehearsing", REHEARSALS) as step:
+            played, source = rehearse(setup, REHEARSALS, step), setup.rules.source
         findings.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(played)]
         if never := [item.id for item in study.items if item.id not in played.shown and item.id not in foreign]:
             findings.problems.append(f"{source}: in {REHEARSALS} simulated playthroughs, {_some(never)} never allowed.")

@@ -6,6 +6,7 @@ from random import Random
 import click
 
 from tactful_game.commands.common import (
+    COUNT,
     participant_option,
     players_option,
     progress,
@@ -18,7 +19,7 @@ from tactful_survey.errors import TactfulError
 
 
 @click.command()
-@click.option("--playthroughs", type=click.IntRange(1), required=True)
+@click.option("--playthroughs", type=COUNT, required=True)
 @study_option
 @players_option
 @participant_option
