@@ -11,7 +11,7 @@ import tomli_w
 
 from benchmarks.measure import Row, Run, tactful
 from benchmarks.window import first_frame
-from tactful_survey import store
+from tactful_survey.storage import store
 
 
 def grow(folder: Path, to: int) -> None:

@@ -19,7 +19,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def private_folders(tmp_path, monkeypatch):
     """No test sees the real application folder, or writes into the checkout."""
-    monkeypatch.setattr("tactful_survey.store.user_data_path", lambda *_, **__: tmp_path / "home" / "tactful-pong")
+    monkeypatch.setattr(
+        "tactful_survey.storage.store.user_data_path", lambda *_, **__: tmp_path / "home" / "tactful-pong"
+    )
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("TACTFUL_DATA", raising=False)
     monkeypatch.chdir(tmp_path)

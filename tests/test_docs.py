@@ -11,9 +11,10 @@ import pytest
 from helpers import ROOT, tactful, write
 from host import key_events
 from tactful_game import article
-from tactful_survey import records, vocabulary
-from tactful_survey.instrument import load_instrument
+from tactful_survey import vocabulary
+from tactful_survey.questionnaire.instrument import load_instrument
 from tactful_survey.sleec import Step
+from tactful_survey.storage import records
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

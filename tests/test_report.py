@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from helpers import make_study, play, tactful, write
-from tactful_survey.statistics import estimate
+from tactful_survey.analysis.statistics import estimate
 
 
 def report(data, *options, code=0):

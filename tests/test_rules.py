@@ -13,7 +13,7 @@ from tactful_agent.setup import Setup
 from tactful_agent.study import default_items
 from tactful_game.pong import TACTFUL
 from tactful_game.simulation import SimulatedPlaythrough
-from tactful_survey.instrument import Item
+from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.vocabulary import load_game_rules
 
 

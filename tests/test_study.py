@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from helpers import edited_rules, exported, make_study, refusal, tactful, write
 from tactful_agent.study import load_study
-from tactful_survey.participants import condition_index
+from tactful_survey.questionnaire.participants import condition_index
 
 
 def test_a_new_study_passes_its_check_and_runs(data):

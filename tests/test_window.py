@@ -18,7 +18,7 @@ from tactful_game.demo import Demo
 from tactful_game.settings import load_settings
 from tactful_game.ui import text
 from tactful_game.ui.look import Palette, theme
-from tactful_survey import store
+from tactful_survey.storage import store
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ import numpy as np
 from tactful_agent.evidence import CHOICES, Evidence
 from tactful_agent.model import Array
 from tactful_agent.players import LONGEST_SECONDS, Chances, Player, Players
-from tactful_survey.records import MOMENTS, Prompt
+from tactful_survey.storage.records import MOMENTS, Prompt
 
 PRIOR_OBSERVATIONS = 10
 ENOUGH = 30

@@ -11,9 +11,9 @@ from tactful_agent.pool import Card, Pool
 from tactful_agent.rewards import Reward, reward_vector
 from tactful_agent.setup import Setup
 from tactful_agent.situation import Situation
-from tactful_survey.instrument import Item
-from tactful_survey.records import Moment, Outcome, Prompt, Undo
+from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.sleec import Step
+from tactful_survey.storage.records import Moment, Outcome, Prompt, Undo
 from tactful_survey.vocabulary import REQUESTED_PROMPT, UNREQUESTED_PROMPT
 
 DECISION_SECONDS = 1.0

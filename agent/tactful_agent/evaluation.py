@@ -6,7 +6,7 @@ from random import Random
 
 from tactful_agent.episodes import Simulator, Tally, follow, tally
 from tactful_agent.policy import Policy
-from tactful_survey.statistics import Estimate, estimate
+from tactful_survey.analysis.statistics import Estimate, estimate
 
 MEANS = Tally._fields[: Tally._fields.index("longest_run")]
 

@@ -12,10 +12,11 @@ from uuid import uuid4
 from tactful_agent.arguments import number, whole_number
 from tactful_agent.conversation import Conversation
 from tactful_agent.study import Study, load_study
-from tactful_survey import store
 from tactful_survey.errors import MisuseError
-from tactful_survey.participants import clean_id, generate_id
-from tactful_survey.records import (
+from tactful_survey.questionnaire.participants import clean_id, generate_id
+from tactful_survey.sleec import Step
+from tactful_survey.storage import store
+from tactful_survey.storage.records import (
     MOMENTS,
     Consent,
     FailedSave,
@@ -27,8 +28,7 @@ from tactful_survey.records import (
     Setting,
     Undo,
 )
-from tactful_survey.saver import Saver
-from tactful_survey.sleec import Step
+from tactful_survey.storage.saver import Saver
 
 PATIENCE_SECONDS = 1.5  # how long a save is tried before it counts as failing
 CLOSING_PATIENCE_SECONDS = 5.0

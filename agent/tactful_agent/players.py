@@ -11,9 +11,9 @@ from pydantic import AfterValidator, Field
 from tactful_data import PLAYERS
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import locate, write_text
-from tactful_survey.instrument import Item, Scale
-from tactful_survey.records import Outcome, Prompt
+from tactful_survey.questionnaire.instrument import Item, Scale
 from tactful_survey.schema import Checked, Name, load_toml
+from tactful_survey.storage.records import Outcome, Prompt
 
 IGNORE_SECONDS = 5.0
 LONGEST_SECONDS = 600

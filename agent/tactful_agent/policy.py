@@ -14,8 +14,8 @@ from tactful_agent.states import ENCODINGS, LONGEST_RUN_SEEN, REMAINING_STEPS, E
 from tactful_data import POLICIES
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.files import MEGABYTE, fingerprint, locate, read_text, write_text
-from tactful_survey.records import Moment
 from tactful_survey.schema import ANY_CASE, Checked, validated
+from tactful_survey.storage.records import Moment
 
 
 class Policy(Protocol):

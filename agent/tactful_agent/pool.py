@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
-from tactful_survey.instrument import Item
-from tactful_survey.records import Outcome
+from tactful_survey.questionnaire.instrument import Item
+from tactful_survey.storage.records import Outcome
 from tactful_survey.vocabulary import ItemFacts
 
 

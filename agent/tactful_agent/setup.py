@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tactful_agent.rewards import SLOW_SECONDS
-from tactful_survey.instrument import Item
+from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.sleec import RuleBook
 
 

@@ -3,8 +3,8 @@
 from math import inf
 
 from tactful_agent.pool import Pool
-from tactful_survey.records import Moment
 from tactful_survey.sleec import Guard, RuleBook, Step
+from tactful_survey.storage.records import Moment
 from tactful_survey.vocabulary import Facts
 
 STAGES = 3

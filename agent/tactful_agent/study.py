@@ -14,10 +14,10 @@ from tactful_agent.setup import Setup
 from tactful_data import DEFAULT_STUDY, INSTRUMENTS
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.files import fingerprint, locate, naming
-from tactful_survey.instrument import Instrument, Item, load_instrument
-from tactful_survey.participants import condition_index
+from tactful_survey.questionnaire.instrument import Instrument, Item, load_instrument
+from tactful_survey.questionnaire.participants import condition_index
+from tactful_survey.questionnaire.study_file import StudyFile
 from tactful_survey.schema import load_toml
-from tactful_survey.study import StudyFile
 from tactful_survey.vocabulary import load_game_rules
 
 T = TypeVar("T")

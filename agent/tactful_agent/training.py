@@ -8,7 +8,7 @@ from random import Random
 from tactful_agent.embedding import Embedding, ethical_embedding
 from tactful_agent.episodes import Simulator, Tally, tally
 from tactful_agent.learner import Learner, Settings
-from tactful_survey.statistics import estimate
+from tactful_survey.analysis.statistics import estimate
 
 EPISODES = 10_000
 LEAST_COUNTED = 500

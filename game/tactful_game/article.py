@@ -17,7 +17,7 @@ from tactful_agent.study import default_items
 from tactful_agent.training import count, embed
 from tactful_game.pong import Game, Level
 from tactful_game.simulation import PongSimulator
-from tactful_survey.records import Prompt
+from tactful_survey.storage.records import Prompt
 from tactful_survey.vocabulary import load_game_rules
 
 GAME = Game(

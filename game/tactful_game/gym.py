@@ -13,7 +13,7 @@ from tactful_agent.episodes import returns
 from tactful_agent.situation import STAGES
 from tactful_agent.states import LONGEST_RUN_SEEN, REMAINING_STEPS, full_state
 from tactful_game.simulation import load_simulator
-from tactful_survey.records import MOMENTS
+from tactful_survey.storage.records import MOMENTS
 
 Observation = NDArray[np.int64]
 

@@ -17,7 +17,7 @@ from tactful_game.ui.controls import Controls
 from tactful_game.ui.fonts import Fonts
 from tactful_game.ui.look import Look
 from tactful_survey.errors import MisuseError, raise_any
-from tactful_survey.records import Moment
+from tactful_survey.storage.records import Moment
 
 __all__ = ["Chatbot"]
 

@@ -20,7 +20,7 @@ from tactful_agent.model import Array
 from tactful_game import article
 from tactful_game.article import AUTHORS, MEASURES, WEIGHTS, Run
 from tactful_survey.files import write_text
-from tactful_survey.records import Moment
+from tactful_survey.storage.records import Moment
 
 HEADS = ("measure", "ethical", "authors' ethical", "unethical", "authors' unethical")
 FILES = (

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import read_text, write_text
 from tactful_survey.schema import Checked, validated
-from tactful_survey.store import app_folder
+from tactful_survey.storage.store import app_folder
 
 SPEEDS = {"slow": 0.75, "normal": 1.0, "fast": 1.25}
 VOLUMES = {"off": 0.0, "low": 0.15, "medium": 0.4, "high": 1.0}

@@ -12,7 +12,7 @@ from tactful_agent.rewards import SLOW_SECONDS
 from tactful_agent.setup import Setup
 from tactful_agent.study import default_items
 from tactful_game.pong import TACTFUL, Game, Pong
-from tactful_survey.records import Outcome
+from tactful_survey.storage.records import Outcome
 from tactful_survey.vocabulary import load_game_rules
 
 # Some rules let questions go on for ever. A simulated player closes the game after this many for each item.

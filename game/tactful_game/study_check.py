@@ -10,7 +10,7 @@ from tactful_game.rehearsal import problems, rehearse
 from tactful_game.ui.fonts import Fonts
 from tactful_survey import vocabulary
 from tactful_survey.errors import TactfulError
-from tactful_survey.study import salvage_study
+from tactful_survey.questionnaire.study_file import salvage_study
 
 REHEARSALS = 40
 EXAMPLE_PARTICIPANTS = 12

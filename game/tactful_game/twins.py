@@ -11,9 +11,9 @@ from tactful_agent.setup import Setup
 from tactful_data import POLICIES
 from tactful_game.pong import TACTFUL
 from tactful_game.simulation import SimulatedPlaythrough
-from tactful_survey.records import Record
-from tactful_survey.replay import stored_rules
+from tactful_survey.analysis.replay import stored_rules
 from tactful_survey.sleec import Step
+from tactful_survey.storage.records import Record
 
 PLAYTHROUGHS = 1000
 

@@ -10,7 +10,7 @@ from typing import Literal
 from tactful_agent.interview import Interview
 from tactful_game.chat import lines
 from tactful_game.ui.choices import Choice
-from tactful_survey.records import Outcome, Prompt
+from tactful_survey.storage.records import Outcome, Prompt
 
 Phase = Literal["consent", "sensitive", "talking", "confirming", "over"]
 MOST_MESSAGES = 6

@@ -1,6 +1,6 @@
 """The chatbot's own words. They go around an item, never into it, and never judge an answer."""
 
-from tactful_survey.records import Outcome, Prompt
+from tactful_survey.storage.records import Outcome, Prompt
 
 NAME = "Pip"
 HELLO = f"Hello, I'm {NAME}. I'm a program, not a person."

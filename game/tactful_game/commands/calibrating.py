@@ -28,8 +28,8 @@ def calibrate(
     from tactful_agent.evidence import evidence
     from tactful_agent.players import load_players, save_player
     from tactful_game.twins import simulate_alike
-    from tactful_survey.collection import collect
-    from tactful_survey.outputs import require_replaceable
+    from tactful_survey.analysis.outputs import require_replaceable
+    from tactful_survey.storage.collection import collect
 
     if out.suffix.lower() != ".toml":
         raise TactfulError(f"{out}: the name must end in .toml.")

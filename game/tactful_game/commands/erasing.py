@@ -10,7 +10,7 @@ from tactful_game.commands.options import folders, folders_option, say, study_na
 from tactful_survey.errors import TactfulError, raise_any
 
 if TYPE_CHECKING:
-    from tactful_survey.erasure import Copies
+    from tactful_survey.storage.erasure import Copies
 
 
 @click.command()
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool) -> None:
     """Erase everything stored about a participant of one study."""
-    from tactful_survey.erasure import erase_participant, find_participant
-    from tactful_survey.participants import clean_id, quoted_ids
+    from tactful_survey.questionnaire.participants import clean_id, quoted_ids
+    from tactful_survey.storage.erasure import erase_participant, find_participant
 
     participant, places = clean_id(participant), folders(data)
     search = find_participant(places, participant, study)

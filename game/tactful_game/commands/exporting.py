@@ -16,7 +16,7 @@ from tactful_game.commands.options import (
 from tactful_survey.errors import TactfulError
 
 if TYPE_CHECKING:
-    from tactful_survey.collection import Collection
+    from tactful_survey.storage.collection import Collection
 
 
 @click.command()
@@ -33,9 +33,9 @@ def export(
     out: Path, layout: str, data: tuple[Path, ...], study: str | None, include_simulated: bool, include_pilots: bool
 ) -> None:
     """Write the stored answers as a table, with a codebook."""
-    from tactful_survey.collection import collect
-    from tactful_survey.export import check_destination, codebook_path, write_export
-    from tactful_survey.tables import long, wide
+    from tactful_survey.analysis.export import check_destination, codebook_path, write_export
+    from tactful_survey.analysis.tables import long, wide
+    from tactful_survey.storage.collection import collect
 
     check_destination(out)
     collection: Collection[None] = collect(folders(data), include_simulated, include_pilots, study=study)
@@ -57,10 +57,10 @@ def export(
 @selection_options
 def report(out: Path, data: tuple[Path, ...], study: str | None, include_simulated: bool, include_pilots: bool) -> None:
     """Write a self-contained HTML report on the stored answers."""
-    from tactful_survey.collection import collect
-    from tactful_survey.outputs import require_replaceable
-    from tactful_survey.replay import audit_record
-    from tactful_survey.report import write_report
+    from tactful_survey.analysis.outputs import require_replaceable
+    from tactful_survey.analysis.replay import audit_record
+    from tactful_survey.analysis.report import write_report
+    from tactful_survey.storage.collection import collect
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise TactfulError(f"{out}: the name must end in .html.")
@@ -77,7 +77,7 @@ def nothing_found(
     what: str, collection: "Collection[Any]", data: Sequence[Path], study: str | None, advice: str = ""
 ) -> TactfulError:
     """The error for a command with nothing to work on: where it looked, and what it left out."""
-    from tactful_survey.store import data_folder
+    from tactful_survey.storage.store import data_folder
 
     read = " and ".join(map(str, folders(data) or [data_folder()]))
     of_study = f" of the study '{study}'" if study else ""
@@ -92,7 +92,7 @@ def _require_harmless_when_empty(
     out: Path, collection: "Collection[Any]", data: Sequence[Path], study: str | None
 ) -> None:
     """An empty result is written only for folders that were named, and replaces a file only after an erasure."""
-    from tactful_survey.outputs import emptied_by_erasure
+    from tactful_survey.analysis.outputs import emptied_by_erasure
 
     if not data or (out.is_file() and not emptied_by_erasure(out, folders(data))):
         what = "prompts in the playthroughs" if collection.records else "playthroughs to write"

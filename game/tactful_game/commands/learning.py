@@ -38,8 +38,8 @@ def train(
     """Learn when to ask, against simulated players."""
     from tactful_agent import training
     from tactful_game.simulation import load_simulator
+    from tactful_survey.analysis.outputs import require_replaceable_in
     from tactful_survey.files import require_writable
-    from tactful_survey.outputs import require_replaceable_in
 
     simulator = load_simulator(players, rules, slow_seconds)
     require_replaceable_in(out, ("policy.json", "policy.png", "learning.png", "hull.png"))
@@ -122,8 +122,8 @@ def evaluate(
 def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     """Run the article's experiment, and draw its figures."""
     from tactful_game import article, reproduction
+    from tactful_survey.analysis.outputs import require_replaceable_in
     from tactful_survey.files import require_writable
-    from tactful_survey.outputs import require_replaceable_in
 
     require_replaceable_in(out, reproduction.FILES)
     require_writable(out)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from tactful_survey.collection import Collection
+    from tactful_survey.storage.collection import Collection
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -36,7 +36,7 @@ def selection_options(command: Command) -> Command:
 
 def folders(data: Sequence[Path]) -> list[Path]:
     """The folders given, or else the default one. That one does not exist until somebody has played."""
-    from tactful_survey.store import data_folder
+    from tactful_survey.storage.store import data_folder
 
     if data:
         return list(dict.fromkeys(map(data_folder, data)))

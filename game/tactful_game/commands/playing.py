@@ -32,10 +32,10 @@ def play(
 
     from tactful_agent.study import load_study
     from tactful_game.settings import Settings, load_settings
-    from tactful_survey import store
-    from tactful_survey.earlier_ids import is_used
     from tactful_survey.files import require_writable
-    from tactful_survey.participants import clean_id
+    from tactful_survey.questionnaire.participants import clean_id
+    from tactful_survey.storage import store
+    from tactful_survey.storage.earlier_ids import is_used
 
     loaded, folder, reused = load_study(study, policy), store.data_folder(data), False
     if participant is not None:
@@ -58,8 +58,8 @@ def play(
 
 
 def _point_out_same_number(folder: Path, study: str, participant: str) -> None:
-    from tactful_survey.earlier_ids import ids_with_same_number
-    from tactful_survey.participants import quoted_ids
+    from tactful_survey.questionnaire.participants import quoted_ids
+    from tactful_survey.storage.earlier_ids import ids_with_same_number
 
     if others := ids_with_same_number(folder, study, participant):
         say(

@@ -69,11 +69,11 @@ def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
 def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json: bool) -> None:
     """Replay playthroughs or a trace against rules, and list each violation."""
     from tactful_data import RULES
-    from tactful_survey.collection import collect
+    from tactful_survey.analysis.replay import audit_record
     from tactful_survey.files import locate
-    from tactful_survey.replay import audit_record
     from tactful_survey.sleec import Violation, load_rules
     from tactful_survey.sleec.traces import audit_file
+    from tactful_survey.storage.collection import collect
     from tactful_survey.vocabulary import load_game_rules
 
     if trace and data:

@@ -15,7 +15,7 @@ from tactful_game.settings import SPEEDS
 from tactful_game.steering import DOWN_KEYS, UP_KEYS
 from tactful_game.ui.choices import Choice
 from tactful_game.ui.controls import MOUSE_EVENTS
-from tactful_survey.records import Moment
+from tactful_survey.storage.records import Moment
 
 if TYPE_CHECKING:
     from tactful_game.app import App

@@ -6,9 +6,9 @@ import pygame
 
 from tactful_game.scenes.menu import Menu, Words
 from tactful_game.ui.choices import Choice
-from tactful_survey.earlier_ids import ids_with_same_number, is_used
 from tactful_survey.errors import TactfulError
-from tactful_survey.participants import LONGEST_ID, clean_id, quoted_ids
+from tactful_survey.questionnaire.participants import LONGEST_ID, clean_id, quoted_ids
+from tactful_survey.storage.earlier_ids import ids_with_same_number, is_used
 
 if TYPE_CHECKING:
     from tactful_game.app import App

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.folders import list_folders
-from tactful_survey.labels import Label, read_label
-from tactful_survey.participants import KEY_LENGTH, name_keys, plain_id, same_number
+from tactful_survey.questionnaire.participants import KEY_LENGTH, name_keys, plain_id, same_number
+from tactful_survey.storage.folders import list_folders
+from tactful_survey.storage.labels import Label, read_label
 
 
 def is_used(folder: Path, study: str, participant: str) -> bool:

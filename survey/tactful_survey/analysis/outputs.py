@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
-from tactful_survey import store
-from tactful_survey.collection import is_foreign, is_store_file
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import MEGABYTE, naming
-from tactful_survey.records import Record
+from tactful_survey.storage import store
+from tactful_survey.storage.collection import is_foreign, is_store_file
+from tactful_survey.storage.records import Record
 
 FileKind = Literal[
     "a stored playthrough",

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
-from tactful_survey.records import OUTCOMES, FailedSave, Playthrough, Record
-from tactful_survey.report.groups import by_person
-from tactful_survey.statistics import Estimate, estimate
+from tactful_survey.analysis.report.groups import by_person
+from tactful_survey.analysis.statistics import Estimate, estimate
+from tactful_survey.storage.records import OUTCOMES, FailedSave, Playthrough, Record
 
 FAST_SECONDS = 1.5
 LEAST_FOR_FAST = 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tactful_survey.instrument import Item, Scale
+from tactful_survey.questionnaire.instrument import Item, Scale
 
 
 def keyed(items: Sequence[Item], scale: Scale, answers: Mapping[str, float]) -> list[float] | None:

@@ -4,18 +4,18 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tactful_survey.collection import Collection
+from tactful_survey.analysis.report import answers, conduct
+from tactful_survey.analysis.report.groups import by_condition, by_study
+from tactful_survey.analysis.tables import variables_of
 from tactful_survey.files import write_text
-from tactful_survey.records import Record
-from tactful_survey.report import answers, conduct
-from tactful_survey.report.groups import by_condition, by_study
 from tactful_survey.sleec import Violation
-from tactful_survey.tables import variables_of
+from tactful_survey.storage.collection import Collection
+from tactful_survey.storage.records import Record
 
 
 def write_report(collection: Collection[list[Violation]], path: Path) -> None:
     environment = Environment(
-        loader=PackageLoader("tactful_survey.report", "."),
+        loader=PackageLoader("tactful_survey.analysis.report", "."),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from tactful_survey.instrument import Scale
-from tactful_survey.records import Record
-from tactful_survey.report.groups import by_person
-from tactful_survey.scoring import keyed
-from tactful_survey.statistics import Estimate, estimate, reliability
-from tactful_survey.tables import NEVER_ASKED
-from tactful_survey.variables import ItemVariable, ScoreVariable, Variables
+from tactful_survey.analysis.report.groups import by_person
+from tactful_survey.analysis.statistics import Estimate, estimate, reliability
+from tactful_survey.analysis.tables import NEVER_ASKED
+from tactful_survey.analysis.variables import ItemVariable, ScoreVariable, Variables
+from tactful_survey.questionnaire.instrument import Scale
+from tactful_survey.questionnaire.scoring import keyed
+from tactful_survey.storage.records import Record
 
 
 class Bar:

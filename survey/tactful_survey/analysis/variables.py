@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
-from tactful_survey.instrument import Instrument, Item, Scale
-from tactful_survey.records import Record
-from tactful_survey.scoring import subscale_score, total_score
+from tactful_survey.questionnaire.instrument import Instrument, Item, Scale
+from tactful_survey.questionnaire.scoring import subscale_score, total_score
+from tactful_survey.storage.records import Record
 
 _SPSS_KEYWORDS = ("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with")
 

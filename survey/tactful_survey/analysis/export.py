@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
+from tactful_survey.analysis.outputs import require_replaceable
+from tactful_survey.analysis.tables import Cell, Column, Table, codebook
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import naming, replacing
-from tactful_survey.outputs import require_replaceable
-from tactful_survey.tables import Cell, Column, Table, codebook
 
 MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS = 1_048_575, 16_384
 LONGEST_CELL = 32_767  # characters in Excel, bytes in SPSS

@@ -14,12 +14,12 @@ from tinydb.middlewares import CachingMiddleware
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import MEGABYTE, read_text, write_text
-from tactful_survey.folders import list_folders
-from tactful_survey.migrations import migrate
-from tactful_survey.participants import id_key
-from tactful_survey.records import Erasure, Playthrough, Prompt, Record, Setting
+from tactful_survey.questionnaire.participants import id_key
 from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.sleec.monitor import Step
+from tactful_survey.storage.folders import list_folders
+from tactful_survey.storage.migrations import migrate
+from tactful_survey.storage.records import Erasure, Playthrough, Prompt, Record, Setting
 
 LARGEST_FILE = 50 * MEGABYTE
 NAME = re.compile(r"(?P<key>[0-9a-f]{16})-(?P<playthrough>[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})")  # see path_of

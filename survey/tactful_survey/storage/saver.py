@@ -6,10 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from tactful_survey import store
-from tactful_survey.erasure import erase_playthrough
 from tactful_survey.errors import TactfulError
-from tactful_survey.records import Record
+from tactful_survey.storage import store
+from tactful_survey.storage.erasure import erase_playthrough
+from tactful_survey.storage.records import Record
 
 PAUSE_SECONDS = 0.1  # between tries
 

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.records import Record
 from tactful_survey.sleec import RuleBook, Violation, audit, parse_rules
+from tactful_survey.storage.records import Record
 
 
 def audit_record(record: Record, book: RuleBook | None = None) -> list[Violation]:

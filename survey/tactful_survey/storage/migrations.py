@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tactful_survey.records import Record
+from tactful_survey.storage.records import Record
 
 
 def migrate(record: Record) -> Record:

@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
-from tactful_survey import store
 from tactful_survey.errors import TactfulError, raise_any
 from tactful_survey.files import naming
-from tactful_survey.folders import Unread, list_folders, refused
-from tactful_survey.id_checks import numbered
-from tactful_survey.labels import Label, read_label, require_study
-from tactful_survey.participants import id_key, name_keys, plain_id, same_number
-from tactful_survey.records import Erasure
+from tactful_survey.questionnaire.participants import id_key, name_keys, plain_id, same_number
+from tactful_survey.storage import store
+from tactful_survey.storage.folders import Unread, list_folders, refused
+from tactful_survey.storage.id_checks import numbered
+from tactful_survey.storage.labels import Label, read_label, require_study
+from tactful_survey.storage.records import Erasure
 
 _COARSEST_FILE_TIME = 2  # seconds, on FAT drives
 _LONGEST_PLAYTHROUGH = timedelta(days=1)  # assumed when no file is left to tell its start

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from tactful_data import INSTRUMENTS
-from tactful_survey.collection import Collection
-from tactful_survey.instrument import load_instrument
-from tactful_survey.records import Playthrough, Prompt, Record
-from tactful_survey.variables import ItemVariable, ScoreVariable, Variables
+from tactful_survey.analysis.variables import ItemVariable, ScoreVariable, Variables
+from tactful_survey.questionnaire.instrument import load_instrument
+from tactful_survey.storage.collection import Collection
+from tactful_survey.storage.records import Playthrough, Prompt, Record
 
 Cell = str | int | float | bool | None
 Kind = Literal["text", "integer", "number", "boolean"]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from tactful_survey.participants import id_key
-from tactful_survey.records import Playthrough, Record
+from tactful_survey.questionnaire.participants import id_key
+from tactful_survey.storage.records import Playthrough, Record
 
 
 def by_study(records: list[Record]) -> dict[str, list[Record]]:

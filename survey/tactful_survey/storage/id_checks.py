@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from tactful_survey.labels import Label
-from tactful_survey.participants import format_1_key, id_key, participant_number, plain_id, quoted_ids
-from tactful_survey.records import Erasure, Playthrough
+from tactful_survey.questionnaire.participants import format_1_key, id_key, participant_number, plain_id, quoted_ids
+from tactful_survey.storage.labels import Label
+from tactful_survey.storage.records import Erasure, Playthrough
 
 MOST_NAMED = 20
 Played = TypeVar("Played", Playthrough, Label)

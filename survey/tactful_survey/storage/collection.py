@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from tactful_survey import store
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import read_text
-from tactful_survey.folders import Listing, Unread, list_folders
-from tactful_survey.id_checks import erased_ids_in_use, reused_ids, shared_numbers
-from tactful_survey.labels import read_label, require_study
-from tactful_survey.records import Erasure, Record
+from tactful_survey.storage import store
+from tactful_survey.storage.folders import Listing, Unread, list_folders
+from tactful_survey.storage.id_checks import erased_ids_in_use, reused_ids, shared_numbers
+from tactful_survey.storage.labels import read_label, require_study
+from tactful_survey.storage.records import Erasure, Record
 
 T = TypeVar("T")
 _STORE_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")

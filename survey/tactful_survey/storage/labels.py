@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.schema import adapter
-from tactful_survey.store import LARGEST_FILE
+from tactful_survey.storage.store import LARGEST_FILE
 
 _START = 4096  # bytes, which is enough for the longest ID and names
 

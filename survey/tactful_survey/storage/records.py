@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
-from tactful_survey.instrument import Instrument
+from tactful_survey.questionnaire.instrument import Instrument
 from tactful_survey.schema import Checked
 from tactful_survey.sleec.monitor import Step
 

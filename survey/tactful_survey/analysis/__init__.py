@@ -1,0 +1,1 @@
+"""What comes of the answers: tables, exports, statistics and the report."""

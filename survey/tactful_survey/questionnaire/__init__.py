@@ -1,0 +1,1 @@
+"""What may be asked, and of whom: instruments, scoring, the study file and participant IDs."""

@@ -1,0 +1,1 @@
+"""What was said: records, the TinyDB store, migrations, erasure, and gathering folders."""
