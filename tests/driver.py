@@ -6,9 +6,9 @@ import pygame
 
 from host import click_events, key_events
 from tactful_agent.study import load_study
-from tactful_game.app import App, Launch
-from tactful_game.scenes.match import Match
-from tactful_game.settings import Settings
+from tactful_game.desktop.app import App, Launch
+from tactful_game.desktop.scenes.match import Match
+from tactful_game.desktop.settings import Settings
 
 FRAME = 1 / 60
 

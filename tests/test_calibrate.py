@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from helpers import make_study, play, refusal, tactful, tactful_json
-from tactful_agent.players import load_players
+from tactful_agent.simulation.players import load_players
 
 SUBSCALES = ["usability", "engrossment", "enjoyment", "creative_freedom", "gratification", "visual"]
 

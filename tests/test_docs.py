@@ -10,7 +10,7 @@ import pytest
 
 from helpers import ROOT, tactful, write
 from host import key_events
-from tactful_game import article
+from tactful_game.commands.article import experiment
 from tactful_survey import vocabulary
 from tactful_survey.questionnaire.instrument import load_instrument
 from tactful_survey.sleec import Step
@@ -31,7 +31,7 @@ def test_a_page(page, monkeypatch):
     pygame.display.init()
     monkeypatch.setattr(pygame.event, "get", cycle(list(someone_who_signs_in_consents_and_quits())).__next__)
     monkeypatch.setattr("time.perf_counter", iter(range(10**6)).__next__)
-    monkeypatch.setattr(article, "RUNS", 1)
+    monkeypatch.setattr(experiment, "RUNS", 1)
     text = page.read_text(encoding="utf-8")
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.M | re.S):
         if language == "python":

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from helpers import refusal, tactful, tactful_json, write
-from tactful_agent.embedding import convex_hull_value_iteration, ethical_embedding
-from tactful_agent.model import MOMDP
+from tactful_agent.ethics.embedding import convex_hull_value_iteration, ethical_embedding
+from tactful_agent.ethics.model import MOMDP
 
 TREASURES = [0.7, 8.2, 11.5, 14, 15.1, 16.1, 19.6, 20.3, 22.4, 23.7]
 DEPTHS = [1, 3, 5, 7, 8, 9, 13, 14, 17, 19]

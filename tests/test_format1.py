@@ -8,7 +8,7 @@ import pytest
 
 from driver import Window
 from helpers import ROOT, exported, read_csv, tactful, tactful_json, write
-from tactful_game.settings import Settings, load_settings
+from tactful_game.desktop.settings import Settings, load_settings
 from tactful_survey.storage.store import app_folder
 
 

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from helpers import edited_rules, exported, make_study, read_csv, refusal, tactful, tactful_json, write
-from tactful_agent.learner import Learner
+from tactful_agent.learning.q_learning import Learner
 from tactful_data import PLAYERS, POLICIES
-from tactful_game import article
+from tactful_game.commands.article import experiment
 
 
 def evaluate(policy, players, episodes=1500, *more):
@@ -88,7 +88,7 @@ def test_reproduce_gives_the_articles_figures():
 
 def test_the_next_action_is_chosen_before_q_is_updated():
     """Waiting while idle makes Q(Wait) fall below Q(Ask), but the next decision must still use the old values."""
-    learner, world = Learner(article.SETTINGS, 0.5), article.simulator()
+    learner, world = Learner(experiment.SETTINGS, 0.5), experiment.simulator()
     idle = learner._add((1, False, False, False, False))
     learner.q[2 * idle : 2 * idle + 2] = 0.0, -0.1
     talk, _ = learner.episode(world, Random(0), epsilon=0, rate=0)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tactful_game import article
-from tactful_game.pong import BALL_RADIUS, BOTTOM, HEIGHT, LEFT, RIGHT, TACTFUL, TOP, Pong
+from tactful_game.commands.article import experiment
+from tactful_game.pong.physics import BALL_RADIUS, BOTTOM, HEIGHT, LEFT, RIGHT, TACTFUL, TOP, Pong
 
-levels = st.sampled_from(TACTFUL.levels + article.GAME.levels)
+levels = st.sampled_from(TACTFUL.levels + experiment.GAME.levels)
 
 
 def served(level, seed, autopilot=True):

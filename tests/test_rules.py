@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 from helpers import edited_rules, make_study, play, refusal, rules_text, tactful, tactful_json, write
-from tactful_agent.conversation import Conversation
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.setup import Setup
 from tactful_agent.interview import Interview
-from tactful_agent.players import load_players
-from tactful_agent.setup import Setup
+from tactful_agent.simulation.players import load_players
 from tactful_agent.study import default_items
-from tactful_game.pong import TACTFUL
-from tactful_game.simulation import SimulatedPlaythrough
+from tactful_game.pong.physics import TACTFUL
+from tactful_game.simulator import SimulatedPlaythrough
 from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.vocabulary import load_game_rules
 

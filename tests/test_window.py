@@ -12,12 +12,12 @@ import pytest
 from driver import Window
 from helpers import exported, make_study, play, tactful
 from host import click_events, key_events
-from tactful_game import window as window_module
-from tactful_game.chat import lines
-from tactful_game.demo import Demo
-from tactful_game.settings import load_settings
-from tactful_game.ui import text
-from tactful_game.ui.look import Palette, theme
+from tactful_game.desktop import window as window_module
+from tactful_game.desktop.demo import Demo
+from tactful_game.desktop.settings import load_settings
+from tactful_game.panel import lines
+from tactful_game.panel.widgets import text
+from tactful_game.panel.widgets.look import Palette, theme
 from tactful_survey.storage import store
 
 

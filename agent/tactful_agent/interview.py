@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 from uuid import uuid4
 
 from tactful_agent.arguments import number, whole_number
-from tactful_agent.conversation import Conversation
+from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.study import Study, load_study
 from tactful_survey.errors import MisuseError
 from tactful_survey.questionnaire.participants import clean_id, generate_id

@@ -4,8 +4,8 @@ A playthrough's return varies by several points, mostly by the chance of each re
 by a few tenths. So the learner is paid, for each prompt, the mean reward so far of all prompts like it.
 """
 
-from tactful_agent.conversation import Conversation
-from tactful_agent.rewards import Reward
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.learning.rewards import Reward
 
 
 class PooledRewards:

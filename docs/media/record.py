@@ -12,10 +12,10 @@ os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
 import pygame
 from PIL import Image
 
-from tactful_game import window
-from tactful_game.app import App
 from tactful_game.cli import main
-from tactful_game.scenes.match import Match
+from tactful_game.desktop import window
+from tactful_game.desktop.app import App
+from tactful_game.desktop.scenes.match import Match
 
 HERE = Path(__file__).parent
 SEED = "2"

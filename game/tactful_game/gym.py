@@ -9,10 +9,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from tactful_agent.episodes import returns
-from tactful_agent.situation import STAGES
-from tactful_agent.states import LONGEST_RUN_SEEN, REMAINING_STEPS, full_state
-from tactful_game.simulation import load_simulator
+from tactful_agent.conversation.state import STAGES
+from tactful_agent.learning.environment import returns
+from tactful_agent.policies.observations import LONGEST_RUN_SEEN, REMAINING_STEPS, full_state
+from tactful_game.simulator import load_simulator
 from tactful_survey.storage.records import MOMENTS
 
 Observation = NDArray[np.int64]

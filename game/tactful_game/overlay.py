@@ -7,15 +7,15 @@ import pygame
 from tactful_agent.arguments import number, whole_number
 from tactful_agent.interview import Interview
 from tactful_agent.study import Study
-from tactful_game.chat import research
-from tactful_game.chat.dialogue import Dialogue
-from tactful_game.chat.glyphs import glyph_problems
-from tactful_game.chat.inputs import Inputs
-from tactful_game.chat.panel import Panel
-from tactful_game.ui.choices import Choice
-from tactful_game.ui.controls import Controls
-from tactful_game.ui.fonts import Fonts
-from tactful_game.ui.look import Look
+from tactful_game.panel import research
+from tactful_game.panel.dialogue import Dialogue
+from tactful_game.panel.glyphs import glyph_problems
+from tactful_game.panel.inputs import Inputs
+from tactful_game.panel.panel import Panel
+from tactful_game.panel.widgets.choices import Choice
+from tactful_game.panel.widgets.controls import Controls
+from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.panel.widgets.look import Look
 from tactful_survey.errors import MisuseError, raise_any
 from tactful_survey.storage.records import Moment
 

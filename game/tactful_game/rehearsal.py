@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
-from tactful_agent.conversation import Conversation
-from tactful_agent.players import load_players
-from tactful_agent.policy import SCHEDULES
-from tactful_agent.setup import Setup
-from tactful_game.pong import TACTFUL
-from tactful_game.simulation import SimulatedPlaythrough
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.policies.table import SCHEDULES
+from tactful_agent.simulation.players import load_players
+from tactful_game.pong.physics import TACTFUL
+from tactful_game.simulator import SimulatedPlaythrough
 from tactful_survey.errors import TactfulError
 from tactful_survey.sleec import Ban, Guard, RuleBook
 from tactful_survey.sleec.rules import Rule

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tactful_agent.study import Study, assemble
-from tactful_game.chat.glyphs import glyph_problems
 from tactful_game.commands.common import progress
+from tactful_game.panel.glyphs import glyph_problems
+from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.rehearsal import problems, rehearse
-from tactful_game.ui.fonts import Fonts
 from tactful_survey import vocabulary
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.study_file import salvage_study

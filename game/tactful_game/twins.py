@@ -2,15 +2,15 @@
 
 from random import Random
 
-from tactful_agent.conversation import Conversation
-from tactful_agent.episodes import follow
-from tactful_agent.evidence import Evidence, evidence
-from tactful_agent.players import Player
-from tactful_agent.policy import SCHEDULES, load_policy
-from tactful_agent.setup import Setup
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.learning.environment import follow
+from tactful_agent.policies.table import SCHEDULES, load_policy
+from tactful_agent.simulation.conduct import Evidence, evidence
+from tactful_agent.simulation.players import Player
 from tactful_data import POLICIES
-from tactful_game.pong import TACTFUL
-from tactful_game.simulation import SimulatedPlaythrough
+from tactful_game.pong.physics import TACTFUL
+from tactful_game.simulator import SimulatedPlaythrough
 from tactful_survey.analysis.replay import stored_rules
 from tactful_survey.sleec import Step
 from tactful_survey.storage.records import Record

@@ -24,9 +24,9 @@ def calibrate(
     out: Path, data: tuple[Path, ...], study: str | None, include_simulated: bool, include_pilots: bool
 ) -> None:
     """Fit a players file to stored playthroughs."""
-    from tactful_agent.calibration import ENOUGH, Fit, behaviour
-    from tactful_agent.evidence import evidence
-    from tactful_agent.players import load_players, save_player
+    from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
+    from tactful_agent.simulation.conduct import evidence
+    from tactful_agent.simulation.players import load_players, save_player
     from tactful_game.twins import simulate_alike
     from tactful_survey.analysis.outputs import require_replaceable
     from tactful_survey.storage.collection import collect

@@ -15,8 +15,8 @@ from tactful_survey.errors import TactfulError
 @json_option
 def embed(model: Path, gamma: float, as_json: bool) -> None:
     """Find the convex hull and the least ethical weight of a model."""
-    from tactful_agent.embedding import ethical_embedding
-    from tactful_agent.model import load_model
+    from tactful_agent.ethics.embedding import ethical_embedding
+    from tactful_agent.ethics.model import load_model
 
     momdp = load_model(model, gamma)
     try:

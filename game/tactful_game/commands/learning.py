@@ -36,8 +36,8 @@ def train(
     out: Path, players: str, rules: str, episodes: int, slow_seconds: float | None, seed: int, as_json: bool
 ) -> None:
     """Learn when to ask, against simulated players."""
-    from tactful_agent import training
-    from tactful_game.simulation import load_simulator
+    from tactful_agent.learning import training
+    from tactful_game.simulator import load_simulator
     from tactful_survey.analysis.outputs import require_replaceable_in
     from tactful_survey.files import require_writable
 
@@ -64,7 +64,7 @@ def train(
     policy = result.learner.policy({key: round(value, 4) for key, value in summary.items()} | origin)
     policy.save(out / "policy.json")
 
-    from tactful_agent import charts
+    from tactful_agent.learning import charts
 
     marks = {"threshold": embedding.threshold, "weight used": embedding.weight}
     charts.save(charts.learning_figure(result.counted, result.tallies), out / "learning.png")
@@ -95,9 +95,9 @@ def evaluate(
     policy: str, players: str, rules: str, episodes: int, slow_seconds: float | None, seed: int, as_json: bool
 ) -> None:
     """Measure a policy beside the fixed schedules, on fresh seeds."""
-    from tactful_agent import evaluation
-    from tactful_agent.policy import SCHEDULES, load_policy
-    from tactful_game.simulation import load_simulator
+    from tactful_agent.learning import evaluation
+    from tactful_agent.policies.table import SCHEDULES, load_policy
+    from tactful_game.simulator import load_simulator
 
     chosen, simulator = load_policy(policy), load_simulator(players, rules, slow_seconds)
     policies = {chosen.name: chosen} | ({} if as_json else SCHEDULES)
@@ -121,18 +121,18 @@ def evaluate(
 @json_option
 def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     """Run the article's experiment, and draw its figures."""
-    from tactful_game import article, reproduction
+    from tactful_game.commands.article import experiment, reproduction
     from tactful_survey.analysis.outputs import require_replaceable_in
     from tactful_survey.files import require_writable
 
     require_replaceable_in(out, reproduction.FILES)
     require_writable(out)
-    with progress("Reproducing", len(article.WEIGHTS) * article.RUNS) as step:
+    with progress("Reproducing", len(experiment.WEIGHTS) * experiment.RUNS) as step:
         result = reproduction.run(seed, jobs, step)
     reproduction.write(result, out)
     if as_json:
         print_json(result.summary())
         return
-    print_table(f"Means of the last {article.LAST} simulated episodes", reproduction.HEADS, result.comparison())
+    print_table(f"Means of the last {experiment.LAST} simulated episodes", reproduction.HEADS, result.comparison())
     click.echo(result.weight_note())
     click.echo(f"Wrote figures 7 to 11, their numbers and both policies to {out}.")

@@ -31,7 +31,7 @@ def play(
     from concurrent.futures import ThreadPoolExecutor
 
     from tactful_agent.study import load_study
-    from tactful_game.settings import Settings, load_settings
+    from tactful_game.desktop.settings import Settings, load_settings
     from tactful_survey.files import require_writable
     from tactful_survey.questionnaire.participants import clean_id
     from tactful_survey.storage import store
@@ -48,8 +48,8 @@ def play(
     settings = Settings() if study else load_settings()
     _hush_pygame()
 
-    from tactful_game import window
-    from tactful_game.app import Launch
+    from tactful_game.desktop import window
+    from tactful_game.desktop.app import Launch
 
     with ThreadPoolExecutor(1) as background:  # the check opens every file, which the first frame must not wait for
         if participant is not None and len(loaded.conditions) > 1:

@@ -33,7 +33,7 @@ def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
     result: dict[str, object] = {"rules": len(book.rules), "warnings": warnings}
     lines = [f"{len(book.rules)} rules load.", *(f"Warning: {warning}" for warning in warnings)]
     if not syntax_only:
-        from tactful_agent.setup import Setup
+        from tactful_agent.conversation.setup import Setup
         from tactful_agent.study import default_items
         from tactful_game.rehearsal import PLAYTHROUGHS, problems, rehearse
 

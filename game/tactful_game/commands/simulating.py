@@ -34,12 +34,12 @@ def simulate(
     seed: int | None,
 ) -> None:
     """Store playthroughs by simulated players, marked as simulated."""
-    from tactful_agent.episodes import follow
     from tactful_agent.interview import Interview
-    from tactful_agent.players import Opinions, load_players
+    from tactful_agent.learning.environment import follow
+    from tactful_agent.simulation.players import Opinions, load_players
     from tactful_agent.study import load_study
-    from tactful_game.pong import TACTFUL
-    from tactful_game.simulation import SimulatedPlaythrough
+    from tactful_game.pong.physics import TACTFUL
+    from tactful_game.simulator import SimulatedPlaythrough
 
     loaded, crowd, rng = load_study(study), load_players(players), Random(seed)
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))

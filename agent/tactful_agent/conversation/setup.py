@@ -1,0 +1,16 @@
+"""What stays the same in every conversation of a study condition or a training run."""
+
+from dataclasses import dataclass
+
+from tactful_agent.learning.rewards import SLOW_SECONDS
+from tactful_survey.questionnaire.instrument import Item
+from tactful_survey.sleec import RuleBook
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    items: tuple[Item, ...]
+    rules: RuleBook
+    foreign: frozenset[str] = frozenset()  # the ids of items that are not in the study's language
+    slow_seconds: float = SLOW_SECONDS
+    idle_penalty: bool = False

@@ -1,0 +1,106 @@
+"""A head start for convex hull value iteration: the weights at which the best policy changes.
+
+From zero, value iteration needs thousands of sweeps when γ is near 1. So walk along the hull first. Start with the
+most ethical policy, lower the weight until one action somewhere becomes better, switch to it, and go on to weight 0.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from math import atan2, pi
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tactful_agent.ethics.model import MOMDP, Array
+from tactful_agent.ethics.tableau import ENDLESS, PRECISION, Actions, Tableau, action_values, policy_values
+from tactful_survey.errors import TactfulError
+
+Mask = NDArray[np.bool_]
+Progress = Callable[[float], None]  # is told the share of the work that is done
+
+INDIVIDUAL, ETHICAL = 0, 1
+MOST_SWITCHES = 20_000
+_PLAIN_ROUNDS = 6  # of policy iteration. Along a corridor it needs a round for each state, and switches are quicker
+_TOO_LARGE = f"its hull is over the limit of {MOST_SWITCHES:,} switches of one action. Merge similar states or actions."
+
+
+def walk(model: MOMDP, progress: Progress) -> Iterator[tuple[float, Array]]:
+    """Give the value vectors [S, 2] of each policy on the hull, most ethical first.
+
+    With them comes a direction for which they are best, as an angle whose tangent is the ethical weight.
+    """
+    tableau = Tableau(model, _ethical_optimal_policy(model))
+    upper, tolerance, most_left = pi / 2, 0.0, 0
+    for _ in range(MOST_SWITCHES + 1):
+        values, (individual, ethical) = tableau.values(), tableau.gains().reshape(2, -1)
+        tolerance = max(tolerance, _tolerance(values[:, INDIVIDUAL]))
+        tempting = np.flatnonzero(model.available.ravel() & (individual > tolerance))
+        if not len(tempting):
+            yield upper / 2, values
+            return
+        most_left = max(most_left, len(tempting))
+        progress(1 - len(tempting) / most_left)
+        pair = tempting[np.arctan2(individual[tempting], -ethical[tempting]).argmax()]
+        lower = atan2(individual[pair], -ethical[pair])
+        if lower < upper - PRECISION:
+            yield (lower + upper) / 2, values
+            upper = lower
+        tableau.switch(*divmod(int(pair), model.available.shape[1]))
+    raise TactfulError(_TOO_LARGE)
+
+
+def _ethical_optimal_policy(model: MOMDP) -> Actions:
+    """Of the policies with the most ethical value, one with the most individual value."""
+    available = model.available
+    policy = available.argmax(axis=1) if model.gamma < 1 else _ending_policy(model, available)
+    for objective in (ETHICAL, INDIVIDUAL):
+        for rounds in count():
+            values = policy_values(model, policy)
+            gain = np.where(available, (action_values(model, values) - values[:, None])[..., objective], -np.inf)
+            tolerance = _tolerance(values[:, objective])
+            better = gain.max(axis=1) > tolerance
+            if not better.any():
+                break
+            policy = np.where(better, gain.argmax(axis=1), policy)
+            if model.gamma == 1 and (_routes(model, policy[:, None] == np.arange(gain.shape[1])) < 0).any():
+                raise TactfulError(ENDLESS)
+            if rounds >= _PLAIN_ROUNDS:
+                policy = _improved(Tableau(model, policy), available, objective, tolerance)
+        available = gain >= -tolerance
+    return policy
+
+
+def _improved(tableau: Tableau, available: Mask, objective: int, tolerance: float) -> Actions:
+    """Keep switching to the action that gains most in one objective."""
+    for _ in range(MOST_SWITCHES):
+        gain = np.where(available, tableau.gains()[objective], -np.inf)
+        tolerance = max(tolerance, _tolerance(tableau.values()[:, objective]))
+        if gain.max() <= tolerance:
+            break
+        tableau.switch(*divmod(int(gain.argmax()), gain.shape[1]))
+    return tableau.policy
+
+
+def _ending_policy(model: MOMDP, available: Mask) -> Actions:
+    policy = _routes(model, available)
+    if (policy < 0).any():
+        raise TactfulError(
+            "the model is non-terminating: at γ = 1 every state needs a way to a terminal one, "
+            "whose transition rows are all zero."
+        )
+    return policy
+
+
+def _routes(model: MOMDP, allowed: Mask) -> Actions:
+    """For each state, an allowed action that leads toward a terminal state, or -1."""
+    frontier = ~model.available.any(axis=1)
+    routes = np.where(frontier, 0, -1)
+    while frontier.any():
+        leads = allowed & model.transitions[:, :, frontier].any(axis=2)
+        frontier = leads.any(axis=1) & (routes < 0)
+        routes[frontier] = leads.argmax(axis=1)[frontier]
+    return routes
+
+
+def _tolerance(values: Array) -> float:
+    return PRECISION * float(np.abs(values).max()) + 1e-300

@@ -1,0 +1,84 @@
+"""The whole pipeline: count transitions, find the ethical weight, then learn on the weighted reward."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from tactful_agent.ethics.embedding import Embedding, ethical_embedding
+from tactful_agent.learning.environment import Simulator, Tally, tally
+from tactful_agent.learning.q_learning import Learner, Settings
+from tactful_survey.analysis.statistics import estimate
+
+EPISODES = 10_000
+LEAST_COUNTED = 500
+PLAN_EVERY = 400
+EMBED_EVERY = 2000
+MOST_EPSILON = 0.05
+RANDOM_SHARE = 0.25
+OPTIMISM = 1.0
+
+
+def asking_rate(rng: Random) -> float:
+    """Drawn afresh each episode, and mostly low: a whole break of Waits is otherwise almost never tried."""
+    return rng.random() ** 3
+
+
+def exploration(_episode: int, rng: Random) -> tuple[float, float]:
+    """Some episodes are wholly at random, so that one unlucky estimate cannot rule out a way of playing for good."""
+    return 1.0 if rng.random() < RANDOM_SHARE else MOST_EPSILON * rng.random(), asking_rate(rng)
+
+
+def default_settings(slow_seconds: float) -> Settings:
+    """It values the whole playthrough, since a skipped item is gone for good. Planning does most of the learning."""
+    return Settings("full", slow_seconds, alpha=0.002, gamma=1.0, exploration=exploration, pooled_rewards=True)
+
+
+def counted_episodes(episodes: int) -> int:
+    return max(LEAST_COUNTED, episodes // 3)
+
+
+def count(learner: Learner, simulator: Simulator, rng: Random) -> Tally:
+    """One playthrough with questions at random, for its transitions."""
+    return tally(learner.episode(simulator, rng, epsilon=1.0, rate=asking_rate(rng))[0])
+
+
+def embed(learner: Learner, tallies: list[Tally]) -> Embedding:
+    """Solve the model that the counts give. The sampling error is the 95% margin of the mean ethical return."""
+    error = estimate([one.ethical_return for one in tallies]).margin or 0.0
+    return ethical_embedding(learner.experience.momdp(learner.settings.gamma), error)
+
+
+@dataclass(frozen=True)
+class Training:
+    learner: Learner
+    embedding: Embedding
+    counted: list[Tally]
+    tallies: list[Tally]  # of the Q-learning episodes
+    cpu_seconds: float  # of those episodes, planning included
+
+
+def train(simulator: Simulator, settings: Settings, episodes: int, seed: int, step: Callable[[], None]) -> Training:
+    """Learning adds counts just where the hull needs them most, so the weight is worked out again as it goes."""
+    rng = Random(f"train:{seed}")
+    learner = Learner(settings)
+    counted: list[Tally] = []
+    learned: list[Tally] = []
+    for _ in range(counted_episodes(episodes)):
+        counted.append(count(learner, simulator, rng))
+        step()
+    cpu_seconds = 0.0
+    while True:
+        embedding = embed(learner, counted + learned)
+        learner.weight = embedding.weight
+        if len(learned) == episodes:
+            learner.plan()
+            return Training(learner, embedding, counted, learned, cpu_seconds)
+        began = time.thread_time()
+        for number in range(len(learned), min(len(learned) + EMBED_EVERY, episodes)):
+            if number % PLAN_EVERY == 0:
+                learner.plan(OPTIMISM)
+            talk, _ = learner.episode(simulator, rng, *settings.exploration(number, rng))
+            learned.append(tally(talk))
+            step()
+        cpu_seconds += time.thread_time() - began

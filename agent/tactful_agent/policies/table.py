@@ -1,0 +1,145 @@
+"""Policies: a learned table read from policy.json, or a fixed schedule."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal, Protocol
+
+from pydantic import BeforeValidator, Field
+
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.state import STAGES
+from tactful_agent.policies.observations import ENCODINGS, LONGEST_RUN_SEEN, REMAINING_STEPS, EncodingName, State
+from tactful_data import POLICIES
+from tactful_survey.errors import TactfulError, suggestion
+from tactful_survey.files import MEGABYTE, fingerprint, locate, read_text, write_text
+from tactful_survey.schema import ANY_CASE, Checked, validated
+from tactful_survey.storage.records import Moment
+
+
+class Policy(Protocol):
+    name: str
+    fingerprint: str
+
+    def asks(self, talk: Conversation) -> bool:
+        """Ask or Wait, at a decision where the guard allows both."""
+
+    def explain(self, talk: Conversation) -> list[str]:
+        """Lines for the researcher's view."""
+
+
+class Schedule:
+    def __init__(self, name: str, rule: Callable[[Conversation], bool]) -> None:
+        self.name = name
+        self.fingerprint = fingerprint(name)
+        self._rule = rule
+
+    def asks(self, talk: Conversation) -> bool:
+        return self._rule(talk)
+
+    def explain(self, talk: Conversation) -> list[str]:
+        return [f"moment {talk.moment}, run {talk.facts['promptsInRun']}", "A fixed schedule has no Q-values"]
+
+
+SCHEDULES = {
+    schedule.name: schedule
+    for schedule in (
+        Schedule("end", lambda talk: talk.facts["finalScreen"]),
+        Schedule("breaks", lambda talk: talk.moment == "menu"),
+        Schedule("eager", lambda _: True),
+        Schedule("random", lambda talk: talk.rng.random() < 0.5),
+    )
+}
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("this should be a number, not true or false")
+    return value
+
+
+_NUMBER = BeforeValidator(_not_boolean)
+_STATE_KEYS = sorted({key for encoding in ENCODINGS.values() for key in encoding.fields})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row(Checked):
+    """One state, and what the policy does in it. A Q-value is absent if its action was never tried."""
+
+    level: Annotated[int, Field(ge=1, le=STAGES), _NUMBER]
+    in_game: bool | None = None
+    moment: Annotated[Moment | None, ANY_CASE] = None
+    engaged: bool
+    valid_answer: bool
+    slow_answer: bool
+    run: Annotated[int, Field(ge=0, le=LONGEST_RUN_SEEN), _NUMBER] | None = None
+    remaining: Annotated[int, Field(ge=0, le=REMAINING_STEPS), _NUMBER] | None = None
+    action: Annotated[Literal["ask", "wait"], ANY_CASE]
+    q_ask: Annotated[float, _NUMBER] | None = None
+    q_wait: Annotated[float, _NUMBER] | None = None
+    visits: Annotated[int, Field(ge=0), _NUMBER] = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PolicyFile(Checked):
+    format: Literal[1]
+    state: EncodingName
+    slow_seconds: Annotated[float, Field(gt=0), _NUMBER]
+    trained: dict[str, str | int | float] = field(default_factory=dict)
+    states: tuple[Row, ...]
+
+    def save(self, path: Path) -> None:
+        """One state a line, so that people and diffs can read it."""
+        content = asdict(self)
+        rows = [json.dumps({k: v for k, v in row.items() if v is not None}) for row in content.pop("states")]
+        head = json.dumps(content, indent=2).removesuffix("\n}")
+        write_text(path, head + ',\n  "states": [\n    ' + ",\n    ".join(rows) + "\n  ]\n}\n")
+
+
+class LearnedPolicy:
+    """It only looks up. A state that is not in the table means Wait."""
+
+    def __init__(self, name: str, file: PolicyFile) -> None:
+        self.name = name
+        self._encoding = ENCODINGS[file.state]
+        self._slow_seconds = file.slow_seconds
+        self._rows: dict[State, Row] = {}
+        for number, row in enumerate(file.states, 1):
+            for key in _STATE_KEYS:
+                needed = key in self._encoding.fields
+                if needed == (getattr(row, key) is None):
+                    cause = "this key is missing" if needed else f"the state '{file.state}' has no such key. Remove it"
+                    raise TactfulError(f"{name}: states[{number}].{key}: {cause}.")
+            state = tuple(getattr(row, key) for key in self._encoding.fields)
+            if self._rows.setdefault(state, row) is not row:
+                raise TactfulError(f"{name}: states[{number}]: this state is listed twice.")
+        asking = sorted(state for state, row in self._rows.items() if row.action == "ask")
+        self.fingerprint = fingerprint(json.dumps([file.state, file.slow_seconds, asking]))
+
+    def asks(self, talk: Conversation) -> bool:
+        row = self._rows.get(self._encoding.encode(talk, self._slow_seconds))
+        return row is not None and row.action == "ask"
+
+    def explain(self, talk: Conversation) -> list[str]:
+        state = self._encoding.encode(talk, self._slow_seconds)
+        seen = ", ".join(f"{key} {value}".lower() for key, value in zip(self._encoding.fields, state, strict=True))
+        if (row := self._rows.get(state)) is None:
+            return [seen, "No Q-values: training never had a choice here, so wait"]
+        ask, wait = ("untried" if q is None else f"{q:.2f}" for q in (row.q_ask, row.q_wait))
+        return [seen, f"Q(Ask) {ask}, Q(Wait) {wait}, so {row.action}"]
+
+
+def load_policy(name: str | Path = "shipped", folder: Path = Path()) -> Policy:
+    """A schedule or shipped policy by its name, or a policy file by its path."""
+    word = str(name).casefold()
+    if word in SCHEDULES:
+        return SCHEDULES[word]
+    path = locate(name, POLICIES, folder)
+    try:
+        text = read_text(path, 10 * MEGABYTE)
+    except TactfulError as error:
+        raise TactfulError(error.message + suggestion(word, [*SCHEDULES, *POLICIES])) from None
+    policy = LearnedPolicy(str(path), validated(path, PolicyFile, text))
+    policy.name = word if word in POLICIES else "file"  # it is stored, and a path can hold a user's name
+    return policy

@@ -1,1 +1,0 @@
-"""The chat panel: what the chatbot says, and how it looks."""

@@ -1,0 +1,1 @@
+"""The article's experiment, which `tactful reproduce` runs."""

@@ -1,0 +1,1 @@
+"""The window: its scenes, the court, sound, input and the demo."""

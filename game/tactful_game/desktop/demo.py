@@ -1,0 +1,78 @@
+"""A simulated player at the controls of the real window. It presses the keys that a person would."""
+
+from collections.abc import Generator, Iterator
+from random import Random
+
+import pygame
+
+from tactful_agent.simulation.players import Opinions, load_players
+from tactful_game.desktop.app import App
+from tactful_game.desktop.scenes.result import Result
+from tactful_game.desktop.scenes.start import Start
+
+Script = Generator[str | None, None, None]  # a frame at a time, with the name of any key that is pressed in it
+READING_SECONDS = 1.5
+
+
+class Demo:
+    """Unlike the players in `simulate`, it never leaves before the end."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._talk = app.chatbot.interview
+        self._rng = Random(app.rng.getrandbits(32))
+        self._player = load_players().draw(self._rng)
+        self._opinions = Opinions(self._talk.study.instrument.scale, self._rng)
+        self._script = self._play()
+
+    def events(self) -> Iterator[pygame.Event]:
+        if name := next(self._script, None):
+            yield from (pygame.Event(kind, key=pygame.key.key_code(name)) for kind in (pygame.KEYDOWN, pygame.KEYUP))
+
+    def _play(self) -> Script:
+        app = self._app
+        while app.chatbot.needs_consent:
+            yield from self._sleep(READING_SECONDS)
+            yield "r" if "Read on" in app.chatbot.buttons else "y"
+        while True:
+            scene = app.scene
+            if isinstance(scene, Result) and scene.final:
+                yield from self._sleep(READING_SECONDS)
+                yield "m"
+                yield from self._rest()
+                app.quit()
+            elif isinstance(scene, Start | Result):
+                yield from self._rest()
+                yield "return"
+            elif self._talk.prompt:
+                yield from self._reply()
+            yield None
+
+    def _rest(self) -> Script:
+        while True:
+            ends = self._talk.now + self._rng.uniform(*self._player.menu_seconds)
+            while self._talk.now < ends and not self._talk.prompt:
+                yield None
+            if not self._talk.prompt:
+                return
+            yield from self._reply()
+
+    def _reply(self) -> Script:
+        talk, scale = self._talk, self._talk.study.instrument.scale
+        prompt, item = talk.prompt, talk.item
+        assert prompt and item
+        outcome, seconds = self._player.reply(prompt, self._rng)
+        yield from self._sleep(seconds)
+        if talk.prompt is not prompt:
+            return
+        if outcome == "valid":
+            yield from [*["tab"] * (scale.values.index(self._opinions.of(item)) + 1), "return"]
+        elif outcome == "ignored" or (outcome == "skipped" and not talk.skip_offered):
+            self._app.chatbot.play_on()
+        else:
+            yield "x" if outcome == "skipped" else "n"
+
+    def _sleep(self, seconds: float) -> Script:
+        ends = self._talk.now + seconds
+        while self._talk.now < ends:
+            yield None

@@ -1,0 +1,60 @@
+"""Opening the window, and the loop that runs it."""
+
+import gc
+import os
+import time
+
+import pygame
+
+from tactful_game.desktop.app import App, Launch
+from tactful_game.desktop.demo import Demo
+from tactful_game.desktop.settings import save_settings
+from tactful_game.panel.face import face
+from tactful_game.panel.glyphs import glyph_problems
+from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.panel.widgets.look import DESIGN_SIZE, Palette, theme
+from tactful_survey.errors import TactfulError, raise_any
+
+FRAME_RATE = 60
+NO_DISPLAY = "There is no display to open a window on. `tactful simulate` and `tactful train` need none."
+
+
+def open_window() -> None:
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise TactfulError(f"{NO_DISPLAY} ({error})") from None
+    # With no display SDL quietly picks a driver that shows nothing. That is fine only if it was asked for.
+    if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
+        raise TactfulError(NO_DISPLAY)
+    if pygame.display.get_driver() == "x11":  # going through OpenGL costs 5 ms a frame where there is no GPU
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    (width, height), desktop = DESIGN_SIZE, pygame.display.get_desktop_sizes()[0]
+    scale = min(max(1, 0.6 * desktop[1] / height), desktop[0] / width, desktop[1] / height)
+    pygame.display.set_caption("Tactful Pong")
+    pygame.display.set_icon(face(64, "happy", Palette(**theme()["normal"])))
+    pygame.display.set_mode((int(width * scale), int(height * scale)), pygame.RESIZABLE)
+
+
+def run(launch: Launch) -> None:
+    raise_any(glyph_problems(launch.study, Fonts(launch.study.font)))
+    open_window()
+    app = App(launch)
+    demo = Demo(app) if launch.demo else None
+    gc.freeze()  # or the collector, going through everything imported, would take a whole frame
+    clock, last = pygame.time.Clock(), time.perf_counter()
+    try:
+        while app.running:
+            now = time.perf_counter()
+            if app.frame([*pygame.event.get(), *(demo.events() if demo else ())], now - last):
+                pygame.display.flip()
+            last = now
+            clock.tick(FRAME_RATE)
+    finally:
+        failure = app.close()
+        pygame.quit()
+    if failure:
+        raise TactfulError(failure)
+    if app.settings != launch.settings and not launch.in_study:
+        save_settings(app.settings)

@@ -1,0 +1,1 @@
+"""The chatbot, drawn with pygame-gui."""

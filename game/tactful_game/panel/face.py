@@ -1,0 +1,50 @@
+"""Pip's face: a Pong ball that grew an antenna, with a paddle for each ear."""
+
+from math import cos, pi, sin
+from typing import Literal
+
+import pygame
+
+from tactful_game.panel.widgets.look import Palette
+
+Mood = Literal["happy", "asking", "asleep"]
+_GRID = 100
+
+
+def face(size: int, mood: Mood, colours: Palette) -> pygame.Surface:
+    """Drawn on a grid of 100, at three times the size, and scaled down."""
+    k = 3 * size / _GRID
+    skin = (
+        pygame.Color(colours.quiet_text).lerp(colours.panel, 0.45) if mood == "asleep" else pygame.Color(colours.accent)
+    )
+    trim = skin if mood == "asleep" else pygame.Color(colours.warm)
+    light = pygame.Color(colours.quiet_text if mood == "asleep" else colours.text)
+    image = pygame.Surface((3 * size, 3 * size), pygame.SRCALPHA)
+    image.fill((*skin[:3], 0))
+
+    def box(colour: pygame.typing.ColorLike, x: float, y: float, w: float, h: float, radius: float) -> None:
+        pygame.draw.rect(image, colour, (x * k, y * k, w * k, h * k), border_radius=round(radius * k))
+
+    def dot(colour: pygame.typing.ColorLike, x: float, y: float, radius: float) -> None:
+        pygame.draw.circle(image, colour, (x * k, y * k), radius * k)
+
+    def smile(x: float, y: float, width: float, depth: float) -> None:
+        for step in range(25):
+            dot(light, x + width * cos(pi * step / 24), y + depth * sin(pi * step / 24), 1.7)
+
+    box(skin, 48.5, 10, 3, 16, 1)
+    dot(trim, 50, 8, 6)
+    box(trim, 1, 44, 7, 32, 3.5)
+    box(trim, 92, 44, 7, 32, 3.5)
+    dot(skin, 50, 60, 39)
+    box(colours.panel, 21, 39, 58, 43, 19)
+    for x in (38, 62):
+        if mood == "asleep":
+            smile(x, 57, 5.5, 3.5)
+        elif mood == "happy":
+            smile(x, 58, 5.5, -6)
+        else:
+            box(light, x - 4, 48, 8, 14, 4)
+    if mood != "asleep":
+        smile(50, 68, 8 if mood == "happy" else 5, 6 if mood == "happy" else 4)
+    return pygame.transform.smoothscale(image, (size, size))

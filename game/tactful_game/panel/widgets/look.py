@@ -1,0 +1,67 @@
+"""Colours and sizes for one window size and one choice of settings."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from tactful_assets import THEME
+from tactful_game.panel.widgets import shapes, text
+from tactful_game.panel.widgets.fonts import Fonts
+
+DESIGN_SIZE = 1280, 720
+LEAST_SCALE = 0.7
+LEAST_TEXT = 12
+
+
+@dataclass(frozen=True)
+class Palette:
+    panel: str
+    card: str
+    bubble: str
+    quiet_bubble: str
+    button: str
+    button_hover: str
+    edge: str
+    text: str
+    muted: str
+    quiet_text: str
+    accent: str
+    accent_hover: str
+    on_accent: str
+    warm: str
+    focus: str
+
+
+@cache
+def theme() -> dict[str, Any]:
+    return tomllib.loads(THEME.read_text(encoding="utf-8"))
+
+
+class Look:
+    """Everything is drawn at the window's real size, so text stays sharp. Lengths are given as at 1280 × 720."""
+
+    def __init__(
+        self, fonts: Fonts, size: tuple[int, int], text_scale: float = 1.0, high_contrast: bool = False
+    ) -> None:
+        self.fonts = fonts
+        self.size = size
+        self.text_scale = text_scale
+        self.high_contrast = high_contrast
+        self.colours = Palette(**theme()["high_contrast" if high_contrast else "normal"])
+        self.scale = max(LEAST_SCALE, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
+        self.block = lru_cache(maxsize=256)(self._block)
+        self.box = lru_cache(maxsize=64)(shapes.rounded_box)
+
+    def px(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def room(self, length: float) -> int:
+        """A length that holds text, and so grows with the text size."""
+        return self.px(length * (1 + 0.8 * (self.text_scale - 1)))
+
+    def points(self, size: float) -> int:
+        return max(LEAST_TEXT, self.px(size * self.text_scale))
+
+    def _block(self, words: str, size: float, room: tuple[int, int], bold: bool = False) -> text.Block:
+        return text.fit(self.fonts, words, self.points(size), room, bold)

@@ -1,0 +1,1 @@
+"""Pong's physics and the flow of a playthrough. They import only the standard library."""
