@@ -14,22 +14,25 @@ from tactful_survey.sleec import RuleBook, load_rules
 REQUESTED_PROMPT = ("QuestionReady", "Ask", "OfferSkip")
 UNREQUESTED_PROMPT = ("QuestionReady", "Ask", "AskUnrequested", "OfferSkip")
 VETOABLE = frozenset({*UNREQUESTED_PROMPT, "StoreAnswer"})
+MOMENT_EVENTS = {"rally": "RallyStarted", "pause": "PauseStarted", "menu": "MenuOpened"}
+REPLY_EVENTS = {
+    "valid": "QuestionAnswered",
+    "skipped": "QuestionSkipped",
+    "na": "QuestionPutOff",
+    "ignored": "QuestionIgnored",
+    "unseen": "QuestionUnseen",
+}
 EVENTS = VETOABLE | {
-    *(
-        "ConsentGiven",
-        "ConsentDeclined",
-        "ConsentWithdrawn",
-        "EraseAnswers",
-        "MoreRequested",
-        "StopRequested",
-    ),
-    *("RallyStarted", "PauseStarted", "MenuOpened", "LevelWon", "LevelLost", "PlaythroughEnded"),
-    *("QuestionAnswered", "QuestionSkipped", "QuestionPutOff", "QuestionIgnored", "QuestionUnseen"),
-    "AnswerUndone",
+    *MOMENT_EVENTS.values(),
+    *REPLY_EVENTS.values(),
+    *("ConsentGiven", "ConsentDeclined", "ConsentWithdrawn", "EraseAnswers"),
+    *("MoreRequested", "StopRequested", "AnswerUndone", "LevelWon", "LevelLost", "PlaythroughEnded"),
 }
 
 
-class ItemFacts(TypedDict):
+class ItemMeasures(TypedDict):
+    """What the rules can read of the item that is being tried."""
+
     itemAnswered: bool
     itemSkipped: bool
     itemPutOff: bool
@@ -37,7 +40,9 @@ class ItemFacts(TypedDict):
     itemInStudyLanguage: bool
 
 
-class Facts(ItemFacts):
+class ChatbotMeasures(ItemMeasures):
+    """All that the rules can read."""
+
     consented: bool
     sensitiveOptIn: bool
     beforePlay: bool
@@ -53,8 +58,8 @@ class Facts(ItemFacts):
     ignoredInARow: int
 
 
-ITEM_MEASURES = frozenset(get_type_hints(ItemFacts))
-MEASURES = {name: "boolean" if kind is bool else "numeric" for name, kind in get_type_hints(Facts).items()}
+ITEM_MEASURES = frozenset(get_type_hints(ItemMeasures))
+MEASURES = {name: "boolean" if kind is bool else "numeric" for name, kind in get_type_hints(ChatbotMeasures).items()}
 
 
 def load_game_rules(name: str | Path = "default", folder: Path = Path()) -> RuleBook:

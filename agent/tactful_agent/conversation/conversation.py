@@ -1,346 +1,286 @@
-"""The one conversation, driven alike by a person, a simulated player or somebody else's game.
-
-The driver says what happens. Whenever `due` has come it calls `consider`, and if that leaves a choice, `act`.
-"""
+"""The one conversation, driven alike by a person, a simulated player or somebody else's game."""
 
 from math import floor, inf
 from random import Random
 
-from tactful_agent.conversation.queue import Card, Pool
+from tactful_agent.conversation.events import Decision, Events, Notice, Replied, Shown
+from tactful_agent.conversation.queue import FINAL_OUTCOMES, Entry, ItemQueue
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.conversation.state import Situation
-from tactful_agent.conversation.verdicts import Obstacle, obstacle
-from tactful_agent.learning.rewards import Reward, reward_vector
-from tactful_survey.questionnaire.instrument import Item
-from tactful_survey.sleec import Step
-from tactful_survey.storage.records import Moment, Outcome, Prompt, Undo
-from tactful_survey.vocabulary import REQUESTED_PROMPT, UNREQUESTED_PROMPT
+from tactful_agent.conversation.state import Place, Showing, State, engaged, may_ask, screen_time
+from tactful_agent.conversation.verdicts import first_allowed, judge, measures, offerable
+from tactful_survey.sleec import Guard
+from tactful_survey.storage.records import Outcome, Prompt, Undo
+from tactful_survey.vocabulary import MOMENT_EVENTS, REPLY_EVENTS, REQUESTED_PROMPT, UNREQUESTED_PROMPT
 
 DECISION_SECONDS = 1.0
 FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
-SOON_SECONDS = 60.0
 READING_SECONDS = 1.5  # a prompt that goes sooner was unseen, not ignored
 FINAL_OFFERS = 2
 INSTANT = 0.001
 
-_MOMENT_EVENTS = {"rally": "RallyStarted", "pause": "PauseStarted", "menu": "MenuOpened"}
-_REPLY_EVENTS = {
-    "valid": "QuestionAnswered",
-    "skipped": "QuestionSkipped",
-    "na": "QuestionPutOff",
-    "ignored": "QuestionIgnored",
-    "unseen": "QuestionUnseen",
-}
+_MAY_ASK, _MUST_WAIT = (Decision(may_ask=True),), (Decision(may_ask=False),)
 
 
-class Conversation(Situation):
-    def __init__(self, setup: Setup, rng: Random, trace: list[Step] | None = None) -> None:
-        super().__init__(setup.rules, Pool(setup.items, setup.foreign, rng), trace)
-        self.setup = setup
-        self.rng = rng
-        self.due = inf
-        self.prompts: list[Prompt] = []
-        self.prompt: Prompt | None = None  # the one on show
-        self.fresh_reply: Prompt | None = None  # the last reply, for the one decision that follows it
-        self.obstacle: Obstacle | None = None  # what stood in the way at the last decision
-        self.skip_offered = True
-        self.answer_kept = True
-        self.rewards: list[tuple[Reward, Prompt | None]] = []  # each with its prompt, unless it is for waiting
-        self._card = self.pool.cards[0]
-        self._allowed = False
-        self.stopped_at: float | None = None
-        self._shown_at = 0.0  # by the screen's clock
-        self._hidden_at: float | None = None
-        self._hidden_seconds = 0.0
-        self._last_reply: tuple[Card, Prompt] | None = None
-        self._set_aside: tuple[Card, Prompt] | None = None
+class Conversation:
+    """Each method takes something that happened at time `t`, and gives back the events that follow from it.
 
-    @property
-    def item(self) -> Item | None:
-        """The item on show."""
-        return self._card.item if self.prompt else None
+    Whenever `state.due` has come, the driver calls `consider`. If that gives a decision at which the policy may ask,
+    it calls `act`. The conversation reads no clock, disk or screen.
+    """
 
-    @property
-    def may_ask(self) -> bool:
-        """The player agreed, and has not stopped it. No rule file can overrule that."""
-        return self.facts["consented"] and self.stopped_at is None
+    def __init__(self, setup: Setup, rng: Random, guard: Guard | None = None) -> None:
+        entries = [Entry(item, item.id not in setup.foreign) for item in setup.items]
+        rng.shuffle(entries)
+        self.state = State(ItemQueue(entries))
+        self.guard = guard or Guard(setup.rules, {})
 
-    @property
-    def can_undo(self) -> bool:
-        return self._last_reply is not None
+    def tick(self, t: float) -> float:
+        """Move the clock on, never back, and give the time."""
+        state = self.state
+        if t > state.now:
+            state.now = t
+        return state.now
 
     # What the game says
 
-    def enter(self, t: float, moment: Moment, final: bool = False) -> None:
-        """The moment changed. A question from a break that is now over is dismissed, and its replies are final."""
-        if self.prompt and self.moment != "rally":
-            self.dismiss(t)
-        self._last_reply = None
-        self.facts["requested"] = self._allowed = False
-        self._set_moment(moment, final)
-        self._happen(t, _MOMENT_EVENTS.get(moment), FIRST_LOOK_SECONDS)
+    def tell(self, t: float, place: Place) -> Events:
+        """Where the game is now. Outside a rally, a new level is a new break."""
+        old = self.state.place
+        if place.moment != old.moment or place.final != old.final or self._is_new_level(place):
+            return self.enter(t, place)
+        self.update_place(place)
+        return ()
 
-    def level_ended(self, t: float, won: bool) -> None:
-        self._happen(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
+    def update_place(self, place: Place) -> None:
+        """The progress or the score changed, within one moment."""
+        if self._is_new_level(place):
+            self.state.undoable = None
+        self.state.place = place
 
-    def set_visible(self, t: float, visible: bool) -> None:
+    def enter(self, t: float, place: Place) -> Events:
+        """A new moment begins. A question from a break that is now over is dismissed, and its replies are final."""
+        state = self.state
+        events = self.dismiss(t) if state.showing and state.place.moment != "rally" else ()
+        state.place, state.requested, state.allowed, state.undoable = place, False, None, None
+        state.completed |= place.final
+        if place.moment == "rally":
+            self._end_run()
+        self._observe(t, MOMENT_EVENTS.get(place.moment), FIRST_LOOK_SECONDS)
+        return (*events, Notice.MENU if place.moment == "menu" else Notice.MOVED_ON)
+
+    def level_ended(self, t: float, *, won: bool) -> None:
+        self._observe(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
+
+    def player_input(self, t: float) -> None:
+        """The player used the game's controls."""
+        state = self.state
+        state.last_input_at = t
+        if state.run and state.place.moment == "rally":
+            self._end_run()
+
+    def set_visible(self, t: float, *, visible: bool) -> None:
         """Whether the player can see the question. Only that time counts toward reading and answering it."""
-        now = self.tick(t)
-        if visible and self._hidden_at is not None:
-            self._hidden_seconds += now - self._hidden_at
-            self._hidden_at = None
-        elif not visible and self._hidden_at is None:
-            self._hidden_at = now
+        state, now = self.state, self.tick(t)
+        if state.hidden_at is not None:
+            state.hidden_seconds += now - state.hidden_at
+        state.hidden_at = None if visible else now
 
     # What the player says
 
-    def consent(self, t: float, given: bool, sensitive_items: bool = False) -> None:
-        self.facts["consented"] = given
-        self.facts["sensitiveOptIn"] = given and sensitive_items
+    def consent(self, t: float, *, given: bool, sensitive_items: bool = False) -> Events:
+        state = self.state
+        state.consented, state.sensitive_opt_in = given, given and sensitive_items
+        state.consented_at = self.tick(t) if given else None
         if given and not sensitive_items:
-            self.pool.drop_sensitive()
-            self.facts["itemsLeft"] = self.pool.left
-        self._happen(t, "ConsentGiven" if given else "ConsentDeclined", FIRST_LOOK_SECONDS)
-        self._changed()
+            state.queue = ItemQueue([entry for entry in state.queue.entries if not entry.item.sensitive])
+        self._observe(t, "ConsentGiven" if given else "ConsentDeclined", FIRST_LOOK_SECONDS)
+        return (Notice.AGREED if given else Notice.DECLINED,)
 
-    def reply(self, t: float, outcome: Outcome, value: int | None = None) -> None:
-        card, facts, now = self._card, self.facts, self.tick(t)
-        seconds = self._screen_clock() - self._shown_at
-        prompt = self._take_down(outcome)
-        outcome, prompt.value = prompt.outcome, value
+    def reply(self, t: float, outcome: Outcome, value: int | None = None) -> Events:
+        state, now = self.state, self.tick(t)
+        showing = self._take_down(outcome)
+        entry, prompt = showing.entry, showing.prompt
+        outcome, prompt.value, state.fresh_reply = prompt.outcome, value, prompt
         if outcome == "ignored":
-            facts["ignoredInARow"] += 1
+            state.ignored_in_a_row += 1
         elif outcome != "unseen":
-            facts["ignoredInARow"] = 0
-            prompt.response_seconds, prompt.reply_moment, prompt.reply_level = seconds, self.moment, self.level
-            self._last_reply = card, prompt
-        if outcome != "unseen":
-            slow = seconds >= self.setup.slow_seconds
-            self.rewards.append((reward_vector(True, prompt.engaged, outcome == "valid", slow, False), prompt))
-        self.pool.settle(card, outcome)
-        facts.update(card.facts)  # type: ignore[typeddict-item]
-        facts["itemsLeft"] = self.pool.left
-        self.fresh_reply = prompt
-        self._happen(now, _REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0)
-        self.answer_kept = outcome != "valid" or self._store(now, prompt)
-        waiting, self._set_aside = self._set_aside, None
-        if waiting and waiting[0] is not card and self._show_again(*waiting, requested=waiting[1].requested):
-            waiting[1].outcome = "ignored"
-        self._changed()
+            state.ignored_in_a_row, state.undoable = 0, showing
+            prompt.response_seconds = screen_time(state) - showing.since
+            prompt.reply_moment, prompt.reply_level = state.place.moment, state.place.level
+        state.queue.settle(entry, outcome)
+        self._observe(now, REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0, entry)
+        events: Events = (Replied(entry.item, prompt, kept=outcome != "valid" or self._store(showing)),)
+        if waiting := state.set_aside:
+            state.set_aside = None
+            events += self._show_again(waiting, undoing=False) if waiting.entry is not entry else ()
+        return events
 
-    def dismiss(self, t: float) -> None:
+    def dismiss(self, t: float) -> Events:
         """The player played on."""
-        self.facts["requested"], self._set_aside = False, None
-        if self.prompt:
-            self.reply(t, "ignored")
+        state = self.state
+        state.requested, state.set_aside = False, None
+        return self.reply(t, "ignored") if state.showing else ()
 
-    def undo(self, t: float) -> bool:
-        """Take back this break's last reply and show its prompt again, with any newer one waiting behind it.
+    def undo(self, t: float) -> Events:
+        """Take back this break's last reply and show its prompt again, if the guard allows."""
+        self.tick(t)
+        shown = self._show_again(self.state.undoable, undoing=True) if self.state.undoable else ()
+        return (Notice.UNDONE, *shown) if shown else (Notice.UNDO_REFUSED,)
 
-        It does nothing, and gives False, if there is no such reply or the guard bans showing it.
-        """
-        now = self.tick(t)
-        if self._last_reply is None or not self._show_again(*self._last_reply, requested=True, undoing=True):
-            return False
-        (card, prompt), self._last_reply = self._last_reply, None
-        self.pool.reopen(card, prompt.outcome)
-        self.facts["itemsLeft"] = self.pool.left
-        prompt.undone += (Undo(now, prompt.outcome),)
-        prompt.outcome = "ignored"
-        prompt.value = prompt.response_seconds = prompt.reply_moment = prompt.reply_level = None
-        self._changed()
-        return True
-
-    def request(self, t: float) -> None:
+    def request(self, t: float) -> Events:
         """The player asks for one more question or, on the final screen, for all that are left."""
-        for card in self.pool.cards:
-            card.offers = 0
-        self.facts["requested"] = self.may_ask
-        self._happen(t, "MoreRequested", 0)
+        for entry in self.state.queue.entries:
+            entry.offers = 0
+        self.state.requested = may_ask(self.state)
+        self._observe(t, "MoreRequested", 0)
+        return (Notice.REQUESTED,)
 
-    def stop(self, t: float) -> None:
-        now = self.tick(t)
-        if self._set_aside:
-            self._set_aside[1].outcome = "stopped"
-        if self.prompt:
-            self._take_down("stopped")
-        self.facts["requested"] = self._allowed = False
-        self._last_reply = self._set_aside = None
-        self.stopped_at = now if self.stopped_at is None else self.stopped_at
-        self._happen(now, "StopRequested", 0)
-        self._changed()
+    def stop(self, t: float) -> Events:
+        state, now = self.state, self.tick(t)
+        if state.set_aside:
+            state.set_aside.prompt.outcome = "stopped"
+        self._end_asking("stopped")
+        state.stopped_at = now if state.stopped_at is None else state.stopped_at
+        self._observe(now, "StopRequested", 0)
+        return (Notice.STOPPED,)
 
-    def withdraw(self, t: float) -> None:
-        self.facts["consented"] = self.facts["requested"] = self._allowed = False
-        self.prompt = self.fresh_reply = self._last_reply = self._set_aside = None
-        self.prompts.clear()
-        self._happen(t, "ConsentWithdrawn", 0)
-        self._happen(t, "EraseAnswers", 0)
+    def withdraw(self, t: float) -> Events:
+        self._end_asking("stopped")
+        self.state.consented = False
+        self.state.prompts.clear()
+        self._observe(t, "ConsentWithdrawn", 0)
+        self._observe(t, "EraseAnswers", 0)
+        return (Notice.WITHDRAWN,)
 
     def close(self, t: float) -> None:
         """The playthrough is over. A question still open was ignored, or unseen."""
         self.tick(t)
-        if self.prompt:
-            self._take_down("ignored")
-        self._last_reply = self._set_aside = None
-        self._happen(t, "PlaythroughEnded", inf)
+        self._end_asking("ignored")
+        self.state.over = True
+        self._observe(t, "PlaythroughEnded", inf)
 
     # What the chatbot decides
 
-    def consider(self, t: float) -> bool:
-        """Try the items against the guard, and say whether the policy now has a choice.
-
-        A question that the player asked for needs no policy: it is shown as soon as the guard allows.
-        """
-        now, facts = self.tick(t), self.facts
-        self._allowed = False
-        if self.prompt or not self.may_ask or not self.pool.size:
-            self.due = inf
-            return False
-        self.due = now + DECISION_SECONDS
-        if facts["requested"]:
-            self._serve_request()
+    def consider(self, t: float) -> Events:
+        """Try the items against the guard. A question that the player asked for needs no policy, and is shown now."""
+        state, now = self.state, self.tick(t)
+        state.allowed, state.due = None, now + DECISION_SECONDS
+        events: Events = _MUST_WAIT
+        if state.showing or not may_ask(state):
+            state.due = inf
+        elif state.requested:
+            events = (*self._serve_request(), *events)
         else:
-            self.obstacle = blocked = self._pick(self.pool.cards, UNREQUESTED_PROMPT)
-            if blocked is None:
-                self._allowed = True
-                return True
+            state.allowed, verdict = first_allowed(self.guard, state, state.queue.entries, UNREQUESTED_PROMPT)
+            state.verdict = verdict
+            if state.allowed:
+                return _MAY_ASK
             # Pass over the decisions that are sure to be banned too. In a rally, input may end the run at any time.
-            if blocked.until > now and not (facts["promptsInRun"] and facts["rallyActive"]):
-                self.due = inf if blocked.until == inf else self.due + floor(blocked.until - now)
-        self.fresh_reply = None
-        return False
+            if verdict.sure_until > now and not (state.run and state.place.moment == "rally"):
+                state.due = inf if verdict.sure_until == inf else state.due + floor(verdict.sure_until - now)
+        state.fresh_reply = None
+        return events
 
-    def act(self, ask: bool) -> bool:
-        """Carry out Ask or Wait, and say whether a question was asked. The guard has the last word."""
-        allowed, self._allowed, self.fresh_reply = self._allowed, False, None
-        if allowed and ask:
-            self._show(UNREQUESTED_PROMPT)
-        elif allowed and self.setup.idle_penalty:
-            self.rewards.append((reward_vector(False, self.facts["engaged"], False, False, True), None))
-        return allowed and ask
+    def act(self, *, ask: bool) -> Events:
+        """Carry out Ask or Wait. Only the item that the guard has just allowed can be shown."""
+        state = self.state
+        entry, state.allowed, state.fresh_reply = state.allowed, None, None
+        return self._show(entry, UNREQUESTED_PROMPT) if ask and entry else ()
 
-    def offerable(self) -> int:
-        """How many items the player could ask for here, now or soon."""
-        facts = self.facts
-        saved = facts.copy()
-        facts["requested"], facts["engaged"] = True, False
-        count = 0
-        for card in self.pool.remaining() if self.may_ask else ():
-            facts.update(card.facts)  # type: ignore[typeddict-item]
-            blocked = obstacle(self.guard.bans(self.now, REQUESTED_PROMPT))
-            count += blocked is None or blocked.gone_by < self.now + SOON_SECONDS
-        facts.update(saved)
-        return count
+    def _serve_request(self) -> Events:
+        state = self.state
+        entries = [entry for entry in state.queue.remaining() if entry.offers < FINAL_OFFERS]
+        entry, state.verdict = first_allowed(self.guard, state, entries, REQUESTED_PROMPT)
+        shown = self._show(entry, REQUESTED_PROMPT) if entry else ()
+        state.requested = state.place.final if entry else bool(entries) and offerable(self.guard, state) > 0
+        return shown or (Notice.REQUEST_WAITING,) * state.requested
 
-    def exhausted(self) -> bool:
-        """Nothing is left, and the rules keep every item that was answered or skipped from coming back."""
-        facts = self.facts
-        saved = facts.copy()
-        done = not self.pool.left
-        for card in self.pool.cards if done else ():
-            facts.update(card.facts)  # type: ignore[typeddict-item]
-            bans = self.guard.bans(self.now, UNREQUESTED_PROMPT)
-            done &= any(not ban.rule.reads.isdisjoint(("itemAnswered", "itemSkipped")) for ban in bans)
-        facts.update(saved)
-        return done
-
-    def _pick(self, cards: list[Card], events: tuple[str, ...]) -> Obstacle | None:
-        """Pick the first card that the guard allows, or say what is in the way of the first."""
-        first = refused = None
-        for card in cards:
-            if card.facts == refused:
-                continue
-            self.facts.update(card.facts)  # type: ignore[typeddict-item]
-            bans = self.guard.bans(self.now, events)
-            if not bans or (blocked := obstacle(bans)) is None:
-                self._card, self.skip_offered = card, not bans
-                return None
-            first, refused = first or blocked, card.facts
-            if blocked.every_item:
-                break
-        return first
-
-    def _serve_request(self) -> None:
-        cards = [card for card in self.pool.remaining() if card.offers < FINAL_OFFERS]
-        self.obstacle = self._pick(cards, REQUESTED_PROMPT)
-        if cards and not self.obstacle:
-            self._show(REQUESTED_PROMPT)
-            self.facts["requested"] = self.facts["finalScreen"]
-        else:
-            self.facts["requested"] = bool(cards) and self.offerable() > 0
-
-    def _show(self, events: tuple[str, ...]) -> None:
-        now, card, facts = self.now, self._card, self.facts
+    def _show(self, entry: Entry, events: tuple[str, ...]) -> Events:
+        state, place = self.state, self.state.place
         prompt = Prompt(
-            card.item.id,
-            now,
-            self.moment,
-            self.level,
-            self.stage,
-            self.score,
-            self.opponent_score,
-            facts["promptsInRun"],
-            facts["requested"],
-            facts["engaged"],
-            occasion=len(card.settled) + 1,
+            entry.item.id,
+            state.now,
+            place.moment,
+            place.level,
+            place.third,
+            place.score,
+            place.opponent_score,
+            state.run,
+            state.requested,
+            engaged(state),
+            occasion=len(entry.settled) + 1,
         )
-        self.prompts.append(prompt)
-        self._put_up(card, prompt, events)
-        facts["promptsInRun"] += 1
-        card.offers += 1
-        self._changed()
+        state.prompts.append(prompt)
+        state.run += 1
+        entry.offers += 1
+        return self._put_up(entry, prompt, events)
 
-    def _show_again(self, card: Card, prompt: Prompt, *, requested: bool, undoing: bool = False) -> bool:
-        """Bring a prompt back, in its own place in the run, if the guard allows it."""
-        facts = self.facts
-        saved = facts.copy()
+    def _show_again(self, showing: Showing, *, undoing: bool) -> Events:
+        """Bring a prompt back, in its own place in the run, if the guard allows it. A newer one waits behind it."""
+        state, entry, prompt = self.state, showing.entry, showing.prompt
+        requested = undoing or prompt.requested
         events = ("AnswerUndone",) * undoing + (REQUESTED_PROMPT if requested else UNREQUESTED_PROMPT)
-        facts.update(self.pool.facts_without(card, prompt.outcome))  # type: ignore[typeddict-item]
-        facts["requested"], facts["promptsInRun"] = requested, prompt.run
-        facts["itemsLeft"] += undoing and card.settled == (prompt.outcome,)
-        bans = self.guard.bans(self.now, events)
-        allowed = obstacle(tuple(ban for ban in bans if ban.event != "AnswerUndone")) is None
-        if allowed:
-            self._set_aside = (self._card, self._take_down("ignored")) if self.prompt else None
-            self.skip_offered = all(ban.event != "OfferSkip" for ban in bans)
-            self._put_up(card, prompt, events)
-        facts.update(saved)
-        return allowed
+        values = measures(state, entry.without(prompt.outcome)) | {"requested": requested, "promptsInRun": prompt.run}
+        values["itemsLeft"] += prompt.outcome in FINAL_OUTCOMES and len(entry.settled) == 1
+        state.verdict = judge(self.guard, state.now, values, events)
+        if state.verdict.bans:
+            return ()
+        if undoing:
+            state.undoable, state.set_aside = None, self._take_down("ignored") if state.showing else None
+            state.queue.take_back(entry, prompt.outcome)
+            prompt.undone += (Undo(state.now, prompt.outcome),)
+        prompt.outcome = "ignored"
+        prompt.value = prompt.response_seconds = prompt.reply_moment = prompt.reply_level = None
+        return self._put_up(entry, prompt, events)
 
-    def _put_up(self, card: Card, prompt: Prompt, events: tuple[str, ...]) -> None:
-        """The only place where an item goes on show. The guard has just allowed these events."""
-        for event in events if self.skip_offered else events[:-1]:
-            self.guard.observe(self.now, event)
-        self._card, self.prompt, self._shown_at, self.due = card, prompt, self._screen_clock(), inf
-        self.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
+    def _put_up(self, entry: Entry, prompt: Prompt, events: tuple[str, ...]) -> Events:
+        """The only place where an item goes on show. The guard has just allowed it, with the measures that it holds."""
+        state, skip_offered = self.state, self.state.verdict.skip_offered
+        for event in events if skip_offered else events[:-1]:
+            self.guard.observe(state.now, event)
+        state.showing, state.allowed, state.due = Showing(entry, prompt, skip_offered, screen_time(state)), None, inf
+        state.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
+        return (Shown(entry.item, prompt),)
 
-    def _take_down(self, outcome: Outcome) -> Prompt:
-        prompt, self.prompt = self.prompt, None
-        assert prompt
-        prompt.shown_seconds = shown = (prompt.shown_seconds or 0.0) + self._screen_clock() - self._shown_at
+    def _take_down(self, outcome: Outcome) -> Showing:
+        state = self.state
+        showing, state.showing = state.showing, None
+        assert showing, "no question is open"
+        prompt = showing.prompt
+        prompt.shown_seconds = shown = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
         unread = outcome == "ignored" and shown < READING_SECONDS and not prompt.undone
         prompt.outcome = "unseen" if unread else outcome
-        return prompt
+        return showing
 
-    def _screen_clock(self) -> float:
-        """A clock that stands still while the player cannot see the question."""
-        return (self.now if self._hidden_at is None else self._hidden_at) - self._hidden_seconds
-
-    def _store(self, now: float, prompt: Prompt) -> bool:
-        if self.guard.bans(now, ("StoreAnswer",)):
-            self.prompts.remove(prompt)
-            self._last_reply = None
+    def _store(self, showing: Showing) -> bool:
+        state = self.state
+        if self.guard.bans(state.now, ("StoreAnswer",)):
+            state.prompts.remove(showing.prompt)
+            state.undoable = None
             return False
-        self.guard.observe(now, "StoreAnswer")
-        self.now += INSTANT
+        self.guard.observe(state.now, "StoreAnswer")
+        state.now += INSTANT
         return True
 
-    def _happen(self, t: float, event: str | None, next_look: float) -> None:
-        now = self.tick(t)
-        if event:
-            self.guard.observe(now, event)
-        self.due = now + next_look
+    def _end_asking(self, outcome: Outcome) -> None:
+        state = self.state
+        if state.showing:
+            self._take_down(outcome)
+        state.requested = False
+        state.allowed = state.undoable = state.set_aside = state.fresh_reply = None
 
-    def _changed(self) -> None:
-        """Called whenever there is something new to store. A bare conversation stores nothing."""
+    def _is_new_level(self, place: Place) -> bool:
+        level = self.state.place.level
+        return place.level != level and None not in (place.level, level) and place.moment != "rally"
+
+    def _end_run(self) -> None:
+        self.state.run = 0
+        self.state.queue.end_break()
+
+    def _observe(self, t: float, event: str | None, next_look: float, entry: Entry | None = None) -> None:
+        now, guard = self.tick(t), self.guard
+        if event:
+            if entry or guard.needs_measures(event):
+                guard.measures = measures(self.state, entry)
+            guard.observe(now, event)
+        self.state.allowed, self.state.due = None, now + next_look

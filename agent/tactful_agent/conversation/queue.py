@@ -1,90 +1,69 @@
-"""The pool of items, in the order in which they are tried. Whether one may be asked is for the guard to say."""
+"""The items, in the order in which they are tried. Whether one may be asked is for the guard to say."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from random import Random
+from dataclasses import dataclass, replace
 
 from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.storage.records import Outcome
-from tactful_survey.vocabulary import ItemFacts
+
+FINAL_OUTCOMES = ("valid", "skipped")
 
 
 @dataclass(slots=True, eq=False)
-class Card:
+class Entry:
+    """An item, and what has become of it in this playthrough."""
+
     item: Item
-    facts: ItemFacts
+    in_study_language: bool
+    settled: tuple[Outcome, ...] = ()  # its final outcomes, one for each occasion
+    put_off: bool = False  # since the player last played
     offers: int = 0  # since the player last asked for more
-    settled: tuple[Outcome, ...] = ()  # its answers and skips, one for each occasion
+
+    def stands_like(self, other: "Entry") -> bool:
+        """The rules cannot tell the two apart."""
+        return (
+            self.settled == other.settled
+            and self.put_off == other.put_off
+            and self.item.sensitive == other.item.sensitive
+            and self.in_study_language == other.in_study_language
+        )
+
+    def without(self, outcome: Outcome) -> "Entry":
+        """A copy, as it would be if this, its last outcome, were taken back."""
+        return replace(self, settled=self.settled[:-1] if outcome in FINAL_OUTCOMES else self.settled, put_off=False)
 
 
-class Pool:
-    """The first `left` cards are still open, and the answered and skipped ones follow."""
+class ItemQueue:
+    """The first `left` entries are still open, and the answered and skipped ones follow."""
 
-    def __init__(self, items: Iterable[Item], foreign: frozenset[str], rng: Random) -> None:
-        self.cards = [
-            Card(
-                item,
-                {
-                    "itemAnswered": False,
-                    "itemSkipped": False,
-                    "itemPutOff": False,
-                    "itemSensitive": item.sensitive,
-                    "itemInStudyLanguage": item.id not in foreign,
-                },
-            )
-            for item in items
-        ]
-        rng.shuffle(self.cards)
-        self.left = self.size = len(self.cards)
-        self._put_off: list[Card] = []
+    def __init__(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self.left = len(entries)
+        self._put_off: list[Entry] = []
 
-    def remaining(self) -> list[Card]:
-        return self.cards[: self.left]
+    def remaining(self) -> list[Entry]:
+        return self.entries[: self.left]
 
-    def settle(self, card: Card, outcome: Outcome) -> None:
-        """Send a card to the back: of the open ones if it was put off, else of them all."""
-        if outcome in ("unseen", "stopped"):
+    def settle(self, entry: Entry, outcome: Outcome) -> None:
+        """Send an entry to the back: of the open ones if it was put off, else of them all. If unseen, it stays."""
+        if outcome in FINAL_OUTCOMES:
+            self.left -= not entry.settled
+            entry.settled += (outcome,)
+        elif outcome in ("na", "ignored"):
+            entry.put_off = True
+            self._put_off.append(entry)
+        else:
             return
-        was_open = self._take(card)
-        if outcome in ("valid", "skipped"):
-            card.settled += (outcome,)
-            card.facts["itemAnswered" if outcome == "valid" else "itemSkipped"] = True
-            self.cards.append(card)
-            return
-        card.facts["itemPutOff"] = True
-        self._put_off.append(card)
-        self.cards.insert(self.left if was_open else self.size, card)
-        self.left += was_open
+        self.entries.remove(entry)
+        self.entries.insert(len(self.entries) if entry.settled else self.left - 1, entry)
 
-    def facts_without(self, card: Card, outcome: Outcome) -> ItemFacts:
-        """A card's facts as they would be if its last outcome were taken back."""
-        settled = card.settled[:-1] if outcome in ("valid", "skipped") else card.settled
-        return card.facts | {
-            "itemAnswered": "valid" in settled,
-            "itemSkipped": "skipped" in settled,
-            "itemPutOff": False,
-        }
-
-    def reopen(self, card: Card, outcome: Outcome) -> None:
-        card.facts = self.facts_without(card, outcome)
-        card.settled = card.settled[:-1] if outcome in ("valid", "skipped") else card.settled
-        if not card.settled:
-            self._take(card)
-            self.cards.insert(0, card)
-            self.left += 1
-
-    def drop_sensitive(self) -> None:
-        """The player said no to them, before anything was asked."""
-        self.cards = [card for card in self.cards if not card.item.sensitive]
-        self.left = self.size = len(self.cards)
+    def take_back(self, entry: Entry, outcome: Outcome) -> None:
+        was_open = not entry.settled
+        entry.settled, entry.put_off = entry.without(outcome).settled, False
+        if not entry.settled:
+            self.entries.remove(entry)
+            self.entries.insert(0, entry)
+            self.left += not was_open
 
     def end_break(self) -> None:
         while self._put_off:
-            self._put_off.pop().facts["itemPutOff"] = False
-
-    def _take(self, card: Card) -> bool:
-        place = self.cards.index(card)
-        del self.cards[place]
-        was_open = place < self.left
-        self.left -= was_open
-        return was_open
+            self._put_off.pop().put_off = False

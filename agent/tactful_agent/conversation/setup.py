@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from tactful_agent.learning.rewards import SLOW_SECONDS
 from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.sleec import RuleBook
 
@@ -12,5 +11,3 @@ class Setup:
     items: tuple[Item, ...]
     rules: RuleBook
     foreign: frozenset[str] = frozenset()  # the ids of items that are not in the study's language
-    slow_seconds: float = SLOW_SECONDS
-    idle_penalty: bool = False

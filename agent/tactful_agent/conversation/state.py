@@ -1,78 +1,105 @@
-"""What the chatbot knows of the game and the player. It keeps the guard's measures current."""
+"""All that a conversation knows. Every time is in seconds since the playthrough began."""
 
+from dataclasses import dataclass, field
 from math import inf
 
-from tactful_agent.conversation.queue import Pool
-from tactful_survey.sleec import Guard, RuleBook, Step
-from tactful_survey.storage.records import Moment
-from tactful_survey.vocabulary import Facts
+from tactful_agent.conversation.queue import Entry, ItemQueue
+from tactful_survey.sleec import Ban
+from tactful_survey.storage.records import Moment, Prompt
 
-STAGES = 3
+THIRDS = 3
 ENGAGED_SECONDS = 1.0
 
 
-class Situation:
-    """Every `t` is in seconds since the playthrough began."""
+@dataclass(slots=True)
+class Place:
+    """Where the game says that it is."""
 
-    def __init__(self, rules: RuleBook, pool: Pool, trace: list[Step] | None) -> None:
-        self.pool = pool
-        self.now = 0.0
-        self.moment: Moment = "start"
-        self.stage = 1
-        self.level: int | None = None
-        self.score: float | None = None
-        self.opponent_score: float | None = None
-        self._input_at = -inf
-        self.facts: Facts = {
-            **pool.cards[0].facts,
-            "consented": False,
-            "sensitiveOptIn": False,
-            "beforePlay": True,
-            "rallyActive": False,
-            "betweenPoints": False,
-            "inMenu": False,
-            "finalScreen": False,
-            "engaged": False,
-            "requested": False,
-            "level": 1,
-            "itemsLeft": pool.left,
-            "promptsInRun": 0,
-            "ignoredInARow": 0,
-        }
-        self.guard = Guard(rules, self.facts, trace)
+    moment: Moment = "start"
+    final: bool = False  # this menu is the last
+    third: int = 1  # of the whole game, from 1. Pong's levels are its thirds
+    level: int | None = None
+    score: float | None = None
+    opponent_score: float | None = None
 
-    def set_progress(self, progress: float, level: int | None = None) -> None:
-        """`progress` runs from 0 to 1. Policies see it in thirds, which are Pong's three levels."""
-        self.stage = 1 + int(min(max(progress * STAGES + 1e-9, 0), STAGES - 1))
-        self.level = level
-        self.facts["level"] = self.stage if self.level is None else self.level
 
-    def set_score(self, score: float | None, opponent_score: float | None = None) -> None:
-        self.score, self.opponent_score = score, opponent_score
+def third_of(progress: float) -> int:
+    """`progress` runs from 0 to 1."""
+    thirds = progress * THIRDS + 1e-9
+    return 1 if thirds < 1 else 2 if thirds < 2 else 3
 
-    def player_input(self, t: float) -> None:
-        """The player used the game's controls."""
-        self._input_at = float(t)
-        if self.moment == "rally":
-            self._end_run()
 
-    def _set_moment(self, moment: Moment, final: bool) -> None:
-        self.moment, facts = moment, self.facts
-        facts["beforePlay"] = moment == "start"
-        facts["rallyActive"] = moment == "rally"
-        facts["betweenPoints"] = moment == "pause"
-        facts["inMenu"] = moment == "menu"
-        facts["finalScreen"] = final
-        if moment == "rally":
-            self._end_run()
+@dataclass(slots=True)
+class Showing:
+    """A prompt that is, or was just now, on show."""
 
-    def _end_run(self) -> None:
-        self.facts["promptsInRun"] = 0
-        self.pool.end_break()
+    entry: Entry
+    prompt: Prompt
+    skip_offered: bool
+    since: float  # by the screen's clock
 
-    def tick(self, t: float) -> float:
-        """Move the clock on, never back, and give the time."""
-        if t > self.now:
-            self.now = float(t)
-        self.facts["engaged"] = self.now - self._input_at < ENGAGED_SECONDS
-        return self.now
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What some bans mean for showing an item. A ban on OfferSkip only takes the Skip button away."""
+
+    bans: tuple[Ban, ...] = ()  # those that keep it from being shown
+    skip_offered: bool = True
+    every_item: bool = False  # no other item would fare better
+    sure_until: float = -inf  # it stands at least until this time, unless an event comes
+    gone_by: float = -inf  # when it will have ended by itself. Infinity if a condition has to change
+
+
+ALLOWED = Verdict()
+
+
+@dataclass(slots=True)
+class State:
+    """Only the conversation changes it. Measures, observations and the stored record are all derived from it."""
+
+    queue: ItemQueue
+    now: float = 0.0
+    due: float = inf  # the next decision
+
+    # The game
+    place: Place = field(default_factory=Place)
+    completed: bool = False  # the final screen was reached
+    over: bool = False
+    last_input_at: float = -inf
+    hidden_at: float | None = None  # since when the player cannot see the chat
+    hidden_seconds: float = 0.0  # before that
+
+    # The player's word
+    consented: bool = False
+    consented_at: float | None = None  # it stays after a withdrawal
+    sensitive_opt_in: bool = False
+    stopped_at: float | None = None
+    requested: bool = False  # the player is waiting for a question
+
+    # The questions
+    prompts: list[Prompt] = field(default_factory=list)
+    run: int = 0
+    ignored_in_a_row: int = 0
+    showing: Showing | None = None
+    set_aside: Showing | None = None  # waits behind an undone reply
+    undoable: Showing | None = None  # this break's last reply
+    fresh_reply: Prompt | None = None  # the last reply, for the one decision that follows it
+
+    # The guard's verdict at the last decision
+    allowed: Entry | None = None
+    verdict: Verdict = ALLOWED
+
+
+def engaged(state: State) -> bool:
+    """The article's `engaged`: the player used the game's controls less than a second ago."""
+    return state.now - state.last_input_at < ENGAGED_SECONDS
+
+
+def may_ask(state: State) -> bool:
+    """The player agreed, and has not stopped it. No rule file can overrule that."""
+    return state.consented and state.stopped_at is None
+
+
+def screen_time(state: State) -> float:
+    """A clock that stands still while the player cannot see the chat."""
+    return (state.now if state.hidden_at is None else state.hidden_at) - state.hidden_seconds

@@ -52,6 +52,10 @@ class Monitor:
         self._order = count()
         self._last_measures: Measures = {}
 
+    def needs_measures(self, event: str) -> bool:
+        """Whether observing this event reads the measures, for a caller who works them out on demand."""
+        return event in self.book.reactions or self.book.falls_back or self.trace is not None
+
     def observe(self, t: float, event: str) -> None:
         """Note that an event came at time t. Time never runs backwards."""
         if self._fallbacks:

@@ -1,9 +1,9 @@
 """What is stored about a playthrough. docs/data.md describes each field."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from tactful_survey.questionnaire.instrument import Instrument
 from tactful_survey.schema import Checked
@@ -29,7 +29,7 @@ class Prompt(Checked):
     t: float
     moment: Moment
     level: int | None
-    stage: int
+    third: Annotated[int, Field(alias="stage")]  # of the whole game, from 1
     score: int | float | None
     opponent_score: int | float | None
     run: int

@@ -72,7 +72,7 @@ def warm_up() -> None:
 
 
 def save(folder: Path, record: Record) -> None:
-    tables = adapter(Record).dump_python(record, mode="json")
+    tables = adapter(Record).dump_python(record, mode="json", by_alias=True)
     tables["playthrough"] = [tables["playthrough"]]
     _write(path_of(folder, record.playthrough.participant, record.playthrough.id), tables)
 

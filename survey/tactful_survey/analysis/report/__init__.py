@@ -35,7 +35,7 @@ def _section(records: list[Record], violations: dict[str, list[Violation]]) -> d
     """The figures of one study."""
     variables, conditions = variables_of(records), by_condition(records)
     return {
-        "facts": conduct.facts(records),
+        "overview": conduct.overview(records),
         "notes": variables.notes,
         "scales": answers.by_scale(records, variables),
         "scores": answers.scores(records, variables),

@@ -16,7 +16,7 @@ MOST_LISTED = 50
 
 
 @dataclass(frozen=True)
-class Facts:
+class Overview:
     playthroughs: int
     participants: int
     returning: int  # participants with several playthroughs
@@ -61,11 +61,11 @@ class Suspect:
     identical: bool
 
 
-def facts(records: list[Record]) -> Facts:
+def overview(records: list[Record]) -> Overview:
     played = [record.playthrough for record in records]
     prompts = [prompt for record in records for prompt in record.prompts]
     people = by_person(records)
-    return Facts(
+    return Overview(
         playthroughs=len(played),
         participants=len(people),
         returning=sum(len(person) > 1 for person in people),

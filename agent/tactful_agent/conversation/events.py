@@ -1,0 +1,59 @@
+"""What a conversation says has happened."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tactful_survey.questionnaire.instrument import Item
+from tactful_survey.storage.records import Prompt
+
+
+@dataclass(slots=True)
+class Shown:
+    """An item went on show."""
+
+    item: Item
+    prompt: Prompt
+
+
+@dataclass(slots=True)
+class Replied:
+    """The prompt on show got its outcome. `kept` is False if the rules banned storing the answer."""
+
+    item: Item
+    prompt: Prompt
+    kept: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """It is time for the policy to choose. If it may not ask, Wait is all there is."""
+
+    may_ask: bool
+
+
+class Notice(Enum):
+    """Something that happened, of which there is no more to say."""
+
+    AGREED = auto()
+    DECLINED = auto()
+    MOVED_ON = auto()  # to a rally or a pause
+    MENU = auto()
+    REQUESTED = auto()
+    REQUEST_WAITING = auto()  # for a ban to end
+    UNDONE = auto()
+    UNDO_REFUSED = auto()
+    STOPPED = auto()
+    WITHDRAWN = auto()
+
+
+class Written(Enum):
+    """How a write to the store ended. The interview says this, since the conversation knows no disk."""
+
+    DONE = "done"
+    NOT_SAVED = "not_saved"
+    NOT_ERASED = "not_erased"
+    NOT_FOUND = "not_found"  # a file to erase had been moved
+
+
+Event = Shown | Replied | Decision | Notice | Written
+Events = tuple[Event, ...]
