@@ -1,47 +1,35 @@
-"""A conversation that belongs to a study: it follows its condition's policy, and is stored."""
+"""The chatbot with no screen: a conversation that follows a study's policy, and is stored. See docs/your-game.md."""
 
 import secrets
-import time
 from dataclasses import replace
-from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
-from typing import Literal, TypeVar
-from uuid import uuid4
+from typing import Literal
 
-from tactful_agent.arguments import number, whole_number
 from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.dialogue import Dialogue
+from tactful_agent.conversation.events import Decision, Events, Notice, Written
+from tactful_agent.conversation.state import Place, third_of
+from tactful_agent.host_values import HostClock, number, whole_number
+from tactful_agent.recorder import Recorder
 from tactful_agent.study import Study, load_study
 from tactful_survey.errors import MisuseError
+from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.questionnaire.participants import clean_id, generate_id
-from tactful_survey.sleec import Step
 from tactful_survey.storage import store
-from tactful_survey.storage.records import (
-    MOMENTS,
-    Consent,
-    FailedSave,
-    Moment,
-    Outcome,
-    Playthrough,
-    Prompt,
-    Record,
-    Setting,
-    Undo,
-)
-from tactful_survey.storage.saver import Saver
+from tactful_survey.storage.records import MOMENTS, Moment, Outcome, Prompt, Setting
 
 PATIENCE_SECONDS = 1.5  # how long a save is tried before it counts as failing
 CLOSING_PATIENCE_SECONDS = 5.0
 RETRY_SECONDS = 1.0
-OWN_CLOCK_SECONDS = 5.0  # a first time that is further than this from the interview's age is by another clock
-LONGEST_SECONDS = 100 * 86_400
 _DECLINES = ("skipped", "na", "ignored")
-Timed = TypeVar("Timed", Prompt, Undo, Setting, Step)
+_NOT_WORTH_A_WRITE = (Notice.MOVED_ON, Notice.REQUESTED, Notice.REQUEST_WAITING, Notice.UNDO_REFUSED)
 
 
-class Interview(Conversation):
-    """`saving` is "at_once" (a call returns when its change is on disk), "background" (watch `saved`) or "at_close".
+class Interview:
+    """It checks what the host passes, hands it to the conversation, and has each change stored.
 
+    `saving` is "at_once" (a call returns when its change is on disk), "background" (watch `saved`) or "at_close".
     A write that fails raises nothing. It sets `failure`, and nothing is asked until `update` has managed to save.
     """
 
@@ -60,74 +48,129 @@ class Interview(Conversation):
         self.participant = generate_id() if participant is None else clean_id(participant)
         self.condition = self.study.condition_for(self.participant)
         self.folder = store.data_folder(data)
-        self.id = str(uuid4())
-        self.completed = False
-        self._seed = secrets.randbits(32) if seed is None else seed
-        self._trace: list[Step] = []
-        super().__init__(self.condition.setup, Random(self._seed), self._trace)
-        self._order = tuple(card.item.id for card in self.pool.cards)
-        self._started_at = datetime.now().astimezone()
-        self._pilot, self._simulated, self._saving = pilot, simulated, saving
-        self._consent: Consent | None = None
-        self._settings: list[Setting] = []
-        self._revision = 0
-        self._closed = False
-        self._fingerprint = self.study.fingerprint
-        self._made_at = time.monotonic()
-        self._origin: float | None = None  # the start of the playthrough, by the caller's clock
-        self._saver = Saver(self.folder, background=saving == "background")
-        self._written_at = 0.0
-        self._failing = False
-        self._failed_saves: list[FailedSave] = []
+        seed = secrets.randbits(32) if seed is None else seed
+        self._rng = Random(seed)
+        self.conversation = Conversation(self.condition.setup, self._rng)
+        self.state = self.conversation.state
+        self.dialogue = Dialogue(self.conversation, self.study.file.consent.text, self.study.instrument.scale)
+        self._recorder = Recorder(
+            self.study,
+            self.condition,
+            self.participant,
+            self.state,
+            self.folder,
+            seed=seed,
+            pilot=pilot,
+            simulated=simulated,
+            background=saving == "background",
+        )
+        self.conversation.guard.trace = self._recorder.trace
+        self.id = self._recorder.playthrough.id
+        self._clock = HostClock()
+        self._saves_each_change = saving != "at_close"
+        self._closed = self._write_unheard = False
+
+    # What the host may want to know
+
+    @property
+    def item(self) -> Item | None:
+        """The item on show."""
+        return self.state.showing.entry.item if self.state.showing else None
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.state.showing.prompt if self.state.showing else None
+
+    @property
+    def prompts(self) -> list[Prompt]:
+        return self.state.prompts
+
+    @property
+    def now(self) -> float:
+        """The latest time, by the host's clock."""
+        return self.state.now + (self._clock.origin or 0.0)
 
     @property
     def saved(self) -> bool:
         """Whether every write so far has ended, well or in `failure`."""
-        return not self._saver.busy
+        return self._recorder.result is not None
 
     @property
     def failure(self) -> str | None:
-        if self._saver.failure or not self.moved_away:
-            return self._saver.failure
-        return (
-            f"{self.folder}: the player withdrew, but a file of playthrough {self.id} had been moved from here. "
-            "Find the file with that in its name, and delete it."
-        )
+        return self._recorder.failure
 
-    @property
-    def moved_away(self) -> bool:
-        """The player withdrew, and a file that was saved could not be found to be erased."""
-        return not self.facts["consented"] and self.saved and not self._saver.failure and self._saver.files_astray > 0
-
-    def tick(self, t: float) -> float:
-        t = number("The time", t)
-        if self._origin is None:
-            age = time.monotonic() - self._made_at
-            self._origin = self.now = 0.0 if abs(t - age) <= OWN_CLOCK_SECONDS else t - age
-        if t - self._origin > LONGEST_SECONDS:
-            raise MisuseError(f"The time {t} is over 100 days after the start. Pass seconds, always by the same clock.")
-        return super().tick(t)
+    # What the game says
 
     def update(self, t: float) -> None:
         """Make the decision that is due, if any. A new question waits until the last answer is on disk."""
-        self.keep_saving(t)
-        if self.now >= self.due and self.saved and not (self.failure or self._closed) and self.consider(self.now):
-            self.act(self.condition.policy.asks(self))
+        now, state, policy = self._keep_saving(t), self.state, self.condition.policy
+        if now >= state.due and self._recorder.result is Written.DONE and not self._closed:
+            self._follow(self.conversation.consider(now))
+            if state.allowed:
+                self._follow(self.conversation.act(ask=policy.asks(policy.observe(state), self._rng)))
 
-    def keep_saving(self, t: float) -> None:
-        """Try a failed write again, once a second."""
-        if self.tick(t) >= self._written_at + RETRY_SECONDS and self.saved and self._saver.failure:
-            self._write(patience=0)
+    def frame(self, t: float, *, paused: bool) -> None:
+        """`update`, for a front end that shows `dialogue`. While the game is paused, nothing is asked unrequested."""
+        self._follow(self.dialogue.pass_time(self._clock.since_start(t), paused=paused))
+        if self.dialogue.phase == "talking" and (self.state.requested or not paused):
+            self.update(t)
+        else:
+            self._keep_saving(t)
+
+    def tell(
+        self,
+        t: float,
+        moment: Moment,
+        *,
+        progress: float,
+        level: int | None = None,
+        score: float | None = None,
+        opponent_score: float | None = None,
+        final: bool = False,
+    ) -> None:
+        """All of the game's place at once. Unlike `enter`, it may be called every frame."""
+        place = _with_progress(_with_moment(Place(), moment, final=final), progress, level)
+        self._follow(self.conversation.tell(self._clock.since_start(t), _with_score(place, score, opponent_score)))
+
+    def enter(self, t: float, moment: Moment, final: bool = False) -> None:
+        place = _with_moment(self.state.place, moment, final=final)
+        self._follow(self.conversation.enter(self._clock.since_start(t), place))
+
+    def set_progress(self, progress: float, level: int | None = None) -> None:
+        self.conversation.update_place(_with_progress(self.state.place, progress, level))
+
+    def set_score(self, score: float | None, opponent_score: float | None = None) -> None:
+        self.conversation.update_place(_with_score(self.state.place, score, opponent_score))
+
+    def level_ended(self, t: float, won: bool) -> None:
+        self.conversation.level_ended(self._clock.since_start(t), won=won)
+
+    def player_input(self, t: float) -> None:
+        self.conversation.player_input(self._clock.since_start(t))
+
+    def set_visible(self, t: float, visible: bool) -> None:
+        self._tick(t)
+        self.dialogue.set_away(away=not visible)
+
+    def note_settings(self, t: float, **settings: object) -> None:
+        """Store the player's settings, or a change to them, with the playthrough."""
+        self._recorder.settings += [Setting(self._tick(t), name, str(value)) for name, value in settings.items()]
+        self._save()
+
+    # What the player says
+
+    def choose(self, t: float, choice: str) -> None:
+        """One of the choices of `dialogue`, by its id."""
+        self._require_open()
+        self._follow(self.dialogue.choose(self._tick(t), choice))
 
     def consent(self, t: float, given: bool, sensitive_items: bool = False) -> None:
         self._require_open()
-        if self._consent:
+        if self.state.consented_at is not None:
             raise MisuseError("Consent was already given. withdraw() takes it back.")
-        now = self.tick(t)
-        if given:
-            form, at = self.study.file.consent, self._started_at + timedelta(seconds=self._since_start(now))
-            self._consent = Consent(form.version, form.text, at, bool(sensitive_items))
-        super().consent(now, bool(given), bool(sensitive_items))
+        if given not in (True, False) or sensitive_items not in (True, False):
+            raise MisuseError("`given` and `sensitive_items` must each be True or False.")
+        self._follow(self.conversation.consent(self._tick(t), given=bool(given), sensitive_items=bool(sensitive_items)))
 
     def reply(self, t: float, outcome: Outcome, value: int | None = None) -> None:
         self._require_open()
@@ -136,97 +179,82 @@ class Interview(Conversation):
         values = self.study.instrument.scale.values
         if value not in values if outcome == "valid" else (outcome not in _DECLINES or value is not None):
             raise MisuseError(f"Reply 'valid' with {values[0]} to {values[-1]}, or one of {_DECLINES} with no value.")
-        super().reply(t, outcome, None if value is None else int(value))
+        self._follow(self.conversation.reply(self._tick(t), outcome, None if value is None else int(value)))
 
-    def enter(self, t: float, moment: Moment, final: bool = False) -> None:
-        if moment not in MOMENTS or (final and moment != "menu"):
-            raise MisuseError(f"The moment must be one of {MOMENTS}, and only a menu can be final.")
-        super().enter(self.tick(t), moment, bool(final))
-        self.completed |= bool(final)
-        if moment == "menu":
-            self._changed()
+    def dismiss(self, t: float) -> None:
+        """The player played on."""
+        self._follow(self.dialogue.play_on(self._tick(t)))
 
-    def set_progress(self, progress: float, level: int | None = None) -> None:
-        super().set_progress(number("progress", progress), None if level is None else whole_number("level", level))
+    def undo(self, t: float) -> bool:
+        self._follow(events := self.conversation.undo(self._tick(t)))
+        return Notice.UNDONE in events
 
-    def set_score(self, score: float | None, opponent_score: float | None = None) -> None:
-        super().set_score(*(None if one is None else number("A score", one) for one in (score, opponent_score)))
+    def request(self, t: float) -> None:
+        self._follow(self.conversation.request(self._tick(t)))
 
-    def player_input(self, t: float) -> None:
-        super().player_input(number("The time", t))
-
-    def note_settings(self, t: float, **settings: object) -> None:
-        """Store the player's settings, or a change to them, with the playthrough."""
-        self._settings += [Setting(self.tick(t), name, str(value)) for name, value in settings.items()]
-        self._changed()
+    def stop(self, t: float) -> None:
+        self._follow(self.conversation.stop(self._tick(t)))
 
     def withdraw(self, t: float) -> None:
         """It works after `close` too."""
-        consented = self.facts["consented"]
-        super().withdraw(t)
-        if consented:
-            self._write(PATIENCE_SECONDS)
+        if self.state.consented:
+            self._follow(self.conversation.withdraw(self._tick(t)))
 
     def close(self, t: float) -> None:
         """Save for the last time, and wait until it is done. If that fails, calling it again tries again."""
-        if not self._closed:
-            super().close(t)
-        self._saver.finish()
-        if self._saver.failure or (self.facts["consented"] and not self._closed):
+        saver = self._recorder.saver
+        if not self.state.over:
+            self.conversation.close(self._tick(t))
+        saver.finish()
+        if saver.failure or (self.state.consented and not self._closed):
             self._write(CLOSING_PATIENCE_SECONDS)
         self._closed = True
+
+    def _follow(self, events: Events) -> None:
+        for event in events:
+            self.dialogue.hear(event)
+        if Notice.WITHDRAWN in events:
+            self._write(PATIENCE_SECONDS)
+        elif any(not isinstance(event, Decision) and event not in _NOT_WORTH_A_WRITE for event in events):
+            self._save()
+
+    def _save(self) -> None:
+        if self._saves_each_change and not self._closed and (self.state.consented or self.state.consented_at is None):
+            self._write(0 if self._recorder.saver.failure else PATIENCE_SECONDS)
+
+    def _keep_saving(self, t: float) -> float:
+        """Tell the dialogue how the last write ended, and try a failed one again once a second. Gives the time."""
+        now, recorder = self._tick(t), self._recorder
+        if recorder.saver.failure and self.saved and now >= recorder.written_at + RETRY_SECONDS:
+            self._write(patience=0)
+        if self._write_unheard and (result := recorder.result):
+            self._write_unheard = False
+            self.dialogue.hear(result)
+        return now
+
+    def _write(self, patience: float) -> None:
+        self._write_unheard = True
+        self._recorder.write(patience)
+
+    def _tick(self, t: float) -> float:
+        return self.conversation.tick(self._clock.since_start(t))
 
     def _require_open(self) -> None:
         if self._closed:
             raise MisuseError("The interview is closed, so it can store no more. Make one for each playthrough.")
 
-    def _changed(self) -> None:
-        if self._saving != "at_close" and self.facts["consented"] and not self._closed:
-            self._write(0 if self._saver.failure else PATIENCE_SECONDS)
 
-    def _write(self, patience: float) -> None:
-        if self._saver.failure:
-            since = self._failed_saves.pop().t if self._failing else self._since_start(self._written_at)
-            self._failed_saves.append(FailedSave(since, self._since_start(self.now) - since, self._saver.cause))
-        self._failing, self._written_at = bool(self._saver.failure), self.now
-        if self._consent and self.facts["consented"]:
-            self._saver.save(self._snapshot(self._consent), patience)
-        else:
-            self._saver.erase(self.study.file.name, self.participant, self.id, patience)
+def _with_moment(place: Place, moment: Moment, *, final: bool) -> Place:
+    if moment not in MOMENTS or (final and moment != "menu"):
+        raise MisuseError(f"The moment must be one of {MOMENTS}, and only a menu can be final.")
+    return replace(place, moment=moment, final=bool(final))
 
-    def _since_start(self, t: float) -> float:
-        return t - (self._origin or 0.0)
 
-    def _snapshot(self, consent: Consent) -> Record:
-        self._revision += 1
-        policy, rules = self.condition.policy, self.setup.rules
-        playthrough = Playthrough(
-            id=self.id,
-            participant=self.participant,
-            study=self.study.file.name,
-            condition=self.condition.name,
-            conditions=len(self.study.conditions),
-            simulated=self._simulated,
-            pilot=self._pilot,
-            started_at=self._started_at,
-            seconds=self._since_start(self.now),
-            completed=self.completed,
-            revision=self._revision,
-            seed=self._seed,
-            consent=consent,
-            policy=policy.name,
-            policy_fingerprint=policy.fingerprint,
-            rules_fingerprint=rules.fingerprint,
-            rules=rules.text,
-            instrument=self.study.instrument,
-            order=self._order,
-            study_fingerprint=self._fingerprint,
-            stopped_at=None if self.stopped_at is None else self._since_start(self.stopped_at),
-            failed_saves=tuple(self._failed_saves),
-        )
-        prompts = [replace(p, undone=tuple(map(self._shifted, p.undone))) for p in map(self._shifted, self.prompts)]
-        settings, trace = list(map(self._shifted, self._settings)), list(map(self._shifted, self._trace))
-        return Record(playthrough, prompts, settings, trace)
+def _with_progress(place: Place, progress: float, level: int | None) -> Place:
+    level = None if level is None else whole_number("level", level)
+    return replace(place, third=third_of(number("progress", progress)), level=level)
 
-    def _shifted(self, timed: Timed) -> Timed:
-        return replace(timed, t=self._since_start(timed.t)) if self._origin else timed
+
+def _with_score(place: Place, *scores: float | None) -> Place:
+    own, theirs = (None if score is None else number("A score", score) for score in scores)
+    return replace(place, score=own, opponent_score=theirs)

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.policies.table import Policy, load_policy
+from tactful_agent.policies.loading import load_policy
+from tactful_agent.policies.policy import Policy
 from tactful_data import DEFAULT_STUDY, INSTRUMENTS
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.files import fingerprint, locate, naming

@@ -1,0 +1,88 @@
+"""The chatbot's own words, by id. They go around an item, never into it, and never judge an answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+NAME = "Pip"
+
+
+@dataclass(frozen=True)
+class Line:
+    """Something to say. `variant` picks among the wordings of its id, and `values` fill their gaps."""
+
+    id: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    variant: int = 0
+
+    def __str__(self) -> str:
+        wordings = WORDS[self.id]
+        return wordings[self.variant % len(wordings)].format(name=NAME, **self.values)
+
+
+def verbatim(text: str) -> Line:
+    """A study's own words."""
+    return Line("verbatim", {"text": text})
+
+
+WORDS: dict[str, tuple[str, ...]] = {
+    "verbatim": ("{text}",),
+    # The player's choices
+    "agree": ("Yes, ask me",),
+    "decline": ("No, just play",),
+    "allow_sensitive": ("Yes, those too",),
+    "refuse_sensitive": ("No, leave those out",),
+    "skip": ("Skip",),
+    "later": ("N/A: ask me later",),
+    "why": ("Why now?",),
+    "undo": ("Undo",),
+    "more": ("Ask me more",),
+    "stop": ("Stop asking",),
+    "withdraw": ("Withdraw and erase my answers",),
+    "erase": ("Yes, erase them",),
+    "keep": ("No, keep them",),
+    # Consent
+    "hello": ("Hello, I'm {name}. I'm a program, not a person.",),
+    "sensitive": ("A few of my questions are more personal. May I ask those too? No is a fine answer.",),
+    "agreed": ("Thank you! Go ahead and play.",),
+    "declined": ("That's fine. I won't ask anything, or store anything about you. Enjoy the game!",),
+    "stopped": ("Understood, I'll stop asking. Thank you for your time.",),
+    "confirm": ("Shall I erase everything I stored about this playthrough, and ask no more?",),
+    "withdrawn": ("Your answers are erased, and I won't ask again. Enjoy the game!",),
+    # Around an item
+    "lead_in": (
+        "How much do you agree?",
+        "What do you think of this one?",
+        "Is this true for you?",
+        "Here's a statement to rate:",
+        "Where do you stand on this?",
+        "A quick one, if you like:",
+    ),
+    "valid": ("Noted, thank you.", "Got it.", "Saved, thanks.", "Thanks, I have that."),
+    "skipped": ("No problem.", "Fine, skipped."),
+    "na": ("Sure, that one can wait.", "All right, later then."),
+    "ignored": ("Another time, then.", "I'll let you play."),
+    "not_kept": ("This study's rules don't let me keep that answer, so it is not stored.",),
+    "again": ("Here it is again:",),
+    "not_undone": ("My rules don't let me show that question again just now, so your reply stands.",),
+    "soon": ("Gladly, in just a moment.",),
+    "why_requested": ("Why now? You asked me for more.",),
+    "why_start": ("Why now? You haven't begun to play, and my rules allow a question here.",),
+    "why_rally": ("Why now? You are playing, and my rules allow a question here.",),
+    "why_pause": ("Why now? Play has paused, and my rules allow a question here.",),
+    "why_menu": ("Why now? You are in a break, and my rules allow a question here.",),
+    # The end
+    "all_done": ("That was my last question. Thank you!",),
+    "farewell": ("Thank you for playing!",),
+    "offer_one": ("Thank you for playing! There is one question left, if you feel like it. It's fine to leave now.",),
+    "offer": ("Thank you for playing! There are {left} questions left, if you feel like it. It's fine to leave now.",),
+    # Saving
+    "not_saved": ("I could not save just now. I'll keep trying, and ask nothing more until it works.",),
+    "saved_again": ("I can save again, and everything is stored now.",),
+    "not_erased": (
+        "I could not finish erasing your answers. I'll keep trying, but please tell whoever runs this game.",
+    ),
+    "not_found": (
+        "I won't ask again. But a file with your answers has been moved, so I could not erase it. "
+        "Please tell whoever runs this game.",
+    ),
+}
