@@ -1,56 +1,19 @@
-"""Policies: a learned table read from policy.json, or a fixed schedule."""
+"""A learned policy: a table, and its file."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal, Protocol
+from random import Random
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.state import STAGES
-from tactful_agent.policies.observations import ENCODINGS, LONGEST_RUN_SEEN, REMAINING_STEPS, EncodingName, State
-from tactful_data import POLICIES
-from tactful_survey.errors import TactfulError, suggestion
-from tactful_survey.files import MEGABYTE, fingerprint, locate, read_text, write_text
-from tactful_survey.schema import ANY_CASE, Checked, validated
+from tactful_agent.conversation.state import THIRDS, State
+from tactful_agent.policies.observations import ENCODINGS, LONGEST_RUN_SEEN, REMAINING_STEPS, EncodingName, Observation
+from tactful_survey.errors import TactfulError
+from tactful_survey.files import fingerprint, write_text
+from tactful_survey.schema import ANY_CASE, Checked
 from tactful_survey.storage.records import Moment
-
-
-class Policy(Protocol):
-    name: str
-    fingerprint: str
-
-    def asks(self, talk: Conversation) -> bool:
-        """Ask or Wait, at a decision where the guard allows both."""
-
-    def explain(self, talk: Conversation) -> list[str]:
-        """Lines for the researcher's view."""
-
-
-class Schedule:
-    def __init__(self, name: str, rule: Callable[[Conversation], bool]) -> None:
-        self.name = name
-        self.fingerprint = fingerprint(name)
-        self._rule = rule
-
-    def asks(self, talk: Conversation) -> bool:
-        return self._rule(talk)
-
-    def explain(self, talk: Conversation) -> list[str]:
-        return [f"moment {talk.moment}, run {talk.facts['promptsInRun']}", "A fixed schedule has no Q-values"]
-
-
-SCHEDULES = {
-    schedule.name: schedule
-    for schedule in (
-        Schedule("end", lambda talk: talk.facts["finalScreen"]),
-        Schedule("breaks", lambda talk: talk.moment == "menu"),
-        Schedule("eager", lambda _: True),
-        Schedule("random", lambda talk: talk.rng.random() < 0.5),
-    )
-}
 
 
 def _not_boolean(value: object) -> object:
@@ -67,7 +30,7 @@ _STATE_KEYS = sorted({key for encoding in ENCODINGS.values() for key in encoding
 class Row(Checked):
     """One state, and what the policy does in it. A Q-value is absent if its action was never tried."""
 
-    level: Annotated[int, Field(ge=1, le=STAGES), _NUMBER]
+    level: Annotated[int, Field(ge=1, le=THIRDS), _NUMBER]
     in_game: bool | None = None
     moment: Annotated[Moment | None, ANY_CASE] = None
     engaged: bool
@@ -104,7 +67,7 @@ class LearnedPolicy:
         self.name = name
         self._encoding = ENCODINGS[file.state]
         self._slow_seconds = file.slow_seconds
-        self._rows: dict[State, Row] = {}
+        self._rows: dict[Observation, Row] = {}
         for number, row in enumerate(file.states, 1):
             for key in _STATE_KEYS:
                 needed = key in self._encoding.fields
@@ -117,29 +80,18 @@ class LearnedPolicy:
         asking = sorted(state for state, row in self._rows.items() if row.action == "ask")
         self.fingerprint = fingerprint(json.dumps([file.state, file.slow_seconds, asking]))
 
-    def asks(self, talk: Conversation) -> bool:
-        row = self._rows.get(self._encoding.encode(talk, self._slow_seconds))
+    def observe(self, state: State) -> Observation:
+        return self._encoding.observe(state, self._slow_seconds)
+
+    def asks(self, observation: Observation, rng: Random) -> bool:
+        row = self._rows.get(observation)
         return row is not None and row.action == "ask"
 
-    def explain(self, talk: Conversation) -> list[str]:
-        state = self._encoding.encode(talk, self._slow_seconds)
-        seen = ", ".join(f"{key} {value}".lower() for key, value in zip(self._encoding.fields, state, strict=True))
-        if (row := self._rows.get(state)) is None:
+    def explain(self, observation: Observation) -> list[str]:
+        seen = ", ".join(
+            f"{key} {value}".lower() for key, value in zip(self._encoding.fields, observation, strict=True)
+        )
+        if (row := self._rows.get(observation)) is None:
             return [seen, "No Q-values: training never had a choice here, so wait"]
         ask, wait = ("untried" if q is None else f"{q:.2f}" for q in (row.q_ask, row.q_wait))
         return [seen, f"Q(Ask) {ask}, Q(Wait) {wait}, so {row.action}"]
-
-
-def load_policy(name: str | Path = "shipped", folder: Path = Path()) -> Policy:
-    """A schedule or shipped policy by its name, or a policy file by its path."""
-    word = str(name).casefold()
-    if word in SCHEDULES:
-        return SCHEDULES[word]
-    path = locate(name, POLICIES, folder)
-    try:
-        text = read_text(path, 10 * MEGABYTE)
-    except TactfulError as error:
-        raise TactfulError(error.message + suggestion(word, [*SCHEDULES, *POLICIES])) from None
-    policy = LearnedPolicy(str(path), validated(path, PolicyFile, text))
-    policy.name = word if word in POLICIES else "file"  # it is stored, and a path can hold a user's name
-    return policy

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tactful_agent.ethics.model import Array
-from tactful_agent.simulation.conduct import CHOICES, Evidence
+from tactful_agent.simulation.conduct import CHOICES, Conduct
 from tactful_agent.simulation.players import LONGEST_SECONDS, Chances, Player, Players
 from tactful_survey.storage.records import MOMENTS, Prompt
 
@@ -31,10 +31,12 @@ class Figure:
 
 
 class Fit:
-    def __init__(self, evidence: Sequence[Evidence], assumed: Players) -> None:
+    """`player` is the fitted one, and `figures` sets each of its numbers beside the assumed one."""
+
+    def __init__(self, played: Sequence[Conduct], assumed: Players) -> None:
         self.figures: list[Figure] = []
         self._assumed = assumed
-        prompts = [prompt for one in evidence for prompt in one.prompts]
+        prompts = [prompt for one in played for prompt in one.prompts]
         replied = [prompt for prompt in prompts if prompt.outcome != "ignored"]
         kept = [prompt for prompt in replied if prompt.outcome != "skipped"]
         ignore = {
@@ -43,9 +45,9 @@ class Fit:
         }
         skips = Counter((p.moment, p.run, p.outcome == "skipped") for p in replied)
         skip, fatigue = self._branch("skip", "fatigue", skips, lambda chance, slope, run: chance + slope * run)
-        nas = Counter((p.moment, p.stage - 1, p.outcome == "na") for p in kept)
+        nas = Counter((p.moment, p.third - 1, p.outcome == "na") for p in kept)
         na, na_decay = self._branch("na", "na_decay", nas, lambda chance, decay, levels: chance * decay**levels)
-        levels = [one.left and level == 0 for one in evidence for level in range(one.later_levels)]
+        levels = [one.left and level == 0 for one in played for level in range(one.later_levels)]
         self.player = Player(
             name="fitted",
             share=1.0,
@@ -55,7 +57,7 @@ class Fit:
             na_decay=na_decay,
             answer_seconds=self._span("answer_seconds", _reply_seconds(replied, valid=True)),
             decline_seconds=self._span("decline_seconds", _reply_seconds(replied, valid=False)),
-            menu_seconds=self._span("menu_seconds", [seconds for one in evidence for seconds in one.menu_seconds]),
+            menu_seconds=self._span("menu_seconds", [seconds for one in played for seconds in one.menu_seconds]),
             fatigue=fatigue,
             leave_per_level=self._chance("leave_per_level", levels),
         )
@@ -103,13 +105,13 @@ class Fit:
         return low, high
 
 
-def behaviour(evidence: Sequence[Evidence]) -> dict[str, float]:
+def behaviour(played: Sequence[Conduct]) -> dict[str, float]:
     """Figures on which real and simulated playthroughs can be compared."""
-    prompts = [prompt for one in evidence for prompt in one.prompts]
+    prompts = [prompt for one in played for prompt in one.prompts]
     series: dict[str, list[Any]] = {
-        "prompts a playthrough": [len(one.prompts) for one in evidence],
-        "valid answers a playthrough": [sum(p.outcome == "valid" for p in one.prompts) for one in evidence],
-        "share who left after level 1": [one.left for one in evidence],
+        "prompts a playthrough": [len(one.prompts) for one in played],
+        "valid answers a playthrough": [sum(p.outcome == "valid" for p in one.prompts) for one in played],
+        "share who left after level 1": [one.left for one in played],
         "seconds to answer": _reply_seconds(prompts, valid=True),
         "seconds to decline": _reply_seconds(prompts, valid=False),
     }
@@ -119,7 +121,7 @@ def behaviour(evidence: Sequence[Evidence]) -> dict[str, float]:
     return {name: float(np.mean(values)) for name, values in series.items() if values}
 
 
-def _reply_seconds(prompts: list[Prompt], valid: bool) -> list[float]:
+def _reply_seconds(prompts: list[Prompt], *, valid: bool) -> list[float]:
     return [p.response_seconds for p in prompts if p.response_seconds is not None and (p.outcome == "valid") == valid]
 
 

@@ -12,14 +12,16 @@ _LANDMARKS = _IDLE_FROM | {"Ask", "QuestionIgnored", "PauseStarted", "RallyStart
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Conduct:
+    """How the player behaved in one playthrough."""
+
     prompts: list[Prompt]  # those that the player replied to or ignored
     menu_seconds: list[float]  # from the last thing that happened in a menu to leaving it
     later_levels: int  # levels begun after the first
     left: bool  # in one of those
 
 
-def evidence(prompts: list[Prompt], trace: list[Step], completed: bool) -> Evidence:
+def conduct_in(prompts: list[Prompt], trace: list[Step], *, completed: bool) -> Conduct:
     steps = [step for step in trace if step.event in _LANDMARKS]
     menu_seconds, menus, in_menu = [], 0, False
     for step, following in pairwise(steps):
@@ -30,4 +32,4 @@ def evidence(prompts: list[Prompt], trace: list[Step], completed: bool) -> Evide
             menu_seconds.append(following.t - step.t)
     prompts = [prompt for prompt in prompts if prompt.outcome in CHOICES]
     # Every menu but the final screen leads to a later level, which the player either finished or left.
-    return Evidence(prompts, menu_seconds, menus - completed, menus > 0 and not completed)
+    return Conduct(prompts, menu_seconds, menus - completed, menus > 0 and not completed)

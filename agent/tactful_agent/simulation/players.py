@@ -59,13 +59,13 @@ class Player(Checked):
             return "ignored", IGNORE_SECONDS
         if rng.random() < getattr(self.skip, moment) + self.fatigue * prompt.run:
             return "skipped", rng.uniform(*self.decline_seconds)
-        if rng.random() < getattr(self.na, moment) * self.na_decay ** (prompt.stage - 1):
+        if rng.random() < getattr(self.na, moment) * self.na_decay ** (prompt.third - 1):
             return "na", rng.uniform(*self.decline_seconds)
         return "valid", rng.uniform(*self.answer_seconds)
 
-    def leaves_at(self, level: int, rng: Random) -> int | None:
-        """The serve of this level, if any, at which the player closes the game."""
-        return rng.randint(1, 3) if level > 1 and rng.random() < self.leave_per_level else None
+    def leaves_at(self, third: int, rng: Random) -> int | None:
+        """The rally of this third of the game, if any, at which the player closes the game."""
+        return rng.randint(1, 3) if third > 1 and rng.random() < self.leave_per_level else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,14 +37,16 @@ class Level:
 
 
 @dataclass(frozen=True, slots=True)
-class Game:
+class Edition:
+    """A version of Pong: ours, or the article's."""
+
     levels: tuple[Level, ...]
     pause_seconds: float
     countdown_seconds: float  # before the serve, after a question held it
     offers_the_rest: bool  # on the final screen
 
 
-TACTFUL = Game(
+TACTFUL = Edition(
     levels=(
         Level(120.0, 560.0, 155.0, 190.0, (310, 350), (80, 200), spin=330.0, slack=0.5, speed_up=1.04),
         Level(100.0, 620.0, 200.0, 290.0, (400, 450), (120, 280), spin=410.0, slack=0.5, speed_up=1.04),

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.setup import Setup
-from tactful_agent.policies.table import SCHEDULES
-from tactful_agent.simulation.players import load_players
-from tactful_game.pong.physics import TACTFUL
-from tactful_game.simulator import SimulatedPlaythrough
+from tactful_agent.conversation.events import Decision
+from tactful_agent.policies.schedules import SCHEDULES
+from tactful_agent.simulation.playthrough import World
 from tactful_survey.errors import TactfulError
 from tactful_survey.sleec import Ban, Guard, RuleBook
 from tactful_survey.sleec.rules import Rule
@@ -23,6 +21,8 @@ CHANGE_OF_HEART = 0.05  # the share of playthroughs in which the player stops th
 
 @dataclass
 class Rehearsal:
+    """What a rule file did over some simulated playthroughs."""
+
     blocked: Counter[Rule] = field(default_factory=Counter)  # the verdicts in which it banned something
     demands: Counter[Rule] = field(default_factory=Counter)  # raised by events that did come
     violations: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # rule, event, kind
@@ -39,26 +39,28 @@ class _CountingGuard(Guard):
         return bans
 
 
-def rehearse(setup: Setup, playthroughs: int = PLAYTHROUGHS, step: Callable[[], None] = lambda: None) -> Rehearsal:
-    """The schedules take turns, against the mixed players. `step` is called after each playthrough."""
-    _require_small(setup.rules)
-    rng, players, schedules = Random("rehearsal"), load_players(), list(SCHEDULES.values())
-    result = Rehearsal()
+def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehearsal:
+    """The schedules take turns. `step` is called after each playthrough."""
+    _require_small(world.setup.rules)
+    rng, schedules, result = Random("rehearsal"), list(SCHEDULES.values()), Rehearsal()
     for number in range(playthroughs):
-        talk, schedule = Conversation(setup, rng), schedules[number % len(schedules)]
-        talk.guard = guard = _CountingGuard(setup.rules, talk.facts)
+        guard, schedule = _CountingGuard(world.setup.rules, {}), schedules[number % len(schedules)]
         guard.blocked = result.blocked
-        last_words = rng.choices([talk.stop, talk.withdraw, None], [CHANGE_OF_HEART] * 2 + [1 - 2 * CHANGE_OF_HEART])[0]
-        for allowed in SimulatedPlaythrough(talk, players.draw(rng), TACTFUL, rng).decisions():
-            if last_words and talk.moment == "menu" and not talk.prompt:
-                last_words(talk.now)
-                last_words = None
-            elif allowed:
-                talk.act(schedule.asks(talk))
-        result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(talk.now))
+        conversation = Conversation(world.setup, rng, guard)
+        state, endings = conversation.state, [conversation.stop, conversation.withdraw, None]
+        ending = rng.choices(endings, [CHANGE_OF_HEART] * 2 + [1 - 2 * CHANGE_OF_HEART])[0]
+        for event in world.start(rng, conversation).events():
+            if not isinstance(event, Decision):
+                continue
+            if ending and state.place.moment == "menu" and not state.showing:
+                ending(state.now)
+                ending = None
+            elif event.may_ask:
+                conversation.act(ask=schedule.asks(schedule.observe(state), rng))
+        result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(state.now))
         result.demands.update(part.demand.rule for claim in guard.claims for part in claim.parts())
-        result.shown.update(prompt.item for prompt in talk.prompts)
-        result.finished += not talk.pool.left
+        result.shown.update(prompt.item for prompt in state.prompts)
+        result.finished += not state.queue.left
         step()
     return result
 

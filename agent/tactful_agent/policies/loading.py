@@ -1,0 +1,26 @@
+"""Finding a policy by its name or path."""
+
+from pathlib import Path
+
+from tactful_agent.policies.policy import Policy
+from tactful_agent.policies.schedules import SCHEDULES
+from tactful_agent.policies.table import LearnedPolicy, PolicyFile
+from tactful_data import POLICIES
+from tactful_survey.errors import TactfulError, suggestion
+from tactful_survey.files import MEGABYTE, locate, read_text
+from tactful_survey.schema import validated
+
+
+def load_policy(name: str | Path = "shipped", folder: Path = Path()) -> Policy:
+    """A schedule or shipped policy by its name, or a policy file by its path."""
+    word = str(name).casefold()
+    if word in SCHEDULES:
+        return SCHEDULES[word]
+    path = locate(name, POLICIES, folder)
+    try:
+        text = read_text(path, 10 * MEGABYTE)
+    except TactfulError as error:
+        raise TactfulError(error.message + suggestion(word, [*SCHEDULES, *POLICIES])) from None
+    policy = LearnedPolicy(str(path), validated(path, PolicyFile, text))
+    policy.name = word if word in POLICIES else "file"  # it is stored, and a path can hold a user's name
+    return policy

@@ -1,0 +1,42 @@
+"""Simulated playthroughs under the same conditions as stored ones, to set beside them."""
+
+from collections.abc import Callable
+from random import Random
+
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.policies.loading import load_policy
+from tactful_agent.policies.schedules import SCHEDULES
+from tactful_agent.simulation.conduct import Conduct, conduct_in
+from tactful_agent.simulation.game import Game
+from tactful_agent.simulation.players import Player
+from tactful_agent.simulation.playthrough import SimulatedPlaythrough
+from tactful_data import POLICIES
+from tactful_survey.analysis.replay import stored_rules
+from tactful_survey.sleec import Guard, Step
+from tactful_survey.storage.records import Record
+
+PLAYTHROUGHS = 1000
+
+
+def simulate_alike(
+    records: list[Record], player: Player, new_game: Callable[[Random], Game]
+) -> tuple[list[Conduct], list[str]]:
+    """Gives the simulated player's conduct, and a note if a policy had to be replaced."""
+    known = {policy.fingerprint: policy for policy in map(load_policy, [*POLICIES, *SCHEDULES])}
+    shipped, rng = load_policy(), Random("twins")
+    simulated = []
+    for number in range(PLAYTHROUGHS):
+        stored = records[number * len(records) // PLAYTHROUGHS].playthrough
+        setup = Setup(
+            tuple(item for item in stored.instrument.item if item.id in stored.order), stored_rules(stored.rules)
+        )
+        trace: list[Step] = []
+        conversation = Conversation(setup, rng, Guard(setup.rules, {}, trace))
+        SimulatedPlaythrough(conversation, player, new_game(rng), rng).follow(
+            known.get(stored.policy_fingerprint, shipped)
+        )
+        simulated.append(conduct_in(conversation.state.prompts, trace, completed=conversation.state.completed))
+    if all(record.playthrough.policy_fingerprint in known for record in records):
+        return simulated, []
+    return simulated, ["Policy files are not stored, so the shipped policy stood in for yours in the simulated column."]

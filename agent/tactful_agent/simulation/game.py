@@ -1,0 +1,43 @@
+"""What a simulated player needs of a game: stretches of play, and breaks between them."""
+
+from typing import Protocol
+
+from tactful_survey.storage.records import Moment
+
+
+class Stretch(Protocol):
+    """A rally, or a break. `won` is about the level that has just ended, if one has."""
+
+    moment: Moment
+    progress: float
+    level: int | None
+    score: int | None
+    opponent_score: int | None
+    seconds: float | None  # of a break that ends by itself
+    won: bool | None
+    final: bool
+
+
+class Game(Protocol):
+    offers_the_rest: bool  # on the final screen
+    seconds_left: float  # of a break that ends by itself
+
+    @property
+    def stretch(self) -> Stretch: ...
+
+    @property
+    def ended(self) -> bool:
+        """The rally is over."""
+
+    @property
+    def still_for(self) -> float:
+        """The seconds since the player last used the controls."""
+
+    def go_on(self) -> Stretch | None:
+        """Begin the next stretch, if there is one."""
+
+    def hold(self) -> None:
+        """A question has held this break up."""
+
+    def advance(self, seconds: float, *, autopilot: bool) -> float:
+        """Play the rally for this long, or to its end, and give the time played. `autopilot`: the player steers."""

@@ -1,0 +1,145 @@
+"""A simulated player's playthrough: the real game and the real conversation, with no window and no waiting."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import inf
+from random import Random
+
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.events import Decision, Event, Events
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.state import THIRDS, Place, third_of
+from tactful_agent.policies.policy import Policy
+from tactful_agent.simulation.game import Game, Stretch
+from tactful_agent.simulation.players import Opinions, Player, Players
+from tactful_survey.storage.records import Outcome
+
+# Some rules let questions go on for ever. A simulated player closes the game after this many for each item.
+PATIENCE = 20
+
+
+class _QuitError(Exception):
+    pass
+
+
+class SimulatedPlaythrough:
+    """`events` runs it. At each `Decision` that allows asking, call `conversation.act` before taking the next event."""
+
+    def __init__(
+        self, conversation: Conversation, player: Player, game: Game, rng: Random, opinions: Opinions | None = None
+    ) -> None:
+        self.conversation = conversation
+        self.rng = rng
+        self._state = conversation.state
+        self._player = player
+        self._game = game
+        self._opinions = opinions
+        self._t = 0.0
+        self._reply_at = inf  # once the player has read the question on show
+        self._outcome: Outcome = "ignored"
+
+    def follow(self, policy: Policy) -> None:
+        """Play it through under a policy."""
+        for event in self.events():
+            if isinstance(event, Decision) and event.may_ask:
+                self.conversation.act(ask=policy.asks(policy.observe(self._state), self.rng))
+
+    def events(self) -> Iterator[Event]:
+        conversation, game = self.conversation, self._game
+        leaves_at = {third: self._player.leaves_at(third, self.rng) for third in range(1, THIRDS + 1)}
+        rallies = dict.fromkeys(leaves_at, 0)
+        conversation.consent(0.0, given=True, sensitive_items=True)
+        stretch: Stretch | None = game.stretch
+        try:
+            while stretch:
+                third = third_of(stretch.progress)
+                if stretch.moment == "rally":
+                    rallies[third] += 1
+                    if rallies[third] == leaves_at[third]:
+                        break
+                place = Place(
+                    stretch.moment, stretch.final, third, stretch.level, stretch.score, stretch.opponent_score
+                )
+                conversation.tell(self._t, place)
+                if stretch.won is not None:
+                    conversation.level_ended(self._t, won=stretch.won)
+                if stretch.final and game.offers_the_rest:
+                    yield from self._take_the_rest()
+                yield from self._rally() if stretch.moment == "rally" else self._rest(stretch)
+                stretch = game.go_on()
+        except _QuitError:
+            pass
+        conversation.close(self._t)
+
+    def _rally(self) -> Iterator[Event]:
+        state, game = self._state, self._game
+        while True:
+            if state.showing and self._reply_at == inf:
+                self._read()
+            wake = self._reply_at if state.showing else state.due
+            hands_free = not state.showing or self._outcome == "ignored"  # answering takes both
+            played, ended = game.advance(wake - self._t, autopilot=hands_free), game.ended
+            self._t = self._t + played if ended else wake
+            if (still_for := game.still_for) < played:
+                self.conversation.player_input(self._t - still_for)
+            if ended:
+                return
+            yield from self._reply() if state.showing else self.conversation.consider(wake)
+
+    def _rest(self, stretch: Stretch) -> Iterator[Event]:
+        """Stay in a break, and while a question is open. After a reply the wait starts afresh."""
+        state, game = self._state, self._game
+        ends = self._t + (stretch.seconds or self._menu_seconds())
+        while state.showing or state.due < ends:
+            if state.showing:
+                yield from self._reply()
+                game.hold()
+                ends = self._t + (game.seconds_left if stretch.seconds else self._menu_seconds())
+            else:
+                self._t = state.due
+                yield from self.conversation.consider(self._t)
+        self._t = ends
+
+    def _take_the_rest(self) -> Iterator[Event]:
+        state = self._state
+        self.conversation.request(self._t)
+        while state.showing or state.requested:
+            if state.showing:
+                yield from self._reply()
+            else:
+                self._t = state.due
+                yield from self.conversation.consider(self._t)
+
+    def _read(self) -> None:
+        state = self._state
+        assert state.showing
+        if len(state.prompts) > PATIENCE * len(state.queue.entries):
+            raise _QuitError
+        outcome, seconds = self._player.reply(state.showing.prompt, self.rng)
+        self._outcome = outcome if state.showing.skip_offered or outcome != "skipped" else "ignored"
+        self._reply_at = self._t + seconds
+
+    def _reply(self) -> Events:
+        if self._reply_at == inf:
+            self._read()
+        self._t, self._reply_at, showing = self._reply_at, inf, self._state.showing
+        value = (
+            self._opinions.of(showing.entry.item) if self._opinions and showing and self._outcome == "valid" else None
+        )
+        return self.conversation.reply(self._t, self._outcome, value)
+
+    def _menu_seconds(self) -> float:
+        return self.rng.uniform(*self._player.menu_seconds)
+
+
+@dataclass(frozen=True)
+class World:
+    """All that simulated playthroughs are drawn from: the items and rules, the players, and the game."""
+
+    setup: Setup
+    players: Players
+    new_game: Callable[[Random], Game]
+
+    def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
+        conversation = conversation or Conversation(self.setup, rng)
+        return SimulatedPlaythrough(conversation, self.players.draw(rng), self.new_game(rng), rng)
