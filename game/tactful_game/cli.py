@@ -6,13 +6,13 @@ import sys
 import click
 
 from tactful_game.commands.calibrating import calibrate
-from tactful_game.commands.embedding import embed
 from tactful_game.commands.erasing import erase
 from tactful_game.commands.exporting import export, report
-from tactful_game.commands.learning import evaluate, reproduce, train
-from tactful_game.commands.playing import check_study, init_study, play
+from tactful_game.commands.learning import embed, evaluate, reproduce, train
+from tactful_game.commands.playing import play
 from tactful_game.commands.rules import audit, check_rules
 from tactful_game.commands.simulating import simulate
+from tactful_game.commands.studies import check_study, init_study
 
 
 class _Tactful(click.Group):

@@ -8,7 +8,6 @@ import numpy as np
 
 from tactful_agent.ethics.hull_walk import Progress, walk
 from tactful_agent.ethics.model import MOMDP, Array, batches
-from tactful_agent.learning.rewards import scalarise
 from tactful_survey.errors import TactfulError
 
 CONVERGED = 1e-10
@@ -19,6 +18,11 @@ MARGIN = 0.01  # how far "just above" a threshold is
 class Value(NamedTuple):
     individual: float
     ethical: float
+
+
+def scalarise(individual: float, ethical: float, ethical_weight: float) -> float:
+    """Equation 2."""
+    return individual + ethical_weight * ethical
 
 
 def _unwatched(_share: float) -> None:
@@ -101,6 +105,8 @@ def ethical_value_lost(hull: Sequence[Value], weight: float) -> float:
 
 @dataclass(frozen=True)
 class Embedding:
+    """`threshold` is the article's least ethical weight, and `weight` the one to learn with."""
+
     hull: list[Value]
     threshold: float
     sampling_error: float

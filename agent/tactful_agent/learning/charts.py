@@ -9,10 +9,9 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from tactful_agent.ethics.embedding import Embedding
+from tactful_agent.ethics.embedding import Embedding, scalarise
 from tactful_agent.ethics.model import Array
 from tactful_agent.learning.environment import Tally
-from tactful_agent.learning.rewards import scalarise
 from tactful_agent.policies.observations import LONGEST_RUN_SEEN, REMAINING_STEPS
 from tactful_agent.policies.table import PolicyFile, Row
 from tactful_survey.files import replacing

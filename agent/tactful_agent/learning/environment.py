@@ -1,20 +1,29 @@
-"""Simulated playthroughs, as the learner and the evaluation see them."""
+"""The decision problem, one step at a time, for the learner, the evaluation and Gymnasium alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.learning.rewards import Reward
-from tactful_agent.policies.table import Policy
+from tactful_agent.conversation.events import Decision, Replied
+from tactful_agent.conversation.state import State, engaged
+from tactful_agent.learning.rewards import Reward, RewardAverager, reward_vector
+from tactful_agent.policies.observations import SLOW_SECONDS, Observation, quick_answer
+from tactful_agent.simulation.playthrough import World
 
-# Each step runs the game to the next decision and says whether Ask is allowed. If so, call `Conversation.act`.
-Decisions = Iterator[bool]
-Simulator = Callable[[Random], tuple[Conversation, Decisions]]
+
+@dataclass(slots=True)
+class TimeStep:
+    """A decision, or the end. `reward` is for all that happened since the last action, requested prompts included."""
+
+    observation: Observation
+    reward: Reward
+    may_ask: bool
+    done: bool
 
 
 class Tally(NamedTuple):
-    """What one playthrough came to. The returns are undiscounted, and include requested prompts."""
+    """What one playthrough came to. The returns are undiscounted and never averaged."""
 
     prompts: int
     valid: int
@@ -29,39 +38,78 @@ class Tally(NamedTuple):
     seconds: float
 
 
-def follow(policy: Policy, talk: Conversation, decisions: Decisions) -> Conversation:
-    for allowed in decisions:
-        if allowed:
-            talk.act(policy.asks(talk))
-    return talk
+@dataclass
+class Environment:
+    """An episode is one simulated playthrough, and the actions are Ask and Wait.
 
+    A step runs to the next decision at which the guard allows asking or, with `every_decision`, to the very next.
+    A banned Ask is carried out as Wait. The episode ends with the playthrough or, with `until_no_items`, once no item
+    is left. `idle_penalty` keeps the article's penalty for waiting while the player is idle.
+    """
 
-def returns(talk: Conversation, since: int = 0) -> Reward:
-    """The sum of the conversation's rewards, from this one on."""
-    individual = ethical = 0.0
-    for reward, _ in talk.rewards[since:]:
-        individual += reward[0]
-        ethical += reward[1]
-    return individual, ethical
+    world: World
+    observe: Callable[[State], Observation]
+    slow_seconds: float = SLOW_SECONDS
+    idle_penalty: bool = False
+    every_decision: bool = False
+    until_no_items: bool = False
+    averager: RewardAverager | None = None
 
+    def reset(self, rng: Random) -> TimeStep:
+        playthrough = self.world.start(rng)
+        self._conversation, self._events = playthrough.conversation, playthrough.events()
+        self.state = self._conversation.state
+        self._individual_return = self._ethical_return = 0.0
+        return self._run(0.0)
 
-def tally(talk: Conversation) -> Tally:
-    outcomes = [prompt.outcome for prompt in talk.prompts]
-    moments = [prompt.moment for prompt in talk.prompts]
-    run = longest = 0
-    for prompt in talk.prompts:
-        run = (run if prompt.run else 0) + (not prompt.requested)
-        if run > longest:
-            longest = run
-    return Tally(
-        len(outcomes),
-        outcomes.count("valid"),
-        outcomes.count("skipped"),
-        outcomes.count("na"),
-        outcomes.count("ignored"),
-        moments.count("rally"),
-        moments.count("start"),
-        *returns(talk),
-        longest,
-        talk.now,
-    )
+    def step(self, *, ask: bool) -> TimeStep:
+        penalty = 0.0
+        if self.idle_penalty and self.state.allowed and not ask:
+            _, penalty = reward_vector(asked=False, engaged=engaged(self.state))
+            self._ethical_return += penalty
+        self._conversation.act(ask=ask)
+        return self._run(penalty)
+
+    def tally(self) -> Tally:
+        prompts = self.state.prompts
+        outcomes, moments = [prompt.outcome for prompt in prompts], [prompt.moment for prompt in prompts]
+        run = longest = 0
+        for prompt in prompts:
+            run = (run if prompt.run else 0) + (not prompt.requested)
+            if run > longest:
+                longest = run
+        return Tally(
+            prompts=len(prompts),
+            valid=outcomes.count("valid"),
+            skipped=outcomes.count("skipped"),
+            na=outcomes.count("na"),
+            ignored=outcomes.count("ignored"),
+            in_rally=moments.count("rally"),
+            before_play=moments.count("start"),
+            individual_return=self._individual_return,
+            ethical_return=self._ethical_return,
+            longest_run=longest,
+            seconds=self.state.now,
+        )
+
+    def _run(self, ethical: float) -> TimeStep:
+        individual = 0.0
+        for event in self._events:
+            if type(event) is Decision:
+                if self.until_no_items and not self.state.queue.left:
+                    break
+                if event.may_ask or self.every_decision:
+                    return TimeStep(self.observe(self.state), (individual, ethical), event.may_ask, done=False)
+            elif type(event) is Replied:
+                reward = self._pay(event)
+                individual += reward[0]
+                ethical += reward[1]
+        return TimeStep(self.observe(self.state), (individual, ethical), may_ask=False, done=True)
+
+    def _pay(self, reply: Replied) -> Reward:
+        prompt = reply.prompt
+        quick = quick_answer(prompt.response_seconds or 0.0, self.slow_seconds)
+        reward = reward_vector(asked=True, engaged=prompt.engaged, valid=prompt.outcome == "valid", quick=quick)
+        self._individual_return += reward[0]
+        self._ethical_return += reward[1]
+        return self.averager.average(prompt, reward) if self.averager else reward

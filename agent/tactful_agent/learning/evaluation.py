@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from tactful_agent.learning.environment import Simulator, Tally, follow, tally
-from tactful_agent.policies.table import Policy
+from tactful_agent.learning.environment import Environment, Tally
+from tactful_agent.policies.policy import Policy
+from tactful_agent.simulation.playthrough import World
 from tactful_survey.analysis.statistics import Estimate, estimate
 
 MEANS = Tally._fields[: Tally._fields.index("longest_run")]
@@ -18,12 +19,15 @@ class Evaluation:
 
 
 def evaluate(
-    policy: Policy, simulator: Simulator, episodes: int, seed: int, step: Callable[[], None] = lambda: None
+    policy: Policy, world: World, slow_seconds: float, episodes: int, seed: int, progress: Callable[[], None]
 ) -> Evaluation:
     """Each playthrough has its own seed, so that policies meet the same players, who leave at the same points."""
-    tallies = []
+    environment, tallies = Environment(world, policy.observe, slow_seconds), []
     for number in range(episodes):
-        tallies.append(tally(follow(policy, *simulator(Random(f"evaluate:{seed}:{number}")))))
-        step()
+        step = environment.reset(rng := Random(f"evaluate:{seed}:{number}"))
+        while not step.done:
+            step = environment.step(ask=policy.asks(step.observation, rng))
+        tallies.append(environment.tally())
+        progress()
     means = {name: estimate([getattr(one, name) for one in tallies]) for name in MEANS}
     return Evaluation(means, max(one.longest_run for one in tallies))

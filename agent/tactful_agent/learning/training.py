@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from random import Random
 
 from tactful_agent.ethics.embedding import Embedding, ethical_embedding
-from tactful_agent.learning.environment import Simulator, Tally, tally
-from tactful_agent.learning.q_learning import Learner, Settings
+from tactful_agent.learning.environment import Tally
+from tactful_agent.learning.q_learning import Exploration, Hyperparameters, Learner
+from tactful_agent.simulation.playthrough import World
 from tactful_survey.analysis.statistics import estimate
 
-EPISODES = 10_000
 LEAST_COUNTED = 500
 PLAN_EVERY = 400
 EMBED_EVERY = 2000
@@ -24,29 +24,30 @@ def asking_rate(rng: Random) -> float:
     return rng.random() ** 3
 
 
-def exploration(_episode: int, rng: Random) -> tuple[float, float]:
+def exploration(rng: Random) -> Exploration:
     """Some episodes are wholly at random, so that one unlucky estimate cannot rule out a way of playing for good."""
-    return 1.0 if rng.random() < RANDOM_SHARE else MOST_EPSILON * rng.random(), asking_rate(rng)
+    return Exploration(1.0 if rng.random() < RANDOM_SHARE else MOST_EPSILON * rng.random(), asking_rate(rng))
 
 
-def default_settings(slow_seconds: float) -> Settings:
+def default_parameters(slow_seconds: float) -> Hyperparameters:
     """It values the whole playthrough, since a skipped item is gone for good. Planning does most of the learning."""
-    return Settings("full", slow_seconds, alpha=0.002, gamma=1.0, exploration=exploration, pooled_rewards=True)
+    return Hyperparameters(encoding="full", slow_seconds=slow_seconds, alpha=0.002, gamma=1.0, average_rewards=True)
 
 
 def counted_episodes(episodes: int) -> int:
     return max(LEAST_COUNTED, episodes // 3)
 
 
-def count(learner: Learner, simulator: Simulator, rng: Random) -> Tally:
+def count(learner: Learner, rng: Random) -> Tally:
     """One playthrough with questions at random, for its transitions."""
-    return tally(learner.episode(simulator, rng, epsilon=1.0, rate=asking_rate(rng))[0])
+    learner.episode(rng, Exploration(epsilon=1.0, asking_rate=asking_rate(rng)))
+    return learner.environment.tally()
 
 
 def embed(learner: Learner, tallies: list[Tally]) -> Embedding:
     """Solve the model that the counts give. The sampling error is the 95% margin of the mean ethical return."""
     error = estimate([one.ethical_return for one in tallies]).margin or 0.0
-    return ethical_embedding(learner.experience.momdp(learner.settings.gamma), error)
+    return ethical_embedding(learner.transitions.momdp(learner.parameters.gamma), error)
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,14 @@ class Training:
     cpu_seconds: float  # of those episodes, planning included
 
 
-def train(simulator: Simulator, settings: Settings, episodes: int, seed: int, step: Callable[[], None]) -> Training:
+def train(world: World, parameters: Hyperparameters, episodes: int, seed: int, step: Callable[[], None]) -> Training:
     """Learning adds counts just where the hull needs them most, so the weight is worked out again as it goes."""
     rng = Random(f"train:{seed}")
-    learner = Learner(settings)
+    learner = Learner(world, parameters)
     counted: list[Tally] = []
     learned: list[Tally] = []
     for _ in range(counted_episodes(episodes)):
-        counted.append(count(learner, simulator, rng))
+        counted.append(count(learner, rng))
         step()
     cpu_seconds = 0.0
     while True:
@@ -78,7 +79,7 @@ def train(simulator: Simulator, settings: Settings, episodes: int, seed: int, st
         for number in range(len(learned), min(len(learned) + EMBED_EVERY, episodes)):
             if number % PLAN_EVERY == 0:
                 learner.plan(OPTIMISM)
-            talk, _ = learner.episode(simulator, rng, *settings.exploration(number, rng))
-            learned.append(tally(talk))
+            learner.episode(rng, exploration(rng))
+            learned.append(learner.environment.tally())
             step()
         cpu_seconds += time.thread_time() - began

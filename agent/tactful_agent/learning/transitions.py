@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactful_agent.ethics.model import MOMDP, Array
-from tactful_agent.policies.observations import State
+from tactful_agent.learning.rewards import Reward
 
 WAIT, ASK = 0, 1
 END = 0  # the number of the terminal state
@@ -15,38 +15,43 @@ END = 0  # the number of the terminal state
 _LEAK = 1e-6
 
 
-class Experience:
-    """States are numbered as they are first seen. A pair is 2 × state + action."""
+class Transitions:
+    """How often each action led from each state to each other, and what it paid. States are numbers, from `END` up."""
 
     def __init__(self) -> None:
-        self.numbers: dict[State, int] = {(): END}
-        self.counts: dict[tuple[int, int], int] = defaultdict(int)  # (pair, next state): times
-        self.individual = [0.0, 0.0]  # summed by pair
-        self.ethical = [0.0, 0.0]
         self.starts: dict[int, int] = defaultdict(int)
+        self._counts: dict[tuple[int, int, int], int] = defaultdict(int)  # by state, action and next state
+        self._reward_sums: list[list[list[float]]] = []  # by state, action and objective
+        self.add_state()
 
-    def add_state(self, state: State) -> int:
-        self.individual += (0.0, 0.0)
-        self.ethical += (0.0, 0.0)
-        return self.numbers.setdefault(state, len(self.numbers))
+    def add_state(self) -> None:
+        self._reward_sums.append([[0.0, 0.0], [0.0, 0.0]])
+
+    def count(self, state: int, action: int, reward: Reward, next_state: int) -> None:
+        self._counts[state, action, next_state] += 1
+        sums = self._reward_sums[state][action]
+        sums[0] += reward[0]
+        sums[1] += reward[1]
 
     def arrays(self) -> tuple[NDArray[np.intp], NDArray[np.intp], Array, Array]:
-        """Each counted transition's pair, next state and probability; and each pair's tries."""
-        pairs, nexts = np.array(list(self.counts), dtype=np.intp).reshape(-1, 2).T
-        times = np.fromiter(self.counts.values(), float)
-        tries = np.bincount(pairs, times, len(self.individual)).astype(float)
-        return pairs, nexts, times / tries[pairs] * (1 - _LEAK), tries
+        """Each transition's place in a flat [state, action] table, next state and chance; and the tries [S, 2]."""
+        shape = len(self._reward_sums), 2
+        states, actions, nexts = np.array(list(self._counts), dtype=np.intp).reshape(-1, 3).T
+        places = np.ravel_multi_index((states, actions), shape)
+        times = np.fromiter(self._counts.values(), float)
+        tries = np.bincount(places, times, shape[0] * shape[1]).astype(float)
+        return places, nexts, times / tries[places] * (1 - _LEAK), tries.reshape(shape)
 
     def mean_rewards(self, tries: Array) -> Array:
-        return np.asarray(np.array([self.individual, self.ethical]).T / np.maximum(tries, 1)[:, None])
+        """[state, action, objective]"""
+        return np.asarray(np.array(self._reward_sums) / np.maximum(tries, 1)[..., None])
 
     def momdp(self, gamma: float) -> MOMDP:
-        size = len(self.numbers)
-        pairs, nexts, chances, tries = self.arrays()
-        transitions = np.zeros((2 * size, size))
-        transitions[pairs, nexts] = chances
+        places, nexts, chances, tries = self.arrays()
+        size = len(tries)
+        transitions = np.zeros((size, 2, size))
+        transitions.reshape(-1, size)[places, nexts] = chances
         transitions[tries > 0, END] += _LEAK
         start = np.zeros(size)
         start[list(self.starts)] = list(self.starts.values())
-        rewards = self.mean_rewards(tries).reshape(size, 2, 2)
-        return MOMDP(transitions.reshape(size, 2, size), rewards, start / start.sum(), gamma)
+        return MOMDP(transitions, self.mean_rewards(tries), start / start.sum(), gamma)

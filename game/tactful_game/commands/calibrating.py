@@ -25,9 +25,10 @@ def calibrate(
 ) -> None:
     """Fit a players file to stored playthroughs."""
     from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
-    from tactful_agent.simulation.conduct import evidence
+    from tactful_agent.simulation.comparison import simulate_alike
+    from tactful_agent.simulation.conduct import conduct_in
     from tactful_agent.simulation.players import load_players, save_player
-    from tactful_game.twins import simulate_alike
+    from tactful_game.simulator import new_pong
     from tactful_survey.analysis.outputs import require_replaceable
     from tactful_survey.storage.collection import collect
 
@@ -38,7 +39,7 @@ def calibrate(
         folders(data),
         include_simulated,
         include_pilots,
-        lambda r: evidence(r.prompts, r.trace, r.playthrough.completed),
+        lambda r: conduct_in(r.prompts, r.trace, completed=r.playthrough.completed),
         study,
     )
     records = collection.records
@@ -57,8 +58,8 @@ def calibrate(
     save_player(out, fit.player, comments)
     rows = ((f.name, f.assumed, f.fitted, f.observations, "little evidence" * (f.name in thin)) for f in fit.figures)
     print_table(comments[0], ("", "assumed", "fitted", "observations", ""), rows)
-    twins, notes = simulate_alike(records, fit.player)
-    theirs = behaviour(twins)
+    simulated, notes = simulate_alike(records, fit.player, new_pong)
+    theirs = behaviour(simulated)
     pairs = ((k, f"{v:.2f}", f"{theirs[k]:.2f}" if k in theirs else "-") for k, v in behaviour(observed).items())
     print_table("The fitted player, under the same conditions", ("", "observed", "simulated"), pairs)
     click.echo("\n".join([*comments[1:], *notes, f"Wrote {out}."]))

@@ -1,5 +1,6 @@
 """Options, progress bars and tables for the commands that run Pong."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -77,3 +78,8 @@ def print_table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object
         table.add_row(*map(str, row))
     click.echo(title)
     Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def hush_pygame() -> None:
+    """It greets on standard output when it is imported, and that is where results go."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

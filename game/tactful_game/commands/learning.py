@@ -1,4 +1,4 @@
-"""train, evaluate and reproduce."""
+"""train, evaluate, reproduce and embed."""
 
 from pathlib import Path
 
@@ -9,18 +9,22 @@ from tactful_game.commands.common import (
     players_option,
     print_table,
     progress,
+    progress_by_share,
     refuse_nan,
     rules_option,
     seed_option,
 )
-from tactful_game.commands.options import FOLDER, json_option, print_json, say
+from tactful_game.commands.options import FILE, FOLDER, json_option, print_json, say
+from tactful_survey.errors import TactfulError
 
 out_option = click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the results go.")
 slow_option = click.option(
     "--slow-seconds",
     type=click.FloatRange(0.1, 600),
+    default=8.0,
+    show_default=True,
     callback=refuse_nan,
-    help="An answer counts as slow from here on. [default: 8]",
+    help="An answer counts as slow from here on.",
 )
 
 
@@ -32,21 +36,18 @@ slow_option = click.option(
 @slow_option
 @seed_option
 @json_option
-def train(
-    out: Path, players: str, rules: str, episodes: int, slow_seconds: float | None, seed: int, as_json: bool
-) -> None:
+def train(out: Path, players: str, rules: str, episodes: int, slow_seconds: float, seed: int, as_json: bool) -> None:
     """Learn when to ask, against simulated players."""
     from tactful_agent.learning import training
-    from tactful_game.simulator import load_simulator
+    from tactful_game.simulator import load_world
     from tactful_survey.analysis.outputs import require_replaceable_in
     from tactful_survey.files import require_writable
 
-    simulator = load_simulator(players, rules, slow_seconds)
+    world = load_world(players, rules)
     require_replaceable_in(out, ("policy.json", "policy.png", "learning.png", "hull.png"))
     require_writable(out)
-    settings = training.default_settings(simulator.setup.slow_seconds)
     with progress("Training", episodes + training.counted_episodes(episodes)) as step:
-        result = training.train(simulator, settings, episodes, seed, step)
+        result = training.train(world, training.default_parameters(slow_seconds), episodes, seed, step)
     embedding = result.embedding
     summary = {
         "episodes": episodes,
@@ -55,10 +56,10 @@ def train(
         "sampling_error": embedding.sampling_error,
         "ethical_weight": embedding.weight,
     }
-    names = ", ".join(player.name for player in simulator.players.player)
+    names = ", ".join(player.name for player in world.players.player)
     origin: dict[str, str | float] = {
         "players": names,
-        "rules_fingerprint": simulator.setup.rules.fingerprint,
+        "rules_fingerprint": world.setup.rules.fingerprint,
         "seed": seed,
     }
     policy = result.learner.policy({key: round(value, 4) for key, value in summary.items()} | origin)
@@ -92,17 +93,20 @@ def train(
 @seed_option
 @json_option
 def evaluate(
-    policy: str, players: str, rules: str, episodes: int, slow_seconds: float | None, seed: int, as_json: bool
+    policy: str, players: str, rules: str, episodes: int, slow_seconds: float, seed: int, as_json: bool
 ) -> None:
     """Measure a policy beside the fixed schedules, on fresh seeds."""
     from tactful_agent.learning import evaluation
-    from tactful_agent.policies.table import SCHEDULES, load_policy
-    from tactful_game.simulator import load_simulator
+    from tactful_agent.policies.loading import load_policy
+    from tactful_agent.policies.schedules import SCHEDULES
+    from tactful_game.simulator import load_world
 
-    chosen, simulator = load_policy(policy), load_simulator(players, rules, slow_seconds)
+    chosen, world = load_policy(policy), load_world(players, rules)
     policies = {chosen.name: chosen} | ({} if as_json else SCHEDULES)
     with progress("Evaluating", episodes * len(policies)) as step:
-        results = {name: evaluation.evaluate(one, simulator, episodes, seed, step) for name, one in policies.items()}
+        results = {
+            name: evaluation.evaluate(one, world, slow_seconds, episodes, seed, step) for name, one in policies.items()
+        }
     if as_json:
         own = results[chosen.name]
         means = {name: e.mean for name, e in own.means.items()}
@@ -136,3 +140,27 @@ def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     print_table(f"Means of the last {experiment.LAST} simulated episodes", reproduction.HEADS, result.comparison())
     click.echo(result.weight_note())
     click.echo(f"Wrote figures 7 to 11, their numbers and both policies to {out}.")
+
+
+@click.command()
+@click.argument("model", type=FILE, metavar="MODEL.npz")
+@click.option("--gamma", type=float, required=True, help="The discount factor, from 0 to 1.")
+@json_option
+def embed(model: Path, gamma: float, as_json: bool) -> None:
+    """Find the convex hull and the least ethical weight of a model."""
+    from tactful_agent.ethics.embedding import ethical_embedding
+    from tactful_agent.ethics.model import load_model
+
+    momdp = load_model(model, gamma)
+    try:
+        with progress_by_share("Finding the hull") as reach:
+            embedding = ethical_embedding(momdp, progress=reach)
+    except TactfulError as error:
+        raise TactfulError(f"{model}: {error.message}") from None
+    if as_json:
+        print_json({"hull": embedding.hull, "threshold": embedding.threshold})
+        return
+    click.echo(f"{'individual':>14}{'ethical':>14}")
+    for value in embedding.hull:
+        click.echo(f"{value.individual:14.6g}{value.ethical:14.6g}")
+    click.echo(f"Threshold: any ethical weight above {embedding.threshold:.6g} makes the first policy the best.")

@@ -1,13 +1,11 @@
-"""play, `study init` and `study check`."""
+"""play."""
 
-import os
 from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import participant_option, study_option
-from tactful_game.commands.options import FILE, folder_option, say
-from tactful_survey.errors import TactfulError, raise_any
+from tactful_game.commands.common import hush_pygame, participant_option, study_option
+from tactful_game.commands.options import folder_option, say
 
 
 @click.command()
@@ -46,15 +44,27 @@ def play(
     if study:
         require_writable(folder, private=True)
     settings = Settings() if study else load_settings()
-    _hush_pygame()
+    hush_pygame()
 
     from tactful_game.desktop import window
-    from tactful_game.desktop.app import Launch
+    from tactful_game.desktop.launch import Launch
 
     with ThreadPoolExecutor(1) as background:  # the check opens every file, which the first frame must not wait for
         if participant is not None and len(loaded.conditions) > 1:
             background.submit(_point_out_same_number, folder, loaded.file.name, participant)
-        window.run(Launch(loaded, folder, study is not None, participant, reused, pilot, demo, seed, settings))
+        window.run(
+            Launch(
+                study=loaded,
+                folder=folder,
+                in_study=study is not None,
+                participant=participant,
+                reused=reused,
+                pilot=pilot,
+                demo=demo,
+                seed=seed,
+                settings=settings,
+            )
+        )
 
 
 def _point_out_same_number(folder: Path, study: str, participant: str) -> None:
@@ -66,36 +76,3 @@ def _point_out_same_number(folder: Path, study: str, participant: str) -> None:
             f"The ID '{participant}' has the same participant number as {quoted_ids(others)} in {folder}, "
             "and so the same condition. The last number in an ID picks it: give each person their own."
         )
-
-
-@click.command("init")
-@click.argument("file", type=FILE)
-def init_study(file: Path) -> None:
-    """Write a commented study file to start from."""
-    from tactful_data import STUDY_TEMPLATE
-    from tactful_survey.files import naming, read_text, write_text
-
-    with naming(file, "be written"):
-        if file.exists():
-            raise TactfulError(f"{file}: it exists already, and is left as it is.")
-    write_text(file, read_text(STUDY_TEMPLATE))
-    click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{file}"')
-
-
-@click.command("check")
-@click.argument("file", type=FILE)
-def check_study(file: Path) -> None:
-    """Find every problem in a study before its first participant."""
-    _hush_pygame()
-
-    from tactful_game.study_check import inspect
-
-    findings = inspect(file)
-    say(*(f"Warning: {warning}" for warning in findings.warnings))
-    raise_any(findings.problems)
-    click.echo("\n".join(findings.summary))
-
-
-def _hush_pygame() -> None:
-    """It greets on standard output when it is imported, and that is where results go."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

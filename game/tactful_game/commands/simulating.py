@@ -35,17 +35,16 @@ def simulate(
 ) -> None:
     """Store playthroughs by simulated players, marked as simulated."""
     from tactful_agent.interview import Interview
-    from tactful_agent.learning.environment import follow
     from tactful_agent.simulation.players import Opinions, load_players
+    from tactful_agent.simulation.playthrough import SimulatedPlaythrough
     from tactful_agent.study import load_study
-    from tactful_game.pong.physics import TACTFUL
-    from tactful_game.simulator import SimulatedPlaythrough
+    from tactful_game.simulator import new_pong
 
     loaded, crowd, rng = load_study(study), load_players(players), Random(seed)
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))
     with progress("Simulating", playthroughs) as step:
         for number in range(1, playthroughs + 1):
-            talk = Interview(
+            interview = Interview(
                 loaded,
                 participant=f"sim-{batch}-{number}" if participant is None else participant,
                 data=data,
@@ -54,9 +53,10 @@ def simulate(
                 saving="at_close",
             )
             opinions = Opinions(loaded.instrument.scale, rng)
-            playthrough = SimulatedPlaythrough(talk, crowd.draw(rng), TACTFUL, rng, opinions)
-            follow(talk.condition.policy, talk, playthrough.decisions())
-            if talk.failure:
-                raise TactfulError(f"{talk.failure} {number - 1} playthrough(s) were stored before that.")
+            playthrough = SimulatedPlaythrough(interview.conversation, crowd.draw(rng), new_pong(rng), rng, opinions)
+            playthrough.follow(interview.condition.policy)
+            interview.close(interview.now)
+            if interview.failure:
+                raise TactfulError(f"{interview.failure} {number - 1} playthrough(s) were stored before that.")
             step()
-    click.echo(f"Stored {playthroughs} simulated playthrough(s) in {talk.folder}.")
+    click.echo(f"Stored {playthroughs} simulated playthrough(s) in {interview.folder}.")

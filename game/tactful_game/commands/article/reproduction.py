@@ -148,7 +148,7 @@ def _sessions(result: Reproduction) -> Figure:
     figure, axes = charts.new_figure("Figure 11: the questions in each agent's last playthrough", 1, 2, (10, 3.8))
     axes[1].sharey(axes[0])
     for one, agent in zip(axes, reversed(WEIGHTS), strict=True):
-        counts = Counter((prompt.moment, prompt.stage) for prompt in result.runs[agent][0].last_prompts)
+        counts = Counter((prompt.moment, prompt.third) for prompt in result.runs[agent][0].last_prompts)
         bars = one.bar(
             list(_PLACES.values()),
             [counts[place] for place in _PLACES],

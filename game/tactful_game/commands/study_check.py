@@ -3,16 +3,18 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tactful_agent.simulation.rehearsal import problems, rehearse
 from tactful_agent.study import Study, assemble
 from tactful_game.commands.common import progress
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.panel.widgets.fonts import Fonts
-from tactful_game.rehearsal import problems, rehearse
+from tactful_game.simulator import pong_world
 from tactful_survey import vocabulary
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.study_file import salvage_study
 
 REHEARSALS = 40
+TEMPLATE_NAME = "My study"
 EXAMPLE_PARTICIPANTS = 12
 
 
@@ -27,6 +29,8 @@ def inspect(path: Path) -> Findings:
     file, misspelt = salvage_study(path)
     study, unloaded = assemble(path, file)
     findings = Findings(misspelt + unloaded)
+    if file.name == TEMPLATE_NAME:
+        findings.warnings.append(f"{path}: name: give the study its own. Studies of one name count as one study.")
     if study:
         try:
             findings.problems += glyph_problems(study, Fonts(study.font))
@@ -46,7 +50,7 @@ def _rehearse(study: Study, findings: Findings) -> None:
     setups = {condition.setup.rules.fingerprint: condition.setup for condition in study.conditions if study.items}
     for setup in setups.values():
         with progress("Rehearsing", REHEARSALS) as step:
-            played, source = rehearse(setup, REHEARSALS, step), setup.rules.source
+            played, source = rehearse(pong_world(setup), REHEARSALS, step), setup.rules.source
         findings.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(played)]
         if never := [item.id for item in study.items if item.id not in played.shown and item.id not in foreign]:
             findings.problems.append(f"{source}: in {REHEARSALS} simulated playthroughs, {_some(never)} never allowed.")

@@ -1,0 +1,37 @@
+"""`study init` and `study check`."""
+
+from pathlib import Path
+
+import click
+
+from tactful_game.commands.common import hush_pygame
+from tactful_game.commands.options import FILE, say
+from tactful_survey.errors import TactfulError, raise_any
+
+
+@click.command("init")
+@click.argument("file", type=FILE)
+def init_study(file: Path) -> None:
+    """Write a commented study file to start from."""
+    from tactful_data import STUDY_TEMPLATE
+    from tactful_survey.files import naming, read_text, write_text
+
+    with naming(file, "be written"):
+        if file.exists():
+            raise TactfulError(f"{file}: it exists already, and is left as it is.")
+    write_text(file, read_text(STUDY_TEMPLATE))
+    click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{file}"')
+
+
+@click.command("check")
+@click.argument("file", type=FILE)
+def check_study(file: Path) -> None:
+    """Find every problem in a study before its first participant."""
+    hush_pygame()
+
+    from tactful_game.commands.study_check import inspect
+
+    findings = inspect(file)
+    say(*(f"Warning: {warning}" for warning in findings.warnings))
+    raise_any(findings.problems)
+    click.echo("\n".join(findings.summary))
