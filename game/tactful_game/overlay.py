@@ -1,18 +1,16 @@
-"""The chatbot for any pygame loop. Pong uses it just as anybody else's game does. See docs/embedding.md."""
+"""The chatbot for any pygame loop. Pong uses it just as anybody else's game does. See docs/your-game.md."""
 
 from pathlib import Path
 
 import pygame
 
-from tactful_agent.arguments import number, whole_number
+from tactful_agent.host_values import number
 from tactful_agent.interview import Interview
 from tactful_agent.study import Study
 from tactful_game.panel import research
-from tactful_game.panel.dialogue import Dialogue
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.panel.inputs import Inputs
 from tactful_game.panel.panel import Panel
-from tactful_game.panel.widgets.choices import Choice
 from tactful_game.panel.widgets.controls import Controls
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
@@ -21,7 +19,6 @@ from tactful_survey.storage.records import Moment
 
 __all__ = ["Chatbot"]
 
-RALLY_QUESTION_SECONDS = 10.0
 ASSUMED_PLAY_SECONDS = 120.0  # for a game that tells no progress
 
 
@@ -41,7 +38,7 @@ class Chatbot:
         researcher_view: bool = False,
         shares_controls: bool = True,
     ) -> None:
-        self.interview = talk = Interview(
+        self.interview = Interview(
             study,
             participant=participant,
             data=data,
@@ -52,19 +49,18 @@ class Chatbot:
         )
         self.text_scale = 1.0
         self.high_contrast = False
-        self._fonts = Fonts(talk.study.font)
-        raise_any(glyph_problems(talk.study, self._fonts))
+        self._fonts = Fonts(self.interview.study.font)
+        raise_any(glyph_problems(self.interview.study, self._fonts))
         self._docked = docked
-        self._dialogue = Dialogue(talk)
+        self._dialogue = self.interview.dialogue
         self._controls = Controls()
-        self._inputs = Inputs(self._controls)
-        self._inputs.shared = shares_controls
+        self._inputs = Inputs(self._controls, shared=shares_controls)
         self._researcher_view = researcher_view or pilot
         self._panel: Panel | None = None
         self._badge: pygame.Surface | None = None
-        self._t = self._played = self._open_for = 0.0
-        self._paused = self._spoke = self._away = self._closed = False
-        self._turn = -1
+        self._t = self._played = 0.0
+        self._paused = self._away = self._closed = False
+        self._turn: object = None
         self._shown: object = None
         self._report: str | None = None
         self._drawn_report: str | None = None
@@ -82,34 +78,29 @@ class Chatbot:
         final: bool = False,
     ) -> None:
         """Say where the game is. Calling it every frame is fine."""
-        talk = self.interview
-        new_level = level is not None and talk.level not in (None, whole_number("level", level))
-        changed = (moment, bool(final)) != (talk.moment, talk.facts["finalScreen"]) or (new_level and moment != "rally")
-        if changed and talk.moment != "rally":
-            self.play_on()
-        talk.set_progress(self._played / ASSUMED_PLAY_SECONDS if progress is None else progress, level)
-        talk.set_score(score, opponent_score)
-        if changed:
-            talk.enter(self._t, moment, final)
-            self._spoke = False
+        progress = self._played / ASSUMED_PLAY_SECONDS if progress is None else progress
+        self.interview.tell(
+            self._t, moment, progress=progress, level=level, score=score, opponent_score=opponent_score, final=final
+        )
 
     def player_input(self) -> None:
         """The player used the game's controls just now."""
         self.interview.player_input(self._t)
+        self._inputs.game_input()
 
     def level_ended(self, won: bool) -> None:
         self.interview.level_ended(self._t, won)
 
     def play_on(self) -> None:
         """The player chose to go on, so an open question is dismissed."""
-        self._dialogue.play_on()
+        self.interview.dismiss(self._t)
 
     # What the game may want to know
 
     @property
     def waiting(self) -> bool:
         """A question is open. Hold play for as long as you can."""
-        return not self._closed and (self.interview.prompt is not None or self._dialogue.phase == "confirming")
+        return not self._closed and self._dialogue.waiting
 
     @property
     def needs_consent(self) -> bool:
@@ -128,13 +119,13 @@ class Chatbot:
     def messages(self) -> list[str]:
         """The chat's latest lines, oldest first."""
         dialogue = self._dialogue
-        return [f"{line.lead} {line.text}".strip() for line in (*dialogue.history, dialogue.current) if line]
+        return [f"{one.lead or ''} {one.line}".strip() for one in (*dialogue.history, dialogue.current) if one]
 
     @property
     def buttons(self) -> dict[str, pygame.Rect]:
         """Where each button that can be pressed lies, by its label, as last drawn."""
         corner = self._controls.area.topleft
-        return {b.choice.label: pygame.Rect(b.rect).move(corner) for b in self._controls.buttons if b.choice.enabled}
+        return {b.spec.label: pygame.Rect(b.rect).move(corner) for b in self._controls.buttons if b.spec.enabled}
 
     def rect(self, size: tuple[int, int]) -> pygame.Rect:
         """Where the open panel lies in a window of this size."""
@@ -148,45 +139,42 @@ class Chatbot:
             return False
         if event.type == pygame.WINDOWFOCUSLOST:
             self._away = True
-            self._dialogue.set_away(True)
+            self.interview.set_visible(self._t, visible=False)
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self._away = False  # from the next update on, since its `dt` may span the time away
         if event.type == pygame.KEYDOWN and event.key == pygame.K_F3 and self._researcher_view:
             self._report = "" if self._report is None else None
             return True
         self._arrange()
-        arrows = self.interview.moment != "rally" and (self._docked or self._dialogue.current is not None)
-        used, choice = self._inputs.handle(event, arrows=arrows or (self._docked and self._paused))
-        self._choose(choice)
+        arrows = self.interview.state.place.moment != "rally" and (self._docked or self._dialogue.current is not None)
+        used, button = self._inputs.handle(event, arrows=arrows or (self._docked and self._paused))
+        if button and self._panel and button.id in ("next_page", "last_page"):
+            self._panel.page += 1 if button.id == "next_page" else -1
+        elif button:
+            self.interview.choose(self._t, button.id)
         return used
 
     def update(self, dt: float, paused: bool = False) -> None:
         """`dt` is the real seconds since the last call. While the game is paused, nothing is asked unrequested."""
-        talk = self.interview
         if (dt := number("dt", dt)) < 0:
             raise MisuseError(f"dt must not be negative, and is {dt}.")
         if self._closed:
             return
-        talk.tick(self._t)
+        interview = self.interview
         self._t, self._paused = self._t + dt, paused
-        talk.tick(self._t)
-        self._dialogue.set_away(self._away)
+        self._played += dt * (interview.state.place.moment == "rally" and not paused)
         self._arrange()
-        self._choose(self._inputs.update(dt))
-        playing = talk.moment == "rally" and not paused
-        self._played += dt * playing
-        self._open_for = self._open_for + dt if playing and talk.prompt else 0.0
-        if self._open_for > RALLY_QUESTION_SECONDS:
-            self.play_on()
-        self._dialogue.update(deciding=not paused or talk.facts["requested"])
+        self._inputs.update(dt)
+        interview.frame(self._t, paused=paused)
+        interview.set_visible(self._t, visible=not self._away)
         if self._report is not None:
-            self._report = research.report(talk)
+            self._report = research.report(interview)
 
     def draw(self, surface: pygame.Surface) -> None:
         panel, quiet = self._panel_for(surface.get_size()), self._quiet()
         self._arrange()
         if self._controls.dirty:
-            panel.paint(quiet, resting=self._inputs.resting, refused=self._inputs.refused)
+            panel.paint(quiet=quiet, resting=self._inputs.resting, note=self._note())
             self._badge = None
         if self._docked or not quiet:
             surface.blit(panel.image, panel.rect)
@@ -203,42 +191,33 @@ class Chatbot:
         self._closed = True
         self.interview.close(self._t)
 
-    def _choose(self, choice: Choice | None) -> None:
-        if choice:
-            choice.action()
-            self._spoke = True
-
     def _quiet(self) -> bool:
-        moment = self.interview.moment
-        if self._closed:
-            return True
-        if self.waiting:
-            return False
-        if moment == "rally" and not self._paused:
-            return True
-        if self._dialogue.phase == "over" and not self._docked:
-            return not self._spoke
-        return moment == "pause" and not (self._spoke or self._paused or self.needs_consent)
+        return self._closed or self._dialogue.is_quiet(paused=self._paused, docked=self._docked)
+
+    def _note(self) -> str:
+        """Why a press has chosen nothing yet."""
+        if typed := self._inputs.typed.replace("-", "−"):
+            return f"{typed}…  Type the next digit" + ", or press Enter" * self.has_focus
+        return "Stop pressing for a moment, then reply" * self._inputs.refused
 
     def _view(self) -> object:
-        talk, inputs, quiet = self.interview, self._inputs, self._quiet()
-        waits = not quiet and (inputs.resting, inputs.refused)
-        return self._dialogue.version, quiet, talk.moment, talk.facts["requested"], talk.can_undo, waits, self._panel
+        quiet, panel = self._quiet(), self._panel
+        details = not quiet and (self._inputs.resting, self._note(), self.interview.state.requested)
+        return self._dialogue.version, quiet, details, panel, panel and panel.page
 
     def _arrange(self) -> None:
         """Bring the buttons in line with the dialogue, before they are drawn or pressed."""
         if self._panel and self._shown != self._view():
-            turn = self._dialogue.turn * 2 + self._quiet()
-            if turn != self._turn:
+            if self._turn != (turn := (self._dialogue.turn, self._quiet(), self._panel.page)):
                 self._turn = turn
                 self._inputs.new_turn()
             self._shown = self._view()
-            self._panel.arrange(self._quiet())
+            self._panel.arrange(quiet=self._quiet())
 
     def _panel_for(self, size: tuple[int, int]) -> Panel:
         look = self._panel.look if self._panel else None
         wanted = tuple(size), self.text_scale, self.high_contrast
         if self._panel is None or look is None or (look.size, look.text_scale, look.high_contrast) != wanted:
-            look = Look(self._fonts, (size[0], size[1]), self.text_scale, self.high_contrast)
-            self._panel = Panel(look, self._dialogue, self._controls)
+            look = Look(self._fonts, (size[0], size[1]), self.text_scale, high_contrast=self.high_contrast)
+            self._panel = Panel(look, self.interview, self._controls)
         return self._panel

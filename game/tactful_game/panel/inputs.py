@@ -1,20 +1,10 @@
-"""Keys and clicks for the panel, such that nothing is answered by accident.
-
-Two waits guard the choices. In the dead time, just after they change, nothing counts. And a press that may have been
-meant for the game counts only once the player has pressed nothing for over a second with the choices in view.
-"""
+"""Keys and clicks for the panel: which are meant for it, and what they choose."""
 
 import pygame
 
-from tactful_game.panel.widgets.choices import Choice
+from tactful_agent.conversation.waits import Waits
+from tactful_game.panel.widgets.button_spec import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
-
-DEAD_SECONDS = 0.4
-DOUBLE_CLICK_SECONDS = 0.55
-STILL_SECONDS = 1.2
-FOLLOW_UP_SECONDS = 1.0  # new choices this soon after a reply go on with the same conversation
-SECOND_DIGIT_SECONDS = 1.0
-LONGEST_FRAME = 0.25  # a stalled frame does not use up a wait
 
 # By position, so that the number row works on AZERTY and the like, and so does the keypad.
 _NUMBER_KEYS = {
@@ -23,127 +13,141 @@ _NUMBER_KEYS = {
     for name in (*"0123456789", "MINUS")
 }
 _NUMBER_SIGNS = set("0123456789-")
-_NEUTRAL_KEYS = (pygame.K_LSHIFT, pygame.K_RSHIFT, pygame.K_CAPSLOCK, pygame.K_NUMLOCK)
+_SHIFT_KEYS = (pygame.K_LSHIFT, pygame.K_RSHIFT)  # some layouts need one for digits
 _ARROWS = (pygame.K_LEFT, pygame.K_RIGHT)
+_OTHER_PRESSES = (pygame.MOUSEWHEEL, pygame.JOYBUTTONDOWN, pygame.JOYHATMOTION, pygame.CONTROLLERBUTTONDOWN)
+
+Handled = tuple[bool, ButtonSpec | None]  # whether the event was the panel's, and what it chose
 
 
 class Inputs:
-    def __init__(self, controls: Controls) -> None:
-        self.shared = True  # the game may use any key, and clicks. Otherwise only the arrows are in doubt
+    """With `shared`, the game may use any key, and clicks. Without, only the arrows can be meant for either."""
+
+    def __init__(self, controls: Controls, *, shared: bool) -> None:
         self.refused = False  # a press came too soon after one for the game
+        self.typed = ""  # the start of a number
+        self._shared = shared
         self._controls = controls
+        self._waits = Waits()
         self._held: dict[int, bool] = {}  # for each key that is down, whether it went to the game
-        self._t = self._dead_until = self._still_until = self._follow_up_until = self._typed_at = 0.0
-        self._typed = ""
+        self._lone_shift = False
 
     @property
     def resting(self) -> bool:
-        """The choices should look out of reach."""
-        return self._t < self._still_until and (self.shared or self.refused)
+        """The buttons should look out of reach."""
+        return not self._waits.still and (self._shared or self.refused)
 
     def new_turn(self) -> None:
-        """The choices mean something new. A press from before, or from the next moment, must not count."""
-        self._dead_until = max(self._dead_until, self._t + DEAD_SECONDS)
-        if self._t >= self._follow_up_until:
-            self._still_until = self._t + STILL_SECONDS
+        """The buttons mean something new. A press from before, or from the next moment, must not count."""
+        self._waits.choices_changed()
         self._let_go()
 
-    def update(self, dt: float) -> Choice | None:
-        """Let time pass. Gives the choice whose number was typed, if no second digit has come."""
-        self._t += min(dt, LONGEST_FRAME)
+    def game_input(self) -> None:
+        if self._shared:
+            self._for_the_game()
+
+    def update(self, dt: float) -> None:
+        self._waits.pass_time(dt)
         if any(self._held.values()):
             self._for_the_game()
-        self.refused &= self._t < self._still_until
-        return self._choose(self._keyed(self._typed)) if self._t > self._typed_at + SECOND_DIGIT_SECONDS else None
+        self.refused &= not self._waits.still
 
-    def handle(self, event: pygame.Event, *, arrows: bool) -> tuple[bool, Choice | None]:
-        """Whether the event was meant for the panel, and what it chose. `arrows` lets left and right take the focus."""
-        if event.type == pygame.KEYDOWN and event.key in self._held:
-            return not self._held[event.key], None
-        if event.type == pygame.KEYDOWN and event.key not in _NEUTRAL_KEYS:
-            used, choice = self._key(event, arrows and not self.shared)
+    def handle(self, event: pygame.Event, *, arrows: bool) -> Handled:
+        """`arrows` lets left and right take the focus."""
+        if event.type == pygame.KEYDOWN:
+            self._lone_shift = event.key in _SHIFT_KEYS
+            if event.key in self._held or self._lone_shift:
+                return not self._held.get(event.key, True), None
+            used, button = self._key(event, arrows=arrows and not self._shared)
             self._held[event.key] = not used
             if not used:
                 self._for_the_game()
-            return used, self._choose(choice)
+            return used, self._choose(button)
         if event.type in MOUSE_EVENTS:
             return self._mouse(event)
         if event.type == pygame.KEYUP:
             self._held.pop(event.key, None)
+        if event.type in _OTHER_PRESSES or (
+            event.type == pygame.KEYUP and event.key in _SHIFT_KEYS and self._lone_shift
+        ):
+            self.game_input()
         elif event.type in (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED):
             self._held.clear()
             self.new_turn()
         return False, None
 
-    def _mouse(self, event: pygame.Event) -> tuple[bool, Choice | None]:
+    def _mouse(self, event: pygame.Event) -> Handled:
         controls = self._controls
-        choice = controls.mouse(event)
+        button = controls.mouse(event)
         used = event.type != pygame.MOUSEMOTION and bool(controls.buttons) and controls.area.collidepoint(event.pos)
         if event.type == pygame.MOUSEBUTTONDOWN:
-            if controls.pressed is None or not self._still(in_doubt=self.shared):
+            if controls.pressed is None or not self._is_meant(in_doubt=self._shared):
                 self._for_the_game()
-            elif self._t < self._dead_until:
-                self._dead_until = self._t + DOUBLE_CLICK_SECONDS
+            elif self._waits.dead:
+                self._waits.pressed_too_soon()
                 controls.pressed = None
-        return used, self._choose(choice)
+        return used, self._choose(button)
 
-    def _key(self, event: pygame.Event, arrows: bool) -> tuple[bool, Choice | None]:
+    def _key(self, event: pygame.Event, *, arrows: bool) -> Handled:
         controls, key, mod = self._controls, event.key, getattr(event, "mod", 0)
         if not controls.buttons or mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
             return False, None
         if key == pygame.K_TAB or (key in _ARROWS and (arrows or controls.focused)):
-            if not self._still(in_doubt=self.shared or (key in _ARROWS and not controls.focused)):
+            if not self._is_meant(in_doubt=self._shared or (key in _ARROWS and not controls.focused)):
                 return False, None
             self._move_focus(-1 if key == pygame.K_LEFT or (key == pygame.K_TAB and mod & pygame.KMOD_SHIFT) else 1)
             return True, None
+        if key == pygame.K_BACKSPACE and self.typed:
+            self._let_go()
+            return True, None
         if key in ENTER_KEYS and controls.focused:
-            return True, controls.focused if self._t >= self._dead_until else None
+            return True, None if self._waits.dead else controls.focused
         name = _NUMBER_KEYS.get(getattr(event, "scancode", 0)) or pygame.key.name(key).strip("[]")
-        is_number = name in _NUMBER_SIGNS
-        typed = self._typed + name if is_number else name
-        begun = [button.choice for button in controls.buttons if button.choice.key.startswith(typed)] if name else []
-        if not begun or not self._still(in_doubt=self.shared):
+        if name in _NUMBER_SIGNS:
+            return self._digit(name)
+        button = next((one for one in controls.specs if name and one.key == name and one.enabled), None)
+        if button is None or not self._is_meant(in_doubt=self._shared):
             return False, None
-        if self._t < self._dead_until:
-            if is_number:  # or the rest of a number would count as a whole one
-                self._dead_until = self._t + DEAD_SECONDS
-            return True, None
-        choice = self._keyed(typed)
-        if is_number and begun != [choice]:
-            self._typed, self._typed_at = typed, self._t
-            controls.set_focus(next((n for n, button in enumerate(controls.buttons) if button.choice is choice), None))
-            return True, None
-        return choice is not None, choice
+        return True, None if self._waits.dead else button
 
-    def _keyed(self, key: str) -> Choice | None:
-        return next(
-            (b.choice for b in self._controls.buttons if key and b.choice.key == key and b.choice.enabled), None
-        )
+    def _digit(self, sign: str) -> Handled:
+        """A number that may go on, such as 1 on a scale to 10, stays on show until Enter or its next digit."""
+        typed, specs = self.typed + sign, self._controls.specs
+        begun = [one for one in specs if one.key.startswith(typed)]
+        if not (begun or self.typed) or not self._is_meant(in_doubt=self._shared):
+            return False, None
+        self._let_go()
+        if any(one.key != typed for one in begun):
+            self.typed = typed
+            self._controls.set_focus(next((place for place, one in enumerate(specs) if one.key == typed), None))
+        elif begun and not self._waits.dead:
+            return True, begun[0]
+        return True, None
 
     def _move_focus(self, step: int) -> None:
         controls = self._controls
-        stops = [None, *(place for place, button in enumerate(controls.buttons) if button.choice.enabled)]
+        stops = [None, *(place for place, one in enumerate(controls.specs) if one.enabled)]
         at = stops.index(controls.focus) if controls.focus in stops else 0
-        self._typed = ""
+        self.typed = ""
         controls.set_focus(stops[(at + step) % len(stops)])
 
-    def _still(self, *, in_doubt: bool) -> bool:
+    def _is_meant(self, *, in_doubt: bool) -> bool:
         """Whether a press on one of the panel's controls can be taken as meant for it."""
-        too_soon = in_doubt and self._t < self._still_until
+        too_soon = in_doubt and not self._waits.still
         self.refused |= too_soon
         return not too_soon
 
-    def _choose(self, choice: Choice | None) -> Choice | None:
-        if choice is None or not choice.enabled:
+    def _choose(self, button: ButtonSpec | None) -> ButtonSpec | None:
+        if button is None or not button.enabled:
             return None
-        self._dead_until, self._follow_up_until = self._t + DOUBLE_CLICK_SECONDS, self._t + FOLLOW_UP_SECONDS
-        self._typed = ""
-        return choice
+        self._waits.chose()
+        self.typed = ""
+        return button
 
     def _for_the_game(self) -> None:
-        self._still_until, self._follow_up_until = self._t + STILL_SECONDS, 0.0
+        self._waits.pressed_for_the_game()
         self._let_go()
 
     def _let_go(self) -> None:
-        self._controls.pressed, self._typed = None, ""
+        self._controls.pressed, self.typed = None, ""
         self._controls.set_focus(None)

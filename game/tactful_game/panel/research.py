@@ -2,20 +2,21 @@
 
 import pygame
 
+from tactful_agent.conversation.state import may_ask
 from tactful_agent.interview import Interview
 from tactful_game.panel.widgets.look import Look
 
 
-def report(talk: Interview) -> str:
-    if not talk.may_ask:
+def report(interview: Interview) -> str:
+    state, policy = interview.state, interview.condition.policy
+    if not may_ask(state):
         verdict = ["Blocked: no consent, or a stop, which no rule file can change"]
-    elif talk.prompt:
-        verdict = [f"Waiting for a reply to {talk.prompt.item}"]
+    elif interview.prompt:
+        verdict = [f"Waiting for a reply to {interview.prompt.item}"]
     else:
-        verdict = [f"Blocked: {ban}" for ban in talk.obstacle.bans[:3]] if talk.obstacle else ["No rule is blocking"]
-    head = f"t={talk.now:.0f}, condition {talk.condition.name}, policy {talk.condition.policy.name}"
-    failure = [talk.failure] if talk.failure else []
-    return "\n".join([head, *talk.condition.policy.explain(talk), *verdict, *failure])
+        verdict = [f"Blocked: {ban}" for ban in state.verdict.bans[:3]] or ["No rule is blocking"]
+    head = f"t={state.now:.0f}, condition {interview.condition.name}, policy {policy.name}"
+    return "\n".join([head, *policy.explain(policy.observe(state)), *verdict, *filter(None, [interview.failure])])
 
 
 def draw_report(surface: pygame.Surface, look: Look, words: str) -> None:

@@ -9,7 +9,7 @@ from pygame_gui import UIManager
 from pygame_gui.core import UIElement
 from pygame_gui.core.utility import get_default_manager, set_default_manager
 
-from tactful_game.panel.widgets.choices import Choice
+from tactful_game.panel.widgets.button_spec import ButtonSpec
 from tactful_game.panel.widgets.look import Look
 
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
@@ -17,9 +17,9 @@ ENTER_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER)
 
 
 class Button(UIElement):
-    def __init__(self, controls: "Controls", choice: Choice, rect: pygame.Rect) -> None:
+    def __init__(self, controls: "Controls", spec: ButtonSpec, rect: pygame.Rect) -> None:
         super().__init__(rect, controls, None, starting_height=1, layer_thickness=1)
-        self.choice = choice
+        self.spec = spec
         self._controls = controls
 
     def process_event(self, event: pygame.Event) -> bool:
@@ -28,9 +28,9 @@ class Button(UIElement):
         if not self.hover_point(*controls.calculate_scaled_mouse_position(event.pos)):
             return False
         if event.type == pygame.MOUSEBUTTONDOWN:
-            controls.pressed = self.choice
-        elif controls.pressed == self.choice:
-            controls.clicked = self.choice
+            controls.pressed = self.spec
+        elif controls.pressed == self.spec:
+            controls.clicked = self.spec
         return True
 
 
@@ -46,8 +46,8 @@ class Controls(UIManager):
         i18n.load_path[:] = paths
         self.buttons: list[Button] = []
         self.focus: int | None = None
-        self.pressed: Choice | None = None
-        self.clicked: Choice | None = None
+        self.pressed: ButtonSpec | None = None
+        self.clicked: ButtonSpec | None = None
         self.dirty = True
         self._hovered: Button | None = None
         self._image = lru_cache(maxsize=80)(button_image)
@@ -55,18 +55,18 @@ class Controls(UIManager):
     def calculate_scaled_mouse_position(self, position: tuple[int, int]) -> tuple[int, int]:
         return position[0] - self.area.x, position[1] - self.area.y
 
-    def arrange(self, area: pygame.Rect, placed: Iterable[tuple[Choice, pygame.Rect]]) -> None:
+    def arrange(self, area: pygame.Rect, placed: Iterable[tuple[ButtonSpec, pygame.Rect]]) -> None:
         """Replace the buttons. Their rectangles count from the area's corner."""
         for button in self.buttons:
             button.kill()  # type: ignore[no-untyped-call]
         if area != self.area:
             self.area = area
             self.set_window_resolution(area.size)
-        self.buttons = [Button(self, choice, rect) for choice, rect in placed]
+        self.buttons = [Button(self, spec, rect) for spec, rect in placed]
         self.dirty = True
 
-    def mouse(self, event: pygame.Event) -> Choice | None:
-        """The choice, if any, that this mouse event completes a click on."""
+    def mouse(self, event: pygame.Event) -> ButtonSpec | None:
+        """The spec, if any, that this mouse event completes a click on."""
         self.clicked = None
         if event.type == pygame.MOUSEMOTION:
             hovered = self._button_at(event.pos)
@@ -83,32 +83,36 @@ class Controls(UIManager):
         self.focus = focus
 
     @property
-    def focused(self) -> Choice | None:
-        return self.buttons[self.focus].choice if self.focus is not None and self.focus < len(self.buttons) else None
+    def specs(self) -> list[ButtonSpec]:
+        return [button.spec for button in self.buttons]
 
-    def paint(self, surface: pygame.Surface, look: Look, show_focus: bool = True, resting: bool = False) -> None:
+    @property
+    def focused(self) -> ButtonSpec | None:
+        return self.buttons[self.focus].spec if self.focus is not None and self.focus < len(self.buttons) else None
+
+    def paint(self, surface: pygame.Surface, look: Look, *, show_focus: bool = True, resting: bool = False) -> None:
         self.update(0)
         for place, button in enumerate(self.buttons):
             focused = show_focus and place == self.focus
-            button.image = self._image(look, *_face(button.choice, resting), button.rect.size, button.hovered, focused)
+            button.image = self._image(look, *_face(button.spec, resting), button.rect.size, button.hovered, focused)
         self.ui_group.update_visibility()
         self.draw_ui(surface)
         self.dirty = False
 
-    def prepare(self, look: Look, placed: Iterable[tuple[Choice, pygame.Rect]]) -> None:
+    def prepare(self, look: Look, placed: Iterable[tuple[ButtonSpec, pygame.Rect]]) -> None:
         """Draw buttons ahead of need, so that the frame which first shows them is a quick one."""
-        for choice, rect in placed:
+        for spec, rect in placed:
             for resting in (False, True):
-                self._image(look, *_face(choice, resting), rect.size, False, False)
+                self._image(look, *_face(spec, resting), rect.size, False, False)
 
     def _button_at(self, position: tuple[int, int]) -> Button | None:
         point = self.calculate_scaled_mouse_position(position)
         return next((button for button in self.buttons if button.rect.collidepoint(point)), None)
 
 
-def _face(choice: Choice, resting: bool) -> tuple[str, str, bool, bool]:
-    enabled = choice.enabled and not resting
-    return choice.label, choice.key.replace("-", "−") * choice.shows_key, choice.primary and enabled, enabled
+def _face(spec: ButtonSpec, resting: bool) -> tuple[str, str, bool, bool]:
+    enabled = spec.enabled and not resting
+    return spec.label, spec.key.replace("-", "−") * spec.shows_key, spec.primary and enabled, enabled
 
 
 def button_image(

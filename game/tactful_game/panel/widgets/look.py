@@ -42,7 +42,7 @@ class Look:
     """Everything is drawn at the window's real size, so text stays sharp. Lengths are given as at 1280 × 720."""
 
     def __init__(
-        self, fonts: Fonts, size: tuple[int, int], text_scale: float = 1.0, high_contrast: bool = False
+        self, fonts: Fonts, size: tuple[int, int], text_scale: float = 1.0, *, high_contrast: bool = False
     ) -> None:
         self.fonts = fonts
         self.size = size
