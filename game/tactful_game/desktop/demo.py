@@ -7,8 +7,7 @@ import pygame
 
 from tactful_agent.simulation.players import Opinions, load_players
 from tactful_game.desktop.app import App
-from tactful_game.desktop.scenes.result import Result
-from tactful_game.desktop.scenes.start import Start
+from tactful_game.desktop.scenes.menus import Result, Start
 
 Script = Generator[str | None, None, None]  # a frame at a time, with the name of any key that is pressed in it
 READING_SECONDS = 1.5
@@ -19,10 +18,10 @@ class Demo:
 
     def __init__(self, app: App) -> None:
         self._app = app
-        self._talk = app.chatbot.interview
-        self._rng = Random(app.rng.getrandbits(32))
+        self._interview = app.context.chatbot.interview
+        self._rng = Random(app.context.rng.getrandbits(32))
         self._player = load_players().draw(self._rng)
-        self._opinions = Opinions(self._talk.study.instrument.scale, self._rng)
+        self._opinions = Opinions(self._interview.study.instrument.scale, self._rng)
         self._script = self._play()
 
     def events(self) -> Iterator[pygame.Event]:
@@ -31,48 +30,49 @@ class Demo:
 
     def _play(self) -> Script:
         app = self._app
-        while app.chatbot.needs_consent:
+        while app.context.chatbot.needs_consent:
             yield from self._sleep(READING_SECONDS)
-            yield "r" if "Read on" in app.chatbot.buttons else "y"
+            yield "r" if "Read on" in app.context.chatbot.buttons else "y"
         while True:
             scene = app.scene
-            if isinstance(scene, Result) and scene.final:
+            if app.context.flow.stretch.final:
                 yield from self._sleep(READING_SECONDS)
                 yield "m"
                 yield from self._rest()
-                app.quit()
+                app.running = False
             elif isinstance(scene, Start | Result):
                 yield from self._rest()
                 yield "return"
-            elif self._talk.prompt:
+            elif self._interview.prompt:
                 yield from self._reply()
             yield None
 
     def _rest(self) -> Script:
         while True:
-            ends = self._talk.now + self._rng.uniform(*self._player.menu_seconds)
-            while self._talk.now < ends and not self._talk.prompt:
+            ends = self._interview.now + self._rng.uniform(*self._player.menu_seconds)
+            while self._interview.now < ends and not self._interview.prompt:
                 yield None
-            if not self._talk.prompt:
+            if not self._interview.prompt:
                 return
             yield from self._reply()
 
     def _reply(self) -> Script:
-        talk, scale = self._talk, self._talk.study.instrument.scale
-        prompt, item = talk.prompt, talk.item
-        assert prompt and item
+        interview, scale = self._interview, self._interview.study.instrument.scale
+        showing = interview.state.showing
+        assert showing
+        prompt, item = showing.prompt, showing.entry.item
         outcome, seconds = self._player.reply(prompt, self._rng)
         yield from self._sleep(seconds)
-        if talk.prompt is not prompt:
+        if interview.prompt is not prompt:
             return
         if outcome == "valid":
             yield from [*["tab"] * (scale.values.index(self._opinions.of(item)) + 1), "return"]
-        elif outcome == "ignored" or (outcome == "skipped" and not talk.skip_offered):
-            self._app.chatbot.play_on()
+        elif outcome == "ignored" or (outcome == "skipped" and not showing.skip_offered):
+            self._app.context.chatbot.play_on()
         else:
             yield "x" if outcome == "skipped" else "n"
 
     def _sleep(self, seconds: float) -> Script:
-        ends = self._talk.now + seconds
-        while self._talk.now < ends:
+        ends = self._interview.now + seconds
+        while self._interview.now < ends:
             yield None

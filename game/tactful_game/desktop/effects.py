@@ -27,14 +27,14 @@ class Effects:
         self.cheer = {True: 0.0, False: 0.0}  # of their scores
         self._rng = Random(0)
 
-    def hit(self, x: float, y: float, by_player: bool) -> None:
+    def hit(self, x: float, y: float, *, by_player: bool) -> None:
         self.flash[by_player] = 1.0
-        self._burst(x, y, by_player, count=12, speed=260, spread=1.1)
+        self._burst(x, y, by_player=by_player, count=12, speed=260, spread=1.1)
 
-    def point(self, x: float, y: float, by_player: bool) -> None:
+    def point(self, x: float, y: float, *, by_player: bool) -> None:
         self.cheer[by_player] = 1.0
         self.trail.clear()
-        self._burst(x, y, by_player, count=46, speed=430, spread=3.1)
+        self._burst(x, y, by_player=by_player, count=46, speed=430, spread=3.1)
 
     def update(self, dt: float) -> None:
         for fading in (self.flash, self.cheer):
@@ -46,7 +46,7 @@ class Effects:
             spark.life -= dt / SPARK_SECONDS
         self.sparks = [spark for spark in self.sparks if spark.life > 0]
 
-    def _burst(self, x: float, y: float, by_player: bool, count: int, speed: float, spread: float) -> None:
+    def _burst(self, x: float, y: float, *, by_player: bool, count: int, speed: float, spread: float) -> None:
         for _ in range(count):
             angle, pace = self._rng.uniform(-spread, spread), speed * self._rng.uniform(0.3, 1.4)
             vx = pace * cos(angle) * (1 if by_player else -1)

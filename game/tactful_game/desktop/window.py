@@ -6,8 +6,9 @@ import time
 
 import pygame
 
-from tactful_game.desktop.app import App, Launch
+from tactful_game.desktop.app import App
 from tactful_game.desktop.demo import Demo
+from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.settings import save_settings
 from tactful_game.panel.face import face
 from tactful_game.panel.glyphs import glyph_problems
@@ -52,9 +53,9 @@ def run(launch: Launch) -> None:
             last = now
             clock.tick(FRAME_RATE)
     finally:
-        failure = app.close()
+        failure = app.context.close()
         pygame.quit()
     if failure:
         raise TactfulError(failure)
-    if app.settings != launch.settings and not launch.in_study:
-        save_settings(app.settings)
+    if app.context.settings != launch.settings and not launch.in_study:
+        save_settings(app.context.settings)

@@ -1,19 +1,19 @@
 """What every scene does."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 import pygame
 
-if TYPE_CHECKING:
-    from tactful_game.desktop.app import App
+from tactful_game.desktop.context import Context
 
 
 class Scene(ABC):
+    """`handle` and `update` give the name of the way on, such as "pause" or "back", or None to stay."""
+
     pauses_chatbot = False
 
-    def __init__(self, app: "App") -> None:
-        self.app = app
+    def __init__(self, context: Context) -> None:
+        self.context = context
 
     @property
     def changed(self) -> bool:
@@ -25,10 +25,10 @@ class Scene(ABC):
         """Place the buttons. It is called on entering the scene, and when the look changes."""
 
     @abstractmethod
-    def handle(self, event: pygame.Event) -> None: ...
+    def handle(self, event: pygame.Event) -> str | None: ...
 
     @abstractmethod
-    def update(self, dt: float) -> None: ...
+    def update(self, dt: float) -> str | None: ...
 
     @abstractmethod
     def draw(self, surface: pygame.Surface) -> None: ...

@@ -1,32 +1,35 @@
 """A card with words on the left and buttons on the right."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 
+from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
-from tactful_game.panel.widgets.choices import Choice
+from tactful_game.panel.widgets.button_spec import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS
 from tactful_game.panel.widgets.shapes import split
 
-if TYPE_CHECKING:
-    from tactful_game.desktop.app import App
-
 
 class Words(NamedTuple):
+    """`kicker` is the small line above the title."""
+
     kicker: str
     title: str
     body: str
 
 
-class Menu(Scene):
+class Card(Scene):
+    """A menu. Unless `press` says otherwise, a button's id is the way on."""
+
     columns = 1
+    escape: str | None = None  # the way that Esc takes
     dead_seconds = 0.0  # so that a key meant for the game presses no button
 
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
         self._age = 0.0
         self._shown: object = None
 
@@ -34,48 +37,47 @@ class Menu(Scene):
     def words(self) -> Words: ...
 
     @abstractmethod
-    def choices(self) -> list[Choice]: ...
+    def buttons(self) -> list[ButtonSpec]: ...
 
-    def escape(self) -> None:
-        """What Esc does."""
+    def press(self, name: str) -> str | None:
+        return name
 
     @property
     def changed(self) -> bool:
-        return self.app.controls.dirty
+        return self.context.controls.dirty
 
     def arrange(self) -> None:
-        look, stage, choices = self.app.look, self.app.stage, self.choices()
+        look, stage, buttons = self.context.look, self.context.stage, self.buttons()
         size = min(look.room(900), stage.w - look.px(40)), min(look.room(290), stage.h - look.px(28))
         self._card = pygame.Rect((0, 0), size).move_to(center=stage.center)
         inner = self._card.inflate(-look.px(64), -look.px(40))
-        self._text, buttons = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
-        rows = -(-len(choices) // self.columns)
-        buttons = buttons.move_to(height=min(buttons.h, rows * look.room(58))).move_to(centery=inner.centery)
+        self._text, side = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
+        rows = -(-len(buttons) // self.columns)
+        side = side.move_to(height=min(side.h, rows * look.room(58))).move_to(centery=inner.centery)
         cells = [
             cell
-            for column in split(buttons, [1] * self.columns, look.px(4))
+            for column in split(side, [1] * self.columns, look.px(4))
             for cell in split(column, [1] * rows, look.px(2), down=True)
         ]
-        self.app.controls.arrange(stage, zip(choices, cells, strict=False))
+        self.context.controls.arrange(stage, zip(buttons, cells, strict=False))
         self._shown = self._view()
 
-    def handle(self, event: pygame.Event) -> None:
-        controls, choice = self.app.controls, None
+    def handle(self, event: pygame.Event) -> str | None:
+        controls, button = self.context.controls, None
         if self._age < self.dead_seconds:
-            return
+            return None
         if event.type in MOUSE_EVENTS:
-            choice = controls.mouse(event)
+            button = controls.mouse(event)
         elif event.type == pygame.KEYDOWN:
             if event.key in UP_KEYS + DOWN_KEYS:
                 controls.set_focus(
                     ((controls.focus or 0) + (1 if event.key in DOWN_KEYS else -1)) % len(controls.buttons)
                 )
             elif event.key in (*ENTER_KEYS, pygame.K_SPACE):
-                choice = controls.focused
+                button = controls.focused
             elif event.key == pygame.K_ESCAPE:
-                self.escape()
-        if choice and choice.enabled:
-            choice.action()
+                return self.escape
+        return self.press(button.id) if button and button.enabled else None
 
     def update(self, dt: float) -> None:
         self._age += dt
@@ -83,8 +85,8 @@ class Menu(Scene):
             self.arrange()
 
     def draw(self, surface: pygame.Surface) -> None:
-        look, colours, words = self.app.look, self.app.look.colours, self.words()
-        surface.blit(self.app.court.landscape)
+        look, colours, words = self.context.look, self.context.look.colours, self.words()
+        surface.blit(self.context.court.landscape)
         surface.blit(look.box(self._card.size, look.px(22), colours.card, colours.edge, look.px(1.5)), self._card)
         width, height = self._text.size
         kicker = look.block(words.kicker.upper(), 14, (width, height // 6), True)
@@ -95,7 +97,10 @@ class Menu(Scene):
         for block, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
             block.draw(surface, pygame.Rect(self._text.x, y, width, block.height), colour, "left")
             y += block.height + gap
-        self.app.controls.paint(surface, look, show_focus=not self.app.chat_has_focus)
+        self.context.controls.paint(surface, look, show_focus=not self._chat_has_focus())
+
+    def _chat_has_focus(self) -> bool:
+        return self.context.signed_in is not None and self.context.signed_in.has_focus
 
     def _view(self) -> object:
-        return self.words(), self.choices(), self.app.chat_has_focus
+        return self.words(), self.buttons(), self._chat_has_focus()

@@ -1,0 +1,129 @@
+"""What all scenes share: the playthrough under way, the settings, and the means to draw and sound."""
+
+from collections.abc import Iterable
+from random import Random
+
+import pygame
+
+from tactful_game.desktop.audio import Audio
+from tactful_game.desktop.court import Court
+from tactful_game.desktop.launch import Launch
+from tactful_game.desktop.settings import OPTIONS, TEXT_SIZES, VOLUMES, Settings
+from tactful_game.desktop.steering import Steering
+from tactful_game.overlay import Chatbot
+from tactful_game.panel.widgets.controls import Controls
+from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.panel.widgets.look import Look
+from tactful_game.pong.flow import Flow
+from tactful_game.pong.physics import TACTFUL
+
+
+class Context:
+    """`stage` is the part of the window that the chat panel leaves to the scenes."""
+
+    def __init__(self, launch: Launch) -> None:
+        self.launch, self.settings = launch, launch.settings
+        self.rng = Random(launch.seed)
+        self._fonts = Fonts()
+        self.audio, self.steering, self.controls = Audio(), Steering(), Controls()
+        self.flow = Flow(TACTFUL, self.rng)
+        self.signed_in: Chatbot | None = None
+        self._courts: dict[int, Court] = {}
+        self._laid_out_for: object = None
+        self._windowed_size = self.surface.get_size()
+        self._failures: list[str] = []
+        self._apply_settings(Settings())
+
+    @property
+    def surface(self) -> pygame.Surface:
+        surface = pygame.display.get_surface()
+        assert surface
+        return surface
+
+    @property
+    def chatbot(self) -> Chatbot:
+        assert self.signed_in, "there is no playthrough before signing in"
+        return self.signed_in
+
+    @property
+    def court(self) -> Court:
+        return self._court(self.flow.level)
+
+    def begin(self, participant: str | None) -> None:
+        """Start a playthrough."""
+        launch = self.launch
+        self.close()
+        self.signed_in = Chatbot(
+            launch.study,
+            participant=participant or ("demo-1" if launch.demo else None),
+            data=launch.folder,
+            seed=self.rng.getrandbits(32),
+            pilot=launch.pilot,
+            simulated=launch.demo,
+            docked=True,
+            researcher_view=launch.demo or not launch.in_study,
+            shares_controls=False,
+        )
+        self._note_settings(OPTIONS)
+        self.flow = Flow(TACTFUL, self.rng)
+        self.lay_out()
+        for level in range(1, len(TACTFUL.levels) + 1):
+            self._court(level)  # now, so that no frame in the game has to
+
+    def go_on(self) -> None:
+        """Begin the playthrough's next stretch, and tell the chatbot."""
+        if stretch := self.flow.go_on():
+            self.chatbot.tell(
+                stretch.moment,
+                progress=stretch.progress,
+                level=stretch.level,
+                score=stretch.score,
+                opponent_score=stretch.opponent_score,
+                final=stretch.final,
+            )
+            if stretch.won is not None:
+                self.chatbot.level_ended(stretch.won)
+
+    def change_setting(self, name: str) -> None:
+        before, self.settings = self.settings, self.settings.with_next(name)
+        self._note_settings([name])
+        self._apply_settings(before)
+        self.audio.play("hit")
+
+    def close(self) -> str | None:
+        """End the playthrough, and give the reason if it, or an earlier one, could not be saved or erased."""
+        if self.signed_in:
+            self.signed_in.close()
+            self._failures += filter(None, [self.signed_in.interview.failure])
+        return "\n".join(self._failures) or None
+
+    def lay_out(self) -> bool:
+        """Follow the window's size and the settings, and say whether they changed."""
+        size, settings, chatbot = self.surface.get_size(), self.settings, self.signed_in
+        text_scale, contrast = TEXT_SIZES[settings.text_size], settings.high_contrast
+        if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot)):
+            return False
+        self._laid_out_for, self._courts = wanted, {}
+        self.look = Look(self._fonts, size, text_scale, high_contrast=contrast)
+        self.stage = pygame.Rect((0, 0), size)
+        if chatbot:
+            chatbot.text_scale, chatbot.high_contrast = text_scale, contrast
+            self.stage.h = max(1, chatbot.rect(size).top)
+        return True
+
+    def _court(self, level: int) -> Court:
+        if level not in self._courts:
+            self._courts[level] = Court(self.look, self.stage, level, TACTFUL.levels[level - 1])
+        return self._courts[level]
+
+    def _note_settings(self, names: Iterable[str]) -> None:
+        interview = self.chatbot.interview
+        interview.note_settings(interview.now, **{name: self.settings.word(name) for name in names})
+
+    def _apply_settings(self, before: Settings) -> None:
+        self.audio.volume = VOLUMES[self.settings.volume]
+        if self.settings.fullscreen and not before.fullscreen:
+            self._windowed_size = self.surface.get_size()
+            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+        elif before.fullscreen and not self.settings.fullscreen:
+            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)

@@ -1,0 +1,20 @@
+"""What the command line asked of the window."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tactful_agent.study import Study
+from tactful_game.desktop.settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Launch:
+    study: Study
+    folder: Path
+    in_study: bool = False  # the study is a researcher's, not the default one
+    participant: str | None = None
+    reused: bool = False  # the folder has that ID already
+    pilot: bool = False
+    demo: bool = False
+    seed: int | None = None
+    settings: Settings = field(default_factory=Settings)
