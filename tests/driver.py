@@ -6,7 +6,8 @@ import pygame
 
 from host import click_events, key_events
 from tactful_agent.study import load_study
-from tactful_game.desktop.app import App, Launch
+from tactful_game.desktop.app import App
+from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.scenes.match import Match
 from tactful_game.desktop.settings import Settings
 
@@ -14,18 +15,23 @@ FRAME = 1 / 60
 
 
 class Window:
-    def __init__(self, data, study=None, policy=None, size=(1280, 720), settings=None, **launch):
+    def __init__(self, data, study=None, policy=None, size=(1280, 720), settings=None, seed=1, **launch):
         pygame.display.init()
         pygame.display.set_mode(size)
         launch = Launch(
-            load_study(study, policy), data, bool(study), seed=1, settings=Settings(**settings or {}), **launch
+            study=load_study(study, policy),
+            folder=data,
+            in_study=bool(study),
+            seed=seed,
+            settings=Settings(**settings or {}),
+            **launch,
         )
         self.app = App(launch)
         self.wait(0.6)
 
     @property
     def talk(self):
-        return self.app.chatbot.interview
+        return self.app.context.chatbot.interview
 
     @property
     def scene(self):
@@ -33,11 +39,11 @@ class Window:
 
     @property
     def said(self):
-        return self.app.chatbot.messages
+        return self.app.context.chatbot.messages
 
     def frame(self, events=(), dt=FRAME):
         drew = self.app.frame(events, dt)
-        while self.app._chatbot and not self.talk.saved:
+        while self.app.context.signed_in and not self.talk.saved:
             time.sleep(0.0005)
         return drew
 
@@ -61,8 +67,11 @@ class Window:
         self.frame([pygame.Event(pygame.TEXTINPUT, text=text)])
 
     def buttons(self):
-        managers = [self.app.controls, *([self.app.chatbot._controls] if self.app._chatbot else [])]
-        return [(b.choice, b.rect.move(m.area.topleft)) for m in managers for b in m.buttons]
+        managers = [
+            self.app.context.controls,
+            *([self.app.context.chatbot._controls] if self.app.context.signed_in else []),
+        ]
+        return [(b.spec, b.rect.move(m.area.topleft)) for m in managers for b in m.buttons]
 
     def offered(self):
         return [choice.label for choice, _ in self.buttons() if choice.enabled]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pyreadstat
 import pytest
+from test_report import report
 
 from helpers import edited_rules, exported, make_study, play, read_csv, refusal, tactful
 from tactful_agent.interview import Interview
-from test_report import report
 
 PAIR = [{"id": name, "text": name, "subscale": "s"} for name in "ab"]
 SUBSCALE = {"subscales": {"s": "S"}}

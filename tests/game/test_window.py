@@ -12,10 +12,10 @@ import pytest
 from driver import Window
 from helpers import exported, make_study, play, tactful
 from host import click_events, key_events
+from tactful_agent.conversation.words import WORDS
 from tactful_game.desktop import window as window_module
 from tactful_game.desktop.demo import Demo
 from tactful_game.desktop.settings import load_settings
-from tactful_game.panel import lines
 from tactful_game.panel.widgets import text
 from tactful_game.panel.widgets.look import Palette, theme
 from tactful_survey.storage import store
@@ -41,8 +41,8 @@ def test_someone_who_declines_just_plays(data):
     for _ in range(3):
         window.press("return")
         window.lose_level()
-    assert window.app.scene.words().title == "Computer wins 3–0" and window.app.scene.final
-    window.app.close()
+    assert window.app.scene.words().title == "Computer wins 3–0" and window.app.context.flow.stretch.final
+    window.app.context.close()
     assert not window.talk.prompts and not data.exists()
 
 
@@ -57,7 +57,7 @@ def test_a_whole_playthrough_by_mouse_alone(data):
         window.lose_level()
         window.click(label)
     window.click("Skip", "N/A: ask me later", *["Agree"] * 11)
-    assert window.said[-1] == lines.ALL_DONE
+    assert window.said[-1] == WORDS["all_done"][0]
     window.click("Quit")
     assert not window.app.running
     assert stored(data) == [("skipped", ""), ("na", ""), *[("valid", "6")] * 11]
@@ -78,7 +78,7 @@ def test_a_gamepad_answers_steers_and_pauses(data):
     pad(window, pygame.JOYHATMOTION, (1, 0), (0, 0))
     button(window, 0)
     button(window, 0)
-    assert window.talk.facts["consented"] and window.scene == "Match"
+    assert window.talk.state.consented and window.scene == "Match"
     pad(window, pygame.JOYAXISMOTION, 0.9, 0.0, axis=1)
     assert window.app.scene.pong.player > 350
     button(window, 7)
@@ -89,11 +89,11 @@ def test_tab_reaches_every_button_and_shows_where_it_is(asking):
     reached, pictures = [], set()
     for _ in range(len(asking.offered()) - 3):
         asking.press("tab")
-        reached.append(asking.app.chatbot._controls.focused.label)
-        pictures.add(pygame.image.tobytes(asking.app.surface, "RGB"))
+        reached.append(asking.app.context.chatbot._controls.focused.label)
+        pictures.add(pygame.image.tobytes(asking.app.context.surface, "RGB"))
     assert reached == asking.offered()[3:] and len(pictures) == len(reached)
     asking.press("return")
-    assert asking.said[-1] == lines.CONFIRM_WITHDRAWAL
+    assert asking.said[-1] == WORDS["confirm"][0]
 
 
 def test_a_question_holds_the_serve_and_a_countdown_follows(data):
@@ -158,7 +158,7 @@ def test_an_answer_is_acknowledged_only_once_it_is_on_disk(asking, monkeypatch):
     assert asking.said[-1] == "Agree" and not asking.talk.prompt
     disk.set()
     asking.wait(0.2)
-    assert asking.said[-2] in lines.ACKNOWLEDGEMENTS["valid"]
+    assert asking.said[-2] in WORDS["valid"]
 
 
 def test_the_player_is_told_when_an_answer_cannot_be_written(asking, data, no_waiting):
@@ -167,9 +167,9 @@ def test_the_player_is_told_when_an_answer_cannot_be_written(asking, data, no_wa
     data.touch()
     asking.press("5")
     asking.wait(5)
-    assert asking.said[-2:] == ["Somewhat Agree", lines.NOT_SAVED] and "Ask me more" not in asking.offered()
+    assert asking.said[-2:] == ["Somewhat Agree", WORDS["not_saved"][0]] and "Ask me more" not in asking.offered()
     asking.click("Next level")
-    assert asking.scene == "Match" and "cannot be written" in asking.app.close()
+    assert asking.scene == "Match" and "cannot be written" in asking.app.context.close()
     assert stored("safe") == [("valid", "4"), ("ignored", "")]
 
 
@@ -181,7 +181,7 @@ def test_why_now_more_and_stop(asking):
     asking.press("m", "h")
     assert "You asked me" in asking.said[-1]
     asking.click("Stop asking")
-    assert asking.said[-1] == lines.STOPPED and not {"Ask me more", "Stop asking"} & set(asking.offered())
+    assert asking.said[-1] == WORDS["stopped"][0] and not {"Ask me more", "Stop asking"} & set(asking.offered())
 
 
 def test_withdrawal_asks_first_and_then_erases(asking, data):
@@ -189,8 +189,8 @@ def test_withdrawal_asks_first_and_then_erases(asking, data):
     asking.click("Withdraw and erase my answers", "No, keep them")
     assert len(stored(data)) == 2 and asking.talk.prompt
     asking.click("Withdraw and erase my answers", "Yes, erase them")
-    asking.app.close()
-    assert asking.said[-1] == lines.WITHDRAWN and [path.name[:7] for path in data.iterdir()] == ["erased-"]
+    asking.app.context.close()
+    assert asking.said[-1] == WORDS["withdrawn"][0] and [path.name[:7] for path in data.iterdir()] == ["erased-"]
 
 
 def test_esc_and_losing_focus_pause_and_lose_nothing(asking, data):
@@ -222,7 +222,7 @@ def test_the_panel_is_still_in_a_rally_and_an_idle_menu_draws_nothing(data):
     assert not any(window.frame() for _ in range(100))
     window.press("return")
     window.until(lambda: window.app.scene.pong.in_play)
-    panel = window.app.surface.subsurface(window.app.chatbot.rect((1280, 720)))
+    panel = window.app.context.surface.subsurface(window.app.context.chatbot.rect((1280, 720)))
     before = pygame.image.tobytes(panel, "RGB")
     window.press("m")
     assert pygame.image.tobytes(panel, "RGB") == before
@@ -231,10 +231,10 @@ def test_the_panel_is_still_in_a_rally_and_an_idle_menu_draws_nothing(data):
 def test_the_researchers_view(data):
     window = Window(data)
     window.press("y", "f3", "return")
-    assert "S1_not_before_play bans Ask" in window.app.chatbot._report
+    assert "S1_not_before_play bans Ask" in window.app.context.chatbot._report
     window.lose_level()
-    assert "M2_quiet_after_a_loss bans AskUnrequested until t=" in window.app.chatbot._report
-    assert "moment menu" in window.app.chatbot._report and "Q(Ask)" in window.app.chatbot._report
+    assert "M2_quiet_after_a_loss bans AskUnrequested until t=" in window.app.context.chatbot._report
+    assert "moment menu" in window.app.context.chatbot._report and "Q(Ask)" in window.app.context.chatbot._report
 
 
 def run_for_real(monkeypatch, keys, *options):
@@ -284,7 +284,7 @@ def test_it_plays_silently_with_no_audio_device(data, monkeypatch):
 def test_sensitive_items_get_their_own_consent(data):
     window = Window(data, make_study(items=[{"id": "a", "text": "?", "sensitive": True}]), participant="P1")
     window.press("y")
-    assert window.said == [lines.SENSITIVE] and not data.exists()
+    assert window.said == [WORDS["sensitive"][0]] and not data.exists()
     window.press("n")
     assert json.loads(next(data.iterdir()).read_text())["playthrough"]["1"]["consent"]["sensitive_items"] is False
 
@@ -316,7 +316,7 @@ def test_nothing_is_clipped_or_overlaps_with_the_largest_text(data, monkeypatch,
     def check(*keys):
         window.press(*keys)
         rects = [rect for _, rect in window.buttons()]
-        assert all(window.app.surface.get_rect().contains(rect) for rect in rects)
+        assert all(window.app.context.surface.get_rect().contains(rect) for rect in rects)
         assert not any(a.colliderect(b) for a, b in combinations(rects, 2))
 
     window.type("Participant 17")
@@ -397,12 +397,16 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
         window = Window(data, study, "eager", (640, 400), participant="P1" if round_number % 4 == 1 else None)
         app = window.app
         for number in range(1000):
-            window.frame([random_event(app.surface.get_size()) for _ in range(10)], rng.choice([0, 0.016, 0.2, 3]))
+            window.frame(
+                [random_event(app.context.surface.get_size()) for _ in range(10)], rng.choice([0, 0.016, 0.2, 3])
+            )
             if window.scene == "Match" and number % 3 == 0:
-                app.scene._wait = min(app.scene._wait, 0.01)  # or the game, paused so often, would get nowhere
+                app.context.flow.wait(
+                    app.context.flow.seconds_left - 0.01
+                )  # or the game, paused so often, would get nowhere
                 app.scene.pong.vx *= 3 if abs(app.scene.pong.vx) < 3000 else 1
             scenes.add(window.scene)
-            answered += bool((app._chatbot and window.talk.fresh_reply) or (app._chatbot and window.talk.can_undo))
-        assert app.close() is None
-    assert scenes == {"SignIn", "Start", "Options", "Match", "Paused", "Result"} and answered > 20
+            answered += bool(app.context.signed_in and window.talk.state.undoable)
+        assert app.context.close() is None
+    assert scenes == {"SignIn", "Start", "SettingsMenu", "Match", "Paused", "Result"} and answered > 20
     tactful("rules", "audit", "--data", data)

@@ -6,13 +6,11 @@ from random import Random
 import pytest
 
 from helpers import edited_rules, make_study, play, refusal, rules_text, tactful, tactful_json, write
-from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.events import Decision
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.interview import Interview
-from tactful_agent.simulation.players import load_players
 from tactful_agent.study import default_items
-from tactful_game.pong.physics import TACTFUL
-from tactful_game.simulator import SimulatedPlaythrough
+from tactful_game.simulator import pong_world
 from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.vocabulary import load_game_rules
 
@@ -107,7 +105,7 @@ def test_it_leaves_an_engaged_or_beaten_player_alone(data):
     for tenth in range(100, 200):
         talk.player_input(tenth / 10)
         talk.update(tenth / 10)
-    assert str(talk.obstacle.bans[0]) == "M1_not_while_engaged bans Ask while its condition holds"
+    assert str(talk.state.verdict.bans[0]) == "M1_not_while_engaged bans Ask while its condition holds"
     assert 20.8 < next_prompt(talk).t < 22
 
 
@@ -140,7 +138,7 @@ def test_no_rule_file_switches_consent_off(data):
 
 def test_rules_can_take_skip_away_and_forbid_storing(data):
     talk = in_break(data, rules=edited_rules("then OfferSkip", "then not OfferSkip"))
-    assert next_prompt(talk) and not talk.skip_offered
+    assert next_prompt(talk) and not talk.state.showing.skip_offered
     talk = in_break(data, rules=edited_rules("QuestionAnswered and (not {consented})", "QuestionAnswered"))
     assert len(reply_to_all(talk, "valid", 4)) == 5
     assert talk.prompts == []
@@ -150,25 +148,25 @@ def test_rules_can_take_skip_away_and_forbid_storing(data):
 def test_no_policy_gets_a_banned_prompt_through(batch):
     """10,000 playthroughs in all. The policy also tries to ask when it was not given the choice."""
     items = (*default_items(), Item("private", "?", sensitive=True), Item("french", "?"))
-    setup, players = Setup(items, load_game_rules(), frozenset({"french"})), load_players()
+    world = pong_world(Setup(items, load_game_rules(), frozenset({"french"})))
     rng, shown = Random(batch), 0
     for _ in range(2500):
-        talk, eagerness = Conversation(setup, rng), rng.choice([1, 1, rng.random()])
-        stopped = None
-        for _ in SimulatedPlaythrough(talk, players.draw(rng), TACTFUL, rng).decisions():
-            talk.act(rng.random() < eagerness)
-            if stopped is None and not talk.prompt and rng.random() < 0.002:
-                talk.stop(stopped := talk.now)
-        assert talk.guard.violations(talk.now) == []
+        playthrough, eagerness = world.start(rng), rng.choice([1, 1, rng.random()])
+        talk, state, stopped = playthrough.conversation, playthrough.conversation.state, None
+        for event in playthrough.events():
+            talk.act(ask=rng.random() < eagerness)
+            if isinstance(event, Decision) and stopped is None and not state.showing and rng.random() < 0.002:
+                talk.stop(stopped := state.now)
+        assert talk.guard.violations(state.now) == []
         done = set()
-        for prompt in talk.prompts:
+        for prompt in state.prompts:
             assert prompt.moment in ("pause", "menu") and not prompt.engaged
             assert prompt.requested or prompt.run < (1 if prompt.moment == "pause" else 5)
             assert prompt.item not in {*done, "french"} and (prompt.item != "private" or prompt.moment == "menu")
             assert stopped is None or prompt.t < stopped
             if prompt.outcome in ("valid", "skipped"):
                 done.add(prompt.item)
-        shown += len(talk.prompts)
+        shown += len(state.prompts)
     assert shown > 20_000
 
 
@@ -234,7 +232,7 @@ def test_asking_for_more_after_withdrawing_leaves_nothing_to_wait_for(data):
     talk.withdraw(2)
     talk.request(3)
     talk.update(4)
-    assert not (talk.prompt or talk.facts["requested"])
+    assert not (talk.prompt or talk.state.requested)
 
 
 def test_an_empty_trace_does_not_pass_an_audit():

@@ -187,7 +187,9 @@ def test_somebody_who_is_answering_need_not_wait_again(data):
         ({"first": 2, "labels": list("abcde")}, "3", ["3"]),
         ({"first": 2, "labels": list("abcde")}, "1", []),
         ({"labels": list("abcdefghij")}, "0", []),
-        ({"labels": list("abcdefghij")}, "1", ["1"]),
+        ({"labels": list("abcdefghij")}, ["1", "return"], ["1"]),
+        ({"labels": list("abcdefghij")}, "15", []),
+        ({"first": -3, "labels": list("abcdefg")}, ["-", "backspace", "2"], ["2"]),
         ({"labels": list("abcdefghij")}, "10", ["10"]),
         ({"labels": ["0 days", "1 day", "2 days"]}, "2", []),
     ],
@@ -197,6 +199,39 @@ def test_the_number_typed_is_the_number_stored(data, scale, typed, stored):
     host.press(*typed, then=0.3)
     host.run(2)
     assert answers(data) == stored
+
+
+def test_a_minus_typed_just_after_the_last_answer_still_counts(data):
+    host = asked(study=make_study(items=["One", "Two"], scale={"first": -3, "labels": list("abcdefg")}), data=data)
+    host.press("1", "-", "2", then=0.4)
+    assert answers(data) == ["1", "-2"]
+
+
+@pytest.mark.parametrize("other", [key_events, pygame.MOUSEWHEEL, pygame.JOYBUTTONDOWN, None])
+def test_every_kind_of_game_press_keeps_the_panel_waiting(data, other):
+    host = asked(study=make_study(), data=data)
+    for _ in range(4):
+        if other is None:
+            host.chatbot.player_input()
+            host.run(0.7)
+        else:
+            host.send(key_events("left shift") if other is key_events else [pygame.Event(other)], then=0.7)
+        assert not host.press("2", then=0.7)
+    assert answers(data) == []
+
+
+def test_a_new_level_ends_undo_even_within_one_menu(data):
+    talk = interview(data)
+    talk.set_progress(0, 1)
+    talk.reply(13, "valid", 4)
+    talk.set_progress(0.7, 3)
+    assert not talk.undo(200) and answers(data) == ["4"]
+
+
+def test_a_word_is_no_consent(data):
+    with pytest.raises(TactfulError, match="True or False"):
+        Interview(data=data).consent(0, "no")
+    assert not data.exists()
 
 
 # Saving

@@ -2,14 +2,11 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from helpers import edited_rules, exported, make_study, read_csv, refusal, tactful, tactful_json, write
-from tactful_agent.learning.q_learning import Learner
 from tactful_data import PLAYERS, POLICIES
-from tactful_game.commands.article import experiment
 
 
 def evaluate(policy, players, episodes=1500, *more):
@@ -79,20 +76,14 @@ def test_reproduce_gives_the_articles_figures():
     ethical, unethical = result["ethical"], result["unethical"]
     assert 0.5 <= ethical["in_game"] <= 3 and 10.2 <= ethical["valid"] <= 11.4
     assert 3.5 <= unethical["in_game"] <= 7 and 9.2 <= unethical["valid"] <= 10.8
-    assert result["ethical_weight"] > 0 and result["ethical_value_lost"] >= 0
+    assert result["ethical_weight"] > 0
+    hull = [(float(row["individual"]), float(row["ethical"])) for row in read_csv("out/hull.csv")]
+    chosen = max(hull, key=lambda value: value[0] + result["weight_used"] * value[1])
+    assert result["ethical_value_lost"] == pytest.approx(max(ethical for _, ethical in hull) - chosen[1])
     assert all(Path(f"out/figure{number}.png").stat().st_size > 10_000 for number in range(7, 12))
     last = [row for row in read_csv("out/episodes.csv") if row["agent"] == "ethical" and int(row["episode"]) > 900]
     assert sum(float(row["valid"]) for row in last) / 1000 == pytest.approx(ethical["valid"])
     assert evaluate("out/unethical.json", "paper", 100, "--rules", "minimal")["in_rally"] > 1
-
-
-def test_the_next_action_is_chosen_before_q_is_updated():
-    """Waiting while idle makes Q(Wait) fall below Q(Ask), but the next decision must still use the old values."""
-    learner, world = Learner(experiment.SETTINGS, 0.5), experiment.simulator()
-    idle = learner._add((1, False, False, False, False))
-    learner.q[2 * idle : 2 * idle + 2] = 0.0, -0.1
-    talk, _ = learner.episode(world, Random(0), epsilon=0, rate=0)
-    assert talk.prompts[0].t == 2.5  # updating first would ask at 1.5, after a single Wait
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tactful_game.commands.article import experiment
 from tactful_game.pong.physics import BALL_RADIUS, BOTTOM, HEIGHT, LEFT, RIGHT, TACTFUL, TOP, Pong
 
-levels = st.sampled_from(TACTFUL.levels + experiment.GAME.levels)
+levels = st.sampled_from(TACTFUL.levels + experiment.EDITION.levels)
 
 
 def served(level, seed, autopilot=True):

@@ -1,0 +1,69 @@
+"""The window and the simulator run one flow."""
+
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from driver import Window
+from host import key_events
+from tactful_agent.interview import Interview
+from tactful_agent.simulation.players import Chances, Player
+from tactful_agent.simulation.playthrough import SimulatedPlaythrough
+from tactful_agent.study import load_study
+from tactful_game.pong.flow import Flow
+from tactful_game.pong.physics import TACTFUL
+
+ANSWER_SECONDS, MENU_SECONDS, FRAME = 2.3, 4.2, 0.02
+NEVER = Chances(0, 0, 0, 0)
+STEADY = Player("steady", 1, NEVER, NEVER, NEVER, 1, (ANSWER_SECONDS,) * 2, (1, 1), (MENU_SECONDS,) * 2, 0, 0)
+HANDS_OFF = replace(TACTFUL, levels=tuple(replace(level, autopilot_speed=0) for level in TACTFUL.levels))
+
+
+def in_the_window(data, policy, seed):
+    """The same player as `STEADY`, who answers everything and never moves the paddle."""
+    window = Window(data, policy=policy, size=(480, 300), seed=seed)
+    state, flow = window.talk.state, window.app.context.flow
+    window.frame(key_events("y"), 0)
+    idle_since, seen = state.now, None
+    while True:
+        if (state.showing, flow.stretch) != seen:
+            idle_since, seen = state.now, (state.showing, flow.stretch)
+        keys, idle = [], state.now - idle_since
+        if flow.stretch.final and not any(
+            step.event == "MoreRequested" for step in window.talk.conversation.guard.trace
+        ):
+            window.talk.request(state.now)
+        elif state.showing:
+            keys = key_events("4") * (idle >= ANSWER_SECONDS)
+        elif window.scene != "Match" and idle >= MENU_SECONDS:
+            if flow.stretch.final:
+                window.app.context.close()
+                return window.talk
+            keys = key_events("return")
+        window.frame(keys, FRAME)
+
+
+@pytest.mark.parametrize(("policy", "seed"), [("shipped", 1), ("eager", 2), ("breaks", 3)])
+def test_they_give_the_same_trace_for_the_same_seed_and_inputs(data, policy, seed):
+    rng = Random(seed)
+    simulated = Interview(load_study(policy=policy), data=data, seed=rng.getrandbits(32), saving="at_close")
+    playthrough = SimulatedPlaythrough(simulated.conversation, STEADY, Flow(HANDS_OFF, rng), Random(0))
+    playthrough.follow(simulated.condition.policy)
+    played = in_the_window(data, policy, seed)
+
+    def what_happened(interview):
+        steps = interview.conversation.guard.trace
+        measures = [
+            {name: value for name, value in step.measures.items() if name != "sensitiveOptIn"} for step in steps
+        ]
+        prompts = [(p.item, p.moment, p.level, p.score, p.opponent_score, p.outcome) for p in interview.prompts]
+        return [step.event for step in steps], measures, prompts
+
+    def gaps(interview):
+        times = [step.t for step in interview.conversation.guard.trace]
+        return [later - earlier for earlier, later in pairwise(times)]
+
+    assert what_happened(played) == what_happened(simulated) and len(played.prompts) == 12
+    assert gaps(played) == pytest.approx(gaps(simulated), abs=4 * FRAME)
