@@ -38,7 +38,8 @@ def test_a_page(page, monkeypatch):
             exec(code, {})
         elif language in ("toml", "sleec"):
             path = write(code.split()[1], code)
-            assert "[[item]]" not in code or load_instrument(path)
+            if "[[item]]" in code:
+                assert len(load_instrument(path).item) == code.count("[[item]]")
         for line in re.findall(r"^tactful (.*)", code, re.M):
             words = shlex.split(line, comments=True)
             brief = {"train": ["--episodes", 1], "evaluate": ["--episodes", 5], "reproduce": ["--jobs", 1]}

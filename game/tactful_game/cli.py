@@ -5,17 +5,16 @@ import sys
 
 import click
 
-from tactful_game.commands.calibrating import calibrate
 from tactful_game.commands.erasing import erase
 from tactful_game.commands.exporting import export, report
 from tactful_game.commands.learning import embed, evaluate, reproduce, train
 from tactful_game.commands.playing import play
 from tactful_game.commands.rules import audit, check_rules
-from tactful_game.commands.simulating import simulate
+from tactful_game.commands.simulating import calibrate, simulate
 from tactful_game.commands.studies import check_study, init_study
 
 
-class _Tactful(click.Group):
+class _EscapingGroup(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Before anything is printed: a character that the output's encoding lacks is written as its escape."""
         for stream in (sys.stdout, sys.stderr):
@@ -24,7 +23,7 @@ class _Tactful(click.Group):
         return super().parse_args(ctx, args)
 
 
-@click.group(cls=_Tactful, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_EscapingGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tactful-pong")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -36,18 +35,5 @@ def main(context: click.Context) -> None:
 rules = click.Group("rules", [check_rules, audit], help="Check a SLEEC rule file, or audit against one.")
 study = click.Group("study", [init_study, check_study], help="Make or check a study file.")
 
-for command in (
-    play,
-    simulate,
-    train,
-    evaluate,
-    reproduce,
-    embed,
-    calibrate,
-    export,
-    report,
-    erase,
-    rules,
-    study,
-):
+for command in (play, simulate, train, evaluate, reproduce, embed, calibrate, export, report, erase, rules, study):
     main.add_command(command)

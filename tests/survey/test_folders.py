@@ -77,7 +77,8 @@ def test_what_is_not_read_is_named_and_the_rest_is_done(data, monkeypatch, comma
     assert (
         f"{data / name.removesuffix('/x')}, which was not read" in result.stderr and "1 playthrough(s)" in result.output
     )
-    assert not any(data.name in page.read_text() for page in Path().glob("*.html"))
+    if command[0] == "report":
+        assert data.name not in Path(command[-1]).read_text(encoding="utf-8")
 
 
 @posix_only

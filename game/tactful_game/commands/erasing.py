@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tactful_game.commands.options import folders, folders_option, say, study_name_option
+from tactful_game.commands import options
+from tactful_game.commands.terminal import say
 from tactful_survey.errors import TactfulError, raise_any
 
 if TYPE_CHECKING:
@@ -15,16 +16,17 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("participant")
-@folders_option
-@study_name_option
+@options.data_folders
+@options.study_name
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool) -> None:
     """Erase everything stored about a participant of one study."""
+    from tactful_game.commands.selection import Selection
     from tactful_survey.questionnaire.participants import clean_id, quoted_ids
     from tactful_survey.storage.erasure import erase_participant, find_participant
 
-    participant, places = clean_id(participant), folders(data)
-    search = find_participant(places, participant, study)
+    participant, folders = clean_id(participant), Selection(data).folders
+    search = find_participant(folders, participant, study)
     found = search.playthroughs
     say(*map(str, search.unread), *map(_describe, found))
     if search.same_number:
@@ -32,29 +34,29 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
         say(f"Not erased: {others}, with the same participant number. Find out whether that is the same person.")
     left = [
         f"{file.path}: it is too damaged to tell its study, so it was left. Delete it yourself if it is of '{study}'."
-        for copies in search.unsure
+        for copies in search.study_unknown
         for file in copies.files
     ]
     if not found:
-        where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, places)) or 'the data folder'}"
+        where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, folders)) or 'the data folder'}"
         raise_any([f"No file of '{participant}' was found in {where}.", *left])
-    if len(studies := {one.label.study.casefold() for one in found if one.label.study}) > 1:
+    if len(studies := {one.header.study.casefold() for one in found if one.header.study}) > 1:
         raise TactfulError(f"'{participant}' is in {len(studies)} studies. Name one with --study. Nothing was erased.")
     if not yes:
         files = sum(len(copies.files) for copies in found)
         question = f"Erase {len(found)} playthrough(s) of '{participant}', in {files} file(s)? This cannot be undone."
         click.confirm(question, abort=True, err=True)
-    deletion = erase_participant(places, participant, found)
+    deletion = erase_participant(folders, participant, found)
     click.echo(f"Erased {deletion.playthroughs} playthrough(s) of '{participant}', in {deletion.files} file(s).")
     click.echo("Earlier exports and reports, archives, backups and other folders are beyond this command's reach.")
-    unread = [entry.path for entry in search.blind_spots if os.path.lexists(entry.path)]
+    unread = [entry.path for entry in search.may_hold_more if os.path.lexists(entry.path)]
     left += [f"{path}: it was not read, and may hold more of '{participant}'." for path in unread]
     raise_any([*deletion.problems, *left])
 
 
 def _describe(copies: "Copies") -> str:
-    label = copies.label
-    study = f"'{label.study}'" if label.study else "an unknown study"
-    date = f"{label.started_at:%Y-%m-%d %H:%M}" if label.started_at else "date unknown"
-    marks = ", simulated" * label.simulated + ", pilot" * label.pilot
-    return f"Found in {study}: {date}{marks}, playthrough {label.id}, {len(copies.files)} file(s)"
+    header = copies.header
+    study = f"'{header.study}'" if header.study else "an unknown study"
+    date = f"{header.started_at:%Y-%m-%d %H:%M}" if header.started_at else "date unknown"
+    marks = ", simulated" * header.simulated + ", pilot" * header.pilot
+    return f"Found in {study}: {date}{marks}, playthrough {header.id}, {len(copies.files)} file(s)"

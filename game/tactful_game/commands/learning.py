@@ -4,43 +4,38 @@ from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import (
-    COUNT,
-    players_option,
-    print_table,
-    progress,
-    progress_by_share,
-    refuse_nan,
-    rules_option,
-    seed_option,
-)
-from tactful_game.commands.options import FILE, FOLDER, json_option, print_json, say
+from tactful_game.commands import options
+from tactful_game.commands.terminal import print_json, print_table, progress, progress_by_share, say
 from tactful_survey.errors import TactfulError
 
-out_option = click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where the results go.")
+out_option = click.option("--out", type=options.FOLDER, required=True, metavar="DIR", help="Where the results go.")
+rules_option = click.option(
+    "--rules", default="default", metavar="FILE", show_default=True, help="A .sleec file, or default or minimal."
+)
+seed_option = click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same run.")
 slow_option = click.option(
     "--slow-seconds",
     type=click.FloatRange(0.1, 600),
     default=8.0,
     show_default=True,
-    callback=refuse_nan,
+    callback=options.refuse_nan,
     help="An answer counts as slow from here on.",
 )
 
 
 @click.command()
 @out_option
-@players_option
+@options.players
 @rules_option
-@click.option("--episodes", type=COUNT, default=10_000, show_default=True, help="Of Q-learning.")
+@click.option("--episodes", type=options.COUNT, default=10_000, show_default=True, help="Of Q-learning.")
 @slow_option
 @seed_option
-@json_option
+@options.as_json
 def train(out: Path, players: str, rules: str, episodes: int, slow_seconds: float, seed: int, as_json: bool) -> None:
     """Learn when to ask, against simulated players."""
     from tactful_agent.learning import training
     from tactful_game.simulator import load_world
-    from tactful_survey.analysis.outputs import require_replaceable_in
+    from tactful_survey.analysis.overwriting import require_replaceable_in
     from tactful_survey.files import require_writable
 
     world = load_world(players, rules)
@@ -86,12 +81,12 @@ def train(out: Path, players: str, rules: str, episodes: int, slow_seconds: floa
 
 @click.command()
 @click.option("--policy", default="shipped", metavar="FILE|end|breaks|eager|random", show_default=True)
-@players_option
+@options.players
 @rules_option
-@click.option("--episodes", type=COUNT, default=1000, show_default=True)
+@click.option("--episodes", type=options.COUNT, default=1000, show_default=True)
 @slow_option
 @seed_option
-@json_option
+@options.as_json
 def evaluate(
     policy: str, players: str, rules: str, episodes: int, slow_seconds: float, seed: int, as_json: bool
 ) -> None:
@@ -122,11 +117,11 @@ def evaluate(
 @out_option
 @seed_option
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use. [default: one a core]")
-@json_option
+@options.as_json
 def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     """Run the article's experiment, and draw its figures."""
     from tactful_game.commands.article import experiment, reproduction
-    from tactful_survey.analysis.outputs import require_replaceable_in
+    from tactful_survey.analysis.overwriting import require_replaceable_in
     from tactful_survey.files import require_writable
 
     require_replaceable_in(out, reproduction.FILES)
@@ -143,9 +138,9 @@ def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("model", type=FILE, metavar="MODEL.npz")
+@click.argument("model", type=options.FILE, metavar="MODEL.npz")
 @click.option("--gamma", type=float, required=True, help="The discount factor, from 0 to 1.")
-@json_option
+@options.as_json
 def embed(model: Path, gamma: float, as_json: bool) -> None:
     """Find the convex hull and the least ethical weight of a model."""
     from tactful_agent.ethics.embedding import ethical_embedding

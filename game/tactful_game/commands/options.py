@@ -1,59 +1,42 @@
-"""Options and output that several commands share. Like every command module, it imports only click up front."""
+"""Options that several commands share. Like every module that `--help` loads, it imports only click up front."""
 
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from math import isnan
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-if TYPE_CHECKING:
-    from tactful_survey.storage.collection import Collection
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+COUNT = click.IntRange(1, 10_000_000)  # of episodes or playthroughs
 _WHERE = "[default: $TACTFUL_DATA, else your application folder]"
 
-folder_option = click.option("--data", type=FOLDER, metavar="DIR", help=f"Where answers go. {_WHERE}")
-folders_option = click.option(
-    "--data",
-    type=FOLDER,
-    multiple=True,
-    metavar="DIR",
-    help=f"A folder of answers; repeat it for several. {_WHERE}",
+data_folder = click.option("--data", type=FOLDER, metavar="DIR", help=f"Where answers go. {_WHERE}")
+data_folders = click.option(
+    "--data", type=FOLDER, multiple=True, metavar="DIR", help=f"A folder of answers; repeat it for several. {_WHERE}"
 )
-study_name_option = click.option("--study", metavar="NAME", help="Only the study of this name, in any letter case.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+study_file = click.option("--study", type=FILE, help="A study file. [default: twelve items of GUESS-18]")
+study_name = click.option("--study", metavar="NAME", help="Only the study of this name, in any letter case.")
+participant = click.option("--participant", metavar="ID", help="The participant's ID.")
+players = click.option(
+    "--players",
+    default="mixed",
+    metavar="FILE",
+    show_default=True,
+    help="A players file, or mixed, paper, tiring, leaving.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
-def selection_options(command: Command) -> Command:
+def selection(command: Callable[..., None]) -> Callable[..., None]:
+    """The options whose values make a `Selection`."""
     command = click.option("--include-pilots", is_flag=True, help="Include pilot runs.")(command)
     command = click.option("--include-simulated", is_flag=True, help="Include simulated playthroughs.")(command)
-    return folders_option(study_name_option(command))
+    return data_folders(study_name(command))
 
 
-def folders(data: Sequence[Path]) -> list[Path]:
-    """The folders given, or else the default one. That one does not exist until somebody has played."""
-    from tactful_survey.storage.store import data_folder
-
-    if data:
-        return list(dict.fromkeys(map(data_folder, data)))
-    return [data_folder()] if data_folder().exists() else []
-
-
-def say(*messages: str) -> None:
-    for message in messages:
-        click.echo(message, err=True)
-
-
-def print_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2))
-
-
-def conclude(collection: "Collection[Any]") -> None:
-    """Pass on the notes, and exit with 1 if a file was damaged or answers may be missing."""
-    say(*collection.notes, *(f"Damaged, and left as it is: {problem}" for problem in collection.damaged))
-    if collection.damaged or any(entry.kind == "missing" for entry in collection.unread):
-        raise SystemExit(1)
+def refuse_nan(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+    """The callback of every option with a `FloatRange`, which lets NaN through."""
+    if value is not None and isnan(value):
+        raise click.BadParameter("nan is not a number.")
+    return value

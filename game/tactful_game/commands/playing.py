@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import hush_pygame, participant_option, study_option
-from tactful_game.commands.options import folder_option, say
+from tactful_game.commands import options
+from tactful_game.commands.terminal import hush_pygame, say
 
 
 @click.command()
-@study_option
-@participant_option
-@folder_option
+@options.study_file
+@options.participant
+@options.data_folder
 @click.option("--policy", metavar="FILE", help="A policy.json, or a schedule's name. [default: the shipped policy]")
 @click.option("--seed", type=int, help="Fixes the serves and the order of the items.")
 @click.option("--pilot", is_flag=True, help="Mark this as a pilot run, which exports leave out.")

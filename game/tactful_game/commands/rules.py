@@ -5,22 +5,14 @@ from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import print_table, progress
-from tactful_game.commands.options import (
-    FILE,
-    conclude,
-    folders,
-    folders_option,
-    json_option,
-    print_json,
-    say,
-)
+from tactful_game.commands import options
+from tactful_game.commands.terminal import print_json, print_table, progress, say
 
 
 @click.command("check")
 @click.argument("file")
 @click.option("--syntax-only", is_flag=True, help="Only parse and check types, as for another system's rules.")
-@json_option
+@options.as_json
 def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
     """Check a rule file, and play it against simulated players."""
     from tactful_data import RULES
@@ -64,17 +56,17 @@ def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
 
 @click.command()
 @click.option("--rules", metavar="FILE", help="[default: a playthrough's own rules; for a trace, the default ones]")
-@folders_option
-@click.option("--trace", type=FILE, help="A .jsonl file, with an event a line.")
-@json_option
+@options.data_folders
+@click.option("--trace", type=options.FILE, help="A .jsonl file, with an event a line.")
+@options.as_json
 def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json: bool) -> None:
     """Replay playthroughs or a trace against rules, and list each violation."""
     from tactful_data import RULES
+    from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
     from tactful_survey.analysis.replay import audit_record
     from tactful_survey.files import locate
     from tactful_survey.sleec import Violation, load_rules
     from tactful_survey.sleec.traces import audit_file
-    from tactful_survey.storage.collection import collect
     from tactful_survey.vocabulary import load_game_rules
 
     if trace and data:
@@ -86,7 +78,7 @@ def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json
         say(*notes)
     else:
         book = load_game_rules(rules) if rules else None
-        collection = collect(folders(data), True, True, lambda record: audit_record(record, book))
+        collection = Selection(data).collect(lambda record: audit_record(record, book))
         found = [
             ({"participant": record.playthrough.participant, "playthrough": record.playthrough.id}, violation)
             for record in collection.records
@@ -101,6 +93,6 @@ def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json
             f"{len(found)} violation(s) in {f'{len(collection.records)} playthrough(s)' if collection else trace}."
         )
     if collection:
-        conclude(collection)
+        say_notes_and_exit_if_incomplete(collection)
     if found:
         raise SystemExit(1)

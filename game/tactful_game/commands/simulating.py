@@ -1,37 +1,25 @@
-"""simulate."""
+"""simulate and calibrate: running simulated players, and fitting them to stored playthroughs."""
 
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import click
 
-from tactful_game.commands.common import (
-    COUNT,
-    participant_option,
-    players_option,
-    progress,
-    study_option,
-)
-from tactful_game.commands.options import (
-    folder_option,
-)
+from tactful_game.commands import options
+from tactful_game.commands.terminal import print_table, progress
 from tactful_survey.errors import TactfulError
 
 
 @click.command()
-@click.option("--playthroughs", type=COUNT, required=True)
-@study_option
-@players_option
-@participant_option
-@folder_option
+@click.option("--playthroughs", type=options.COUNT, required=True)
+@options.study_file
+@options.players
+@options.participant
+@options.data_folder
 @click.option("--seed", type=int, help="The same seed gives the same prompts and answers.")
 def simulate(
-    playthroughs: int,
-    study: Path | None,
-    players: str,
-    participant: str | None,
-    data: Path | None,
-    seed: int | None,
+    playthroughs: int, study: Path | None, players: str, participant: str | None, data: Path | None, seed: int | None
 ) -> None:
     """Store playthroughs by simulated players, marked as simulated."""
     from tactful_agent.interview import Interview
@@ -60,3 +48,45 @@ def simulate(
                 raise TactfulError(f"{interview.failure} {number - 1} playthrough(s) were stored before that.")
             step()
     click.echo(f"Stored {playthroughs} simulated playthrough(s) in {interview.folder}.")
+
+
+@click.command()
+@click.option("--out", type=options.FILE, required=True, metavar="PLAYERS.toml")
+@options.selection
+def calibrate(out: Path, **selected: Any) -> None:
+    """Fit a players file to stored playthroughs."""
+    from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
+    from tactful_agent.simulation.comparison import simulate_alike
+    from tactful_agent.simulation.conduct import conduct_in
+    from tactful_agent.simulation.players import load_players, save_player
+    from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
+    from tactful_game.simulator import new_pong
+    from tactful_survey.analysis.overwriting import FileKind, require_replaceable
+
+    if out.suffix.lower() != ".toml":
+        raise TactfulError(f"{out}: the name must end in .toml.")
+    require_replaceable(out, FileKind.PLAYERS)
+    selection = Selection(**selected)
+    collection = selection.collect(lambda r: conduct_in(r.prompts, r.trace, completed=r.playthrough.completed))
+    records = collection.records
+    if not records:
+        raise selection.nothing_found("playthroughs to fit a player to", collection)
+    if len(studies := sorted({record.playthrough.study for record in records})) > 1:
+        names = ", ".join(f"'{name}'" for name in studies)
+        raise TactfulError(f"The data hold {len(studies)} studies: {names}. Pick one with --study NAME.")
+    observed = [collection.findings[record.playthrough.id] for record in records]
+    fit = Fit(observed, load_players())
+    simulated_count = sum(record.playthrough.simulated for record in records)
+    thin = [figure.name for figure in fit.figures if figure.observations < ENOUGH]
+    comments = [f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated."]
+    if thin:
+        comments.append(f"Little or no evidence, so these stay near the shipped assumptions: {', '.join(thin)}.")
+    save_player(out, fit.player, comments)
+    rows = ((f.name, f.assumed, f.fitted, f.observations, "little evidence" * (f.name in thin)) for f in fit.figures)
+    print_table(comments[0], ("", "assumed", "fitted", "observations", ""), rows)
+    simulated, notes = simulate_alike(records, fit.player, new_pong)
+    theirs = behaviour(simulated)
+    pairs = ((k, f"{v:.2f}", f"{theirs[k]:.2f}" if k in theirs else "-") for k, v in behaviour(observed).items())
+    print_table("The fitted player, under the same conditions", ("", "observed", "simulated"), pairs)
+    click.echo("\n".join([*comments[1:], *notes, f"Wrote {out}."]))
+    say_notes_and_exit_if_incomplete(collection)

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from tactful_game.commands.common import hush_pygame
-from tactful_game.commands.options import FILE, say
+from tactful_game.commands import options
+from tactful_game.commands.terminal import hush_pygame, say
 from tactful_survey.errors import TactfulError, raise_any
 
 
 @click.command("init")
-@click.argument("file", type=FILE)
+@click.argument("file", type=options.FILE)
 def init_study(file: Path) -> None:
     """Write a commented study file to start from."""
     from tactful_data import STUDY_TEMPLATE
@@ -24,14 +24,14 @@ def init_study(file: Path) -> None:
 
 
 @click.command("check")
-@click.argument("file", type=FILE)
+@click.argument("file", type=options.FILE)
 def check_study(file: Path) -> None:
     """Find every problem in a study before its first participant."""
     hush_pygame()
 
-    from tactful_game.commands.study_check import inspect
+    from tactful_game.commands.study_check import find_problems
 
-    findings = inspect(file)
-    say(*(f"Warning: {warning}" for warning in findings.warnings))
-    raise_any(findings.problems)
-    click.echo("\n".join(findings.summary))
+    result = find_problems(file)
+    say(*(f"Warning: {warning}" for warning in result.warnings))
+    raise_any(result.problems)
+    click.echo("\n".join(result.summary))

@@ -1,39 +1,25 @@
-"""Writing a table as CSV, xlsx, SPSS or JSON, each with its codebook. A failed export leaves the old files whole."""
+"""Writing a table and its codebook. A failed export leaves the old files whole."""
 
-import csv
-import json
-import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
-from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from tactful_survey.analysis.outputs import require_replaceable
-from tactful_survey.analysis.tables import Cell, Column, Table, codebook
+from tactful_survey.analysis.formats import WRITERS, LongCellError, split_long_cells, write_csv
+from tactful_survey.analysis.overwriting import FileKind, require_replaceable
+from tactful_survey.analysis.tables import Table, codebook
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import naming, replacing
-
-MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS = 1_048_575, 16_384
-LONGEST_CELL = 32_767  # characters in Excel, bytes in SPSS
-# A spreadsheet that splits at semicolons or tabs ignores our quotes, so for it a cell may begin inside our text.
-_BEFORE_FORMULA = re.compile(r'^(?=[=+\-@\t\r])|(?<=[;\t\r\n])(?="*[=+\-@])')
-
-
-class _LongCellError(Exception):
-    """A text does not fit one cell of the format."""
 
 
 def check_destination(path: Path) -> None:
     """Refuse a name that no format has, or whose file or codebook would replace something else."""
-    if path.suffix.lower() not in _WRITERS:
-        raise TactfulError(f"{path}: the name must end in {', '.join(_WRITERS)}.")
-    require_replaceable(path, "an export")
+    if path.suffix.lower() not in WRITERS:
+        raise TactfulError(f"{path}: the name must end in {', '.join(WRITERS)}.")
+    require_replaceable(path, FileKind.EXPORT)
     if beside := codebook_path(path):
-        require_replaceable(beside, "a codebook")
+        require_replaceable(beside, FileKind.CODEBOOK)
 
 
 def codebook_path(path: Path) -> Path | None:
@@ -45,9 +31,9 @@ def write_export(table: Table, path: Path) -> list[str]:
     """Write the table and its codebook, both or neither. Gives notes for the user."""
     try:
         _write_with_codebook(table, codebook(table), path)
-    except _LongCellError:
-        table = _continued(table)
-        _write_with_codebook(table, _continued(codebook(table)), path)
+    except LongCellError:
+        table = split_long_cells(table)
+        _write_with_codebook(table, split_long_cells(codebook(table)), path)
         return ["Text that is too long for one cell goes on in the next columns, NAME.2, NAME.3 and so on."]
     return []
 
@@ -55,10 +41,10 @@ def write_export(table: Table, path: Path) -> list[str]:
 def _write_with_codebook(table: Table, book: Table, path: Path) -> None:
     beside = codebook_path(path)
     with _restoring(beside, unless_replaced=path), replacing(path) as temporary:
-        _WRITERS[path.suffix.lower()](table, book, temporary)
+        WRITERS[path.suffix.lower()](table, book, temporary)
         if beside:
             with replacing(beside) as second:
-                _write_csv(book, second)
+                write_csv(book, second)
 
 
 @contextmanager
@@ -67,14 +53,14 @@ def _restoring(path: Path | None, *, unless_replaced: Path) -> Iterator[None]:
     if path is None:
         yield
         return
-    spare, before = path.with_name(f".{uuid4().hex}.tmp"), _version(unless_replaced)
+    spare, before = path.with_name(f".{uuid4().hex}.tmp"), _file_identity(unless_replaced)
     try:
         with naming(path, "be written"):
             earlier = path.is_file() and shutil.copy2(path, spare)
         try:
             yield
         finally:
-            if _version(unless_replaced) == before:
+            if _file_identity(unless_replaced) == before:
                 with suppress(OSError):  # what forbids this has also kept the file from being replaced
                     spare.replace(path) if earlier else path.unlink()
     finally:
@@ -82,153 +68,8 @@ def _restoring(path: Path | None, *, unless_replaced: Path) -> Iterator[None]:
             spare.unlink()
 
 
-def _version(path: Path) -> tuple[int, int] | None:
+def _file_identity(path: Path) -> tuple[int, int] | None:
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_mtime_ns
     return None
-
-
-def _write_csv(table: Table, path: Path) -> None:
-    # The byte-order mark makes Excel read UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(column.name for column in table.columns)
-        writer.writerows(_csv_rows(table))
-
-
-def _csv_rows(table: Table) -> Iterator[list[Cell]]:
-    texts = [place for place, column in enumerate(table.columns) if column.kind == "text"]
-    booleans = [place for place, column in enumerate(table.columns) if column.kind == "boolean"]
-    for row in table.rows():
-        for place in texts:
-            row[place] = _without_formulas(row[place])
-        for place in booleans:
-            row[place] = "TRUE" if row[place] else "FALSE"
-        yield row
-
-
-@lru_cache(4096)
-def _without_formulas(text: str | None) -> str | None:
-    return text and _BEFORE_FORMULA.sub("'", text)
-
-
-def _write_json(table: Table, book: Table, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for opening, part in (('{"format": 1,\n"codebook": [', book), ('],\n"rows": [', table)):
-            names = [column.name for column in part.columns]
-            file.write(opening)
-            for number, row in enumerate(part.rows()):
-                file.write(",\n" if number else "\n")
-                file.write(json.dumps(dict(zip(names, row, strict=True))))
-        file.write("]}\n")
-
-
-def _write_xlsx(table: Table, book: Table, path: Path) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
-    if table.length > MOST_EXCEL_ROWS or len(table.columns) > MOST_EXCEL_COLUMNS:
-        raise OSError("the table is too large for an Excel sheet. Export it as .csv")
-    # XlsxWriter's scratch files hold answers, and it leaves them behind if it is interrupted.
-    with TemporaryDirectory() as scratch:
-        packed = BytesIO()
-        workbook = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        bold = workbook.add_format({"bold": True})
-        cut = False
-        for title, part in (("data", table), ("codebook", book)):
-            sheet = workbook.add_worksheet(title)
-            sheet.freeze_panes(1, 0)
-            for place, column in enumerate(part.columns):
-                sheet.set_column(place, place, 90 if column.name == "description" else max(len(column.name) + 2, 12))
-                sheet.write_string(0, place, column.name, bold)
-            special = {"text": sheet.write_string, "boolean": sheet.write_boolean}
-            writes = [special.get(column.kind, sheet.write_number) for column in part.columns]
-            for number, row in enumerate(part.rows(), 1):
-                for place, cell in enumerate(row):
-                    if cell is not None and writes[place](number, place, cell):  # it gives a code, and raises nothing
-                        cut = True
-        try:
-            workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-    if cut:
-        raise _LongCellError
-    path.write_bytes(packed.getbuffer())
-
-
-def _write_sav(table: Table, path: Path) -> None:
-    try:
-        import pandas
-        import pyreadstat
-    except ImportError:
-        raise TactfulError('SPSS files need an extra. In the project\'s folder, run: pip install ".[spss]"') from None
-    columns = table.columns
-    frame = pandas.DataFrame(table.rows(), columns=[column.name for column in columns], dtype=object)
-    frame = frame.astype({column.name: float for column in columns if column.kind != "text"})
-    texts = {text for column in columns if column.kind == "text" for text in frame[column.name].tolist()}
-    if any(text and len(text.encode()) > LONGEST_CELL for text in texts):
-        raise _LongCellError
-    labels = {c.name: dict(c.labels) or {0: "no", 1: "yes"} for c in columns if c.labels or c.kind == "boolean"}
-    errors = pyreadstat.PyreadstatError, pyreadstat.ReadstatError
-    try:
-        pyreadstat.write_sav(
-            frame,
-            str(path),
-            column_labels=[_label(column.description, 255) for column in columns],
-            variable_value_labels={k: {n: _label(text, 120) for n, text in v.items()} for k, v in labels.items()},
-            variable_format={c.name: "F8.0" for c in columns if c.kind in ("integer", "boolean")},
-            row_compress=True,
-        )
-    except errors as error:
-        raise OSError(f"{error}. The disk may be full") from None
-    # pyreadstat does not notice a write that the system refused. Only reading the file back shows it.
-    first = columns[0].name
-    with suppress(*errors):
-        if pyreadstat.read_sav(str(path), usecols=[first])[0][first].tolist() == frame[first].tolist():
-            return
-    raise OSError("it does not read back whole. The disk may be full")
-
-
-def _label(text: str, most_bytes: int) -> str:
-    """SPSS limits labels in bytes. The codebook has them whole."""
-    return text if len(text.encode()) <= most_bytes else _first_bytes(text, most_bytes - 3) + "..."
-
-
-def _first_bytes(text: str, count: int) -> str:
-    return text.encode()[:count].decode(errors="ignore")
-
-
-def _continued(table: Table) -> Table:
-    """The same table, with each text that is too long for a cell spread over further columns."""
-    widths = [1] * len(table.columns)
-    for row in table.rows():
-        widths = [max(width, len(_parts(cell))) for width, cell in zip(widths, row, strict=True)]
-    columns = []
-    for column, width in zip(table.columns, widths, strict=True):
-        further = (Column(f"{column.name}.{n}", "text", f"Part {n} of {column.name}") for n in range(2, width + 1))
-        columns += [column, *further]
-
-    def spread(row: list[Cell]) -> list[Cell]:
-        padded = ([*_parts(cell), *[None] * width][:width] for cell, width in zip(row, widths, strict=True))
-        return [part for parts in padded for part in parts]
-
-    return Table(columns, lambda: map(spread, table.rows()), table.length, table.notes)
-
-
-def _parts(cell: Cell) -> list[Cell]:
-    parts: list[Cell] = []
-    while isinstance(cell, str) and len(cell.encode()) > LONGEST_CELL:
-        part = _first_bytes(cell, LONGEST_CELL)
-        part = part.rstrip() or part  # SPSS drops the spaces at the end of a text
-        parts.append(part)
-        cell = cell[len(part) :]
-    return [*parts, cell]
-
-
-_WRITERS: dict[str, Callable[[Table, Table, Path], None]] = {
-    ".csv": lambda table, _, path: _write_csv(table, path),
-    ".xlsx": _write_xlsx,
-    ".sav": lambda table, _, path: _write_sav(table, path),
-    ".json": _write_json,
-}

@@ -13,6 +13,8 @@ _SPSS_KEYWORDS = ("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not",
 
 @dataclass(frozen=True)
 class ItemVariable:
+    """An item on its scale, under the name that its column has."""
+
     name: str
     item: Item
     scale: Scale
@@ -20,6 +22,8 @@ class ItemVariable:
 
 @dataclass(frozen=True)
 class ScoreVariable:
+    """A subscale's score or a total, under the name that its column has. `formula` is in words."""
+
     name: str
     title: str
     formula: str
@@ -27,14 +31,16 @@ class ScoreVariable:
 
 
 @dataclass(frozen=True)
-class _Plan:
+class InstrumentVariables:
+    """The variables that stand for one instrument."""
+
     items: dict[str, str]  # from id to variable name
     subscales: dict[str, tuple[Item, ...]]  # from variable name to members
     total: str | None
 
 
 class Variables:
-    """Items and scores come from the instruments alone. Only their occasions depend on what was answered."""
+    """The items and scores of some instruments, by name. Only their occasions depend on what was answered."""
 
     def __init__(self, instruments: Iterable[Instrument], taken: Iterable[str]) -> None:
         self.items: dict[str, ItemVariable] = {}
@@ -44,17 +50,13 @@ class Variables:
         self.notes: list[str] = []
         self._taken = {*taken, *_SPSS_KEYWORDS}
         self._names: dict[Hashable, str] = {}
-        self._plans: dict[int, tuple[Instrument, _Plan]] = {}  # by identity, which is quicker than by content
+        self._by_instrument: dict[int, tuple[Instrument, InstrumentVariables]] = {}  # by id(), for speed
         for instrument in instruments:
-            if id(instrument) not in self._plans:
-                self._plans[id(instrument)] = instrument, self._plan(instrument)
+            if id(instrument) not in self._by_instrument:
+                self._by_instrument[id(instrument)] = instrument, self._add(instrument)
 
-    def names_for(self, record: Record) -> dict[str, str]:
-        """From each item id of this record to its variable."""
-        return self._plan_for(record).items
-
-    def subscales_for(self, record: Record) -> dict[str, tuple[Item, ...]]:
-        return self._plan_for(record).subscales
+    def of(self, record: Record) -> InstrumentVariables:
+        return self._by_instrument[id(record.playthrough.instrument)][1]
 
     def find_repeats(self, records: Iterable[Record]) -> None:
         """Fill in the occasions. An item is repeated if somebody answered it on an occasion after the first."""
@@ -62,49 +64,48 @@ class Variables:
         for record in records:
             for prompt in record.prompts:
                 if prompt.occasion != 1 and prompt.value is not None:
-                    plan = self._plan_for(record)
-                    scores = [name for name, items in plan.subscales.items() if any(i.id == prompt.item for i in items)]
-                    if scores and plan.total:
-                        scores.append(plan.total)
-                    for name in (plan.items[prompt.item], *scores):
+                    own = self.of(record)
+                    scores = [name for name, items in own.subscales.items() if any(i.id == prompt.item for i in items)]
+                    if scores and own.total:
+                        scores.append(own.total)
+                    for name in (own.items[prompt.item], *scores):
                         found[name].add(prompt.occasion)
         self.occasions = {name: sorted(occasions) for name, occasions in found.items()}
         self.all_occasions = sorted(set().union(*found.values()))
 
-    def spare_name(self, wanted: str, description: str) -> str:
+    def unused_name(self, wanted: str, description: str) -> str:
         """A name for a further column, which gives way to every item and score."""
-        return self._name(wanted, description, description)
+        return self._name_for(wanted, description, description)
 
     def scores_for(self, record: Record, answers: Mapping[str, float]) -> dict[str, float | None]:
-        plan, scale = self._plan_for(record), record.playthrough.instrument.scale
-        scores = {name: subscale_score(items, scale, answers) for name, items in plan.subscales.items()}
-        if plan.total:
-            scores[plan.total] = total_score(list(scores.values()))
+        own, scale = self.of(record), record.playthrough.instrument.scale
+        scores = {name: subscale_score(items, scale, answers) for name, items in own.subscales.items()}
+        if own.total:
+            scores[own.total] = total_score(list(scores.values()))
         return scores
 
-    def _plan_for(self, record: Record) -> _Plan:
-        return self._plans[id(record.playthrough.instrument)][1]
-
-    def _plan(self, instrument: Instrument) -> _Plan:
+    def _add(self, instrument: Instrument) -> InstrumentVariables:
         scale, names, subscales = instrument.scale, {}, {}
         for item in instrument.item:
-            name = names[item.id] = self._name(item.id, (item.text, scale), f'the wording "{item.text}" on its scale')
+            name = names[item.id] = self._name_for(
+                item.id, (item.text, scale), f'the wording "{item.text}" on its scale'
+            )
             self.items.setdefault(name, ItemVariable(name, item, scale))
         for subscale, title in instrument.subscales.items():
             members = instrument.items_of(subscale)
             terms = [f"{scale.reverse(0)} minus " * item.reversed + names[item.id] for item in members]
             formula = f"the mean of {', '.join(terms)}"
-            name = self._name(subscale, frozenset(terms), formula)
+            name = self._name_for(subscale, frozenset(terms), formula)
             self.scores.setdefault(name, ScoreVariable(name, title, formula, scale))
             subscales[name] = members
         total = None
         if instrument.total:
             formula = f"the sum of {', '.join(subscales)}"
-            total = self._name("total", frozenset(subscales), formula)
+            total = self._name_for("total", frozenset(subscales), formula)
             self.scores.setdefault(total, ScoreVariable(total, f"{instrument.name} total", formula, None))
-        return _Plan(names, subscales, total)
+        return InstrumentVariables(names, subscales, total)
 
-    def _name(self, wanted: str, meaning: Hashable, description: str) -> str:
+    def _name_for(self, wanted: str, meaning: Hashable, description: str) -> str:
         if (wanted, meaning) not in self._names:
             name, version = wanted, 1
             while not self._taken.isdisjoint({name.lower(), f"{name.lower()}_outcome"}):

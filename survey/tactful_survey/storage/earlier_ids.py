@@ -8,20 +8,20 @@ from pathlib import Path
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.participants import KEY_LENGTH, name_keys, plain_id, same_number
 from tactful_survey.storage.folders import list_folders
-from tactful_survey.storage.labels import Label, read_label
+from tactful_survey.storage.headers import Header, read_header
 
 
 def is_used(folder: Path, study: str, participant: str) -> bool:
     """Whether this study has a playthrough under this ID. Only files named for the ID are opened, so it is quick."""
     keys = name_keys(participant)
     named = (entry for entry in _files(folder) if entry.name[:KEY_LENGTH] in keys)
-    return any(plain_id(label.participant or "") == plain_id(participant) for label in _labels(named, study))
+    return any(plain_id(header.participant or "") == plain_id(participant) for header in _headers(named, study))
 
 
 def ids_with_same_number(folder: Path, study: str, participant: str) -> list[str]:
     """The study's other IDs that have this one's participant number. Every file is opened."""
-    labels = _labels(_files(folder), study)
-    return same_number(participant, (one.participant or "" for one in labels if not (one.simulated or one.pilot)))
+    headers = _headers(_files(folder), study)
+    return same_number(participant, (one.participant or "" for one in headers if not (one.simulated or one.pilot)))
 
 
 def _files(folder: Path) -> list[os.DirEntry[str]]:
@@ -31,8 +31,8 @@ def _files(folder: Path) -> list[os.DirEntry[str]]:
         return []
 
 
-def _labels(files: Iterable[os.DirEntry[str]], study: str) -> Iterator[Label]:
+def _headers(files: Iterable[os.DirEntry[str]], study: str) -> Iterator[Header]:
     for entry in files:
         with suppress(OSError):  # the export names such a file, and checks the IDs again
-            if (label := read_label(entry)) and (label.study or "").casefold() == study.casefold():
-                yield label
+            if (header := read_header(entry)) and (header.study or "").casefold() == study.casefold():
+                yield header

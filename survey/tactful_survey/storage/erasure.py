@@ -12,9 +12,10 @@ from tactful_survey.errors import TactfulError, raise_any
 from tactful_survey.files import naming
 from tactful_survey.questionnaire.participants import id_key, name_keys, plain_id, same_number
 from tactful_survey.storage import store
-from tactful_survey.storage.folders import Unread, list_folders, refused
-from tactful_survey.storage.id_checks import numbered
-from tactful_survey.storage.labels import Label, read_label, require_study
+from tactful_survey.storage.collection import require_study
+from tactful_survey.storage.folders import Unread, list_folders, unreadable
+from tactful_survey.storage.headers import Header, read_header
+from tactful_survey.storage.id_checks import assigned_by_number
 from tactful_survey.storage.records import Erasure
 
 _COARSEST_FILE_TIME = 2  # seconds, on FAT drives
@@ -25,24 +26,25 @@ _LONGEST_PLAYTHROUGH = timedelta(days=1)  # assumed when no file is left to tell
 class Copies:
     """The files that hold one playthrough. `key` is the hash of an ID, if one of their names has it."""
 
-    label: Label
+    header: Header
     files: list[os.DirEntry[str]] = field(default_factory=list)
     key: str | None = None
 
 
 @dataclass
-class Search:
+class ParticipantFiles:
     """What looking for a participant found.
 
-    `unsure` has the ID's playthroughs that are too damaged to tell whether they belong to the study asked for.
-    `same_number` has other IDs with its participant number. `blind_spots` are those of `unread` that may hold it.
+    `study_unknown` has the ID's playthroughs that are too damaged to tell whether they are of the study asked for.
+    `same_number` has other IDs with its participant number.
+    `may_hold_more` has those of `unread` in which further files of the ID may be.
     """
 
     playthroughs: list[Copies]
-    unsure: list[Copies]
+    study_unknown: list[Copies]
     same_number: list[str]
     unread: list[Unread]
-    blind_spots: list[Unread]
+    may_hold_more: list[Unread]
 
 
 @dataclass
@@ -54,43 +56,40 @@ class Deletion:
     problems: list[str] = field(default_factory=list)
 
 
-def find_participant(folders: Sequence[Path], participant: str, study: str | None) -> Search:
+def find_participant(folders: Sequence[Path], participant: str, study: str | None) -> ParticipantFiles:
     """Every file of this participant: renamed copies, damaged, temporary and binned files too."""
     everything, unread = _scan(folders)
     keys, plain = name_keys(participant), plain_id(participant)
     own = [
         one
         for one in everything.values()
-        if (plain_id(one.label.participant) == plain if one.label.participant else one.key in keys)
+        if (plain_id(one.header.participant) == plain if one.header.participant else one.key in keys)
     ]
-    labels, unsure = [one.label for one in everything.values()], []
+    headers, study_unknown = [one.header for one in everything.values()], []
     if study is not None:
-        studies = {label.study for label in labels if label.study}
+        studies = {header.study for header in headers if header.study}
         require_study(study, studies)
         if any(name.casefold() != study.casefold() for name in studies):
-            unsure = [one for one in own if one.label.study is None]
-            own = [one for one in own if _study_of(one.label) == study.casefold()]
-    if wanted := {study.casefold()} if study else {_study_of(one.label) for one in own}:
-        labels = [label for label in labels if _study_of(label) in wanted]
-    blind_spots = [
-        entry
-        for entry in unread
-        if entry.kind == "missing" and ((name := store.NAME.search(entry.path.name)) is None or name["key"] in keys)
-    ]
-    own.sort(key=lambda one: (_study_of(one.label), str(one.label.started_at)))
-    others = same_number(participant, (one.participant or "" for one in numbered(labels, labels) if not one.pilot))
-    return Search(own, unsure, others, unread, blind_spots)
+            study_unknown = [one for one in own if one.header.study is None]
+            own = [one for one in own if _study_of(one.header) == study.casefold()]
+    if wanted := {study.casefold()} if study else {_study_of(one.header) for one in own}:
+        headers = [header for header in headers if _study_of(header) in wanted]
+    missing = [(entry, store.FILE_NAME.search(entry.path.name)) for entry in unread if entry.kind == "missing"]
+    may_hold_more = [entry for entry, name in missing if name is None or name["key"] in keys]
+    own.sort(key=lambda one: (_study_of(one.header), str(one.header.started_at)))
+    others = (one.participant or "" for one in assigned_by_number(headers, headers) if not one.pilot)
+    return ParticipantFiles(own, study_unknown, same_number(participant, others), unread, may_hold_more)
 
 
 def erase_participant(folders: Sequence[Path], participant: str, playthroughs: Sequence[Copies]) -> Deletion:
     """Delete first, which also makes room on a full disk. One failure does not stop the rest."""
     deletion = _delete(playthroughs)
     groups = defaultdict(list)
-    for label in (one.label for one in playthroughs):
-        groups[label.study, label.condition, label.simulated, label.pilot].append(label)
-    for labels in groups.values():
+    for header in (one.header for one in playthroughs):
+        groups[header.study, header.condition, header.simulated, header.pilot].append(header)
+    for headers in groups.values():
         for folder in folders:
-            deletion.problems += _leave_note(store.note_path(folder, str(uuid4())), labels, id_key(participant))
+            deletion.problems += _leave_note(store.erasure_path(folder, str(uuid4())), headers, id_key(participant))
     return deletion
 
 
@@ -104,13 +103,13 @@ def erase_playthrough(folder: Path, study: str, participant: str, playthrough: s
         everything, unread = _scan([folder] if os.path.lexists(folder) else [])
     except TactfulError as error:
         everything, unread, problems = {}, [], [error.message]
-    copies = everything.get(playthrough) or Copies(Label(playthrough))
-    label = copies.label if copies.label.study else Label(playthrough, participant, study)
+    copies = everything.get(playthrough) or Copies(Header(playthrough))
+    header = copies.header if copies.header.study else Header(playthrough, participant, study)
     deletion = _delete([copies])
-    note = store.note_path(folder, playthrough)
-    if label.condition or not os.path.lexists(note):
-        deletion.problems += _leave_note(note, [label], None)
-    unread = [entry for entry in unread if os.path.lexists(entry.path) and _may_hold(entry, label)]
+    note = store.erasure_path(folder, playthrough)
+    if header.condition or not os.path.lexists(note):
+        deletion.problems += _leave_note(note, [header], None)
+    unread = [entry for entry in unread if os.path.lexists(entry.path) and _may_hold(entry, header)]
     raise_any([*problems, *deletion.problems, *(f"{entry} A copy may be in it." for entry in unread)])
     return deletion.files
 
@@ -121,33 +120,34 @@ def _scan(folders: Sequence[Path]) -> tuple[dict[str, Copies], list[Unread]]:
     everything: dict[str, Copies] = {}
     for entry in (*listing.files, *listing.binned):
         try:
-            label = read_label(entry)
+            header = read_header(entry)
         except OSError as error:
-            label = None
-            listing.unread.append(refused(Path(entry), error))
-        name = None if label and label.participant else store.NAME.search(entry.name)
-        if label := label or (Label(name["playthrough"]) if name else None):
-            copies = everything.setdefault(label.id, Copies(label))
+            header = None
+            listing.unread.append(unreadable(Path(entry), error))
+        name = None if header and header.participant else store.FILE_NAME.search(entry.name)
+        if header := header or (Header(name["playthrough"]) if name else None):
+            copies = everything.setdefault(header.id, Copies(header))
             copies.files.append(entry)
-            copies.label = copies.label if copies.label is label else max(copies.label, label, key=_fullness)
+            if copies.header is not header:
+                copies.header = max(copies.header, header, key=_fields_known)
             copies.key = name["key"] if name else copies.key
     return everything, listing.unread
 
 
-def _fullness(label: Label) -> int:
-    return sum(part is not None for part in (label.participant, label.study, label.condition, label.started_at))
+def _fields_known(header: Header) -> int:
+    return sum(part is not None for part in (header.participant, header.study, header.condition, header.started_at))
 
 
-def _study_of(label: Label) -> str:
-    return (label.study or "").casefold()
+def _study_of(header: Header) -> str:
+    return (header.study or "").casefold()
 
 
-def _may_hold(entry: Unread, label: Label) -> bool:
+def _may_hold(entry: Unread, header: Header) -> bool:
     """An entry cannot hold a playthrough if it is named for another, or is an archive that is older than it."""
-    if name := store.NAME.search(entry.path.name):
-        return name["playthrough"] == label.id
+    if name := store.FILE_NAME.search(entry.path.name):
+        return name["playthrough"] == header.id
     if entry.kind == "archive":
-        start = label.started_at or datetime.now().astimezone() - _LONGEST_PLAYTHROUGH
+        start = header.started_at or datetime.now().astimezone() - _LONGEST_PLAYTHROUGH
         with naming(entry.path, "be read"):
             return entry.path.stat().st_mtime >= start.timestamp() - _COARSEST_FILE_TIME
     return entry.kind == "missing"
@@ -172,17 +172,17 @@ def _delete(playthroughs: Iterable[Copies]) -> Deletion:
     return deletion
 
 
-def _leave_note(path: Path, labels: Sequence[Label], participant_key: str | None) -> list[str]:
+def _leave_note(path: Path, headers: Sequence[Header], participant_key: str | None) -> list[str]:
     """Note playthroughs of one study and condition, and give the problem if that fails. A withdrawal has no key."""
     erasure = Erasure(
         erased_at=datetime.now().astimezone(),
-        playthroughs=tuple(sorted(label.id for label in labels)),
+        playthroughs=tuple(sorted(header.id for header in headers)),
         participant_key=participant_key,
         withdrawn=participant_key is None,
-        study=labels[0].study,
-        condition=labels[0].condition,
-        simulated=labels[0].simulated,
-        pilot=labels[0].pilot,
+        study=headers[0].study,
+        condition=headers[0].condition,
+        simulated=headers[0].simulated,
+        pilot=headers[0].pilot,
     )
     try:
         store.save_erasure(path, erasure)

@@ -54,20 +54,20 @@ def list_folders(folders: Sequence[Path]) -> Listing:
         except OSError as error:
             if folder in folders:
                 raise TactfulError(f"{folder}: cannot be read as a data folder: {error.strerror}.") from error
-            listing.unread.append(refused(folder, error, binned=binned))
+            listing.unread.append(unreadable(folder, error, binned=binned))
             continue
-        below = sorted(entry.path for entry in entries if _sort_into(listing, entry, binned=binned))
+        below = sorted(entry.path for entry in entries if _list_entry(listing, entry, binned=binned))
         waiting += [(Path(path), binned or bool(_BIN.search(path))) for path in below]
     return listing
 
 
-def refused(path: Path, error: OSError, *, binned: bool = False) -> Unread:
+def unreadable(path: Path, error: OSError, *, binned: bool = False) -> Unread:
     """The system's own folders, other accounts' recycle bins and Office's lock files are often closed to us."""
     harmless = binned or path.name.startswith(_SYSTEM)
     return Unread(path, error.strerror or str(error), "harmless" if harmless else "missing")
 
 
-def _sort_into(listing: Listing, entry: os.DirEntry[str], *, binned: bool) -> bool:
+def _list_entry(listing: Listing, entry: os.DirEntry[str], *, binned: bool) -> bool:
     """List an entry where it belongs, or else say that it is a folder."""
     name = entry.name.lower()
     try:
@@ -84,5 +84,5 @@ def _sort_into(listing: Listing, entry: os.DirEntry[str], *, binned: bool) -> bo
         else:
             (listing.binned if binned else listing.files).append(entry)
     except OSError as error:
-        listing.unread.append(refused(Path(entry), error, binned=binned))
+        listing.unread.append(unreadable(Path(entry), error, binned=binned))
     return False

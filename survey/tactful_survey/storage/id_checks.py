@@ -1,47 +1,51 @@
-"""What a researcher should know about the participant IDs in a set of playthroughs. IDs count within one study."""
+"""What a researcher should know about the participant IDs in a set of playthroughs. IDs count within one study.
+
+`selected` are the playthroughs that a command works on, and `unfiltered` also has those that it leaves out.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from tactful_survey.questionnaire.participants import format_1_key, id_key, participant_number, plain_id, quoted_ids
-from tactful_survey.storage.labels import Label
+from tactful_survey.storage.headers import Header
 from tactful_survey.storage.records import Erasure, Playthrough
 
 MOST_NAMED = 20
-Played = TypeVar("Played", Playthrough, Label)
+Stored = TypeVar("Stored", Playthrough, Header)
 
 
-def reused_ids(played: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
+def reused_ids(selected: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
     """The ids of the playthroughs that share their participant with another, and notes that say so."""
     uses = defaultdict(list)
-    for one in played:
+    for one in selected:
         uses[one.study.casefold(), plain_id(one.participant)].append(one)
     repeated = [group for group in uses.values() if len(group) > 1]
     notes = [
         f"The participant ID '{group[0].participant}' is reused in '{group[0].study}', by {len(group)} playthroughs."
         for group in repeated
     ]
-    return {one.id for group in repeated for one in group}, _first(notes, "IDs are reused. See the column id_reused.")
+    ids = {one.id for group in repeated for one in group}
+    return ids, _shortened(notes, "IDs are reused. See the column id_reused.")
 
 
-def numbered(played: Iterable[Played], everyone: Iterable[Played]) -> list[Played]:
+def assigned_by_number(selected: Iterable[Stored], unfiltered: Iterable[Stored]) -> list[Stored]:
     """People's playthroughs in studies with several conditions, where the number in an ID picks one.
 
-    Format 1 did not store how many a study has, so there it takes two conditions among `everyone` to tell.
+    Format 1 did not store how many a study has, so there it takes two conditions among `unfiltered` to tell.
     """
     conditions = defaultdict(set)
-    for study, condition in {(one.study, one.condition) for one in everyone}:
+    for study, condition in {(one.study, one.condition) for one in unfiltered}:
         if study and condition:
             conditions[study.casefold()].add(condition)
-    people = (one for one in played if not one.simulated)
+    people = (one for one in selected if not one.simulated)
     return [one for one in people if (one.conditions or len(conditions[(one.study or "").casefold()])) > 1]
 
 
-def shared_numbers(played: Iterable[Playthrough], everyone: Iterable[Playthrough]) -> list[str]:
+def shared_numbers(selected: Iterable[Playthrough], unfiltered: Iterable[Playthrough]) -> list[str]:
     """Notes on different IDs that have one participant number."""
     sharing: dict[tuple[str, int], dict[str, Playthrough]] = defaultdict(dict)
-    for one in numbered(played, everyone):
+    for one in assigned_by_number(selected, unfiltered):
         if (number := participant_number(one.participant)) is not None:
             sharing[one.study.casefold(), number].setdefault(plain_id(one.participant), one)
     notes = [
@@ -50,17 +54,17 @@ def shared_numbers(played: Iterable[Playthrough], everyone: Iterable[Playthrough
         for (_, number), people in sharing.items()
         if len(group := list(people.values())) > 1
     ]
-    return _first(notes, "participant numbers are shared.")
+    return _shortened(notes, "participant numbers are shared.")
 
 
 def erased_ids_in_use(
-    played: Iterable[Playthrough], everyone: Iterable[Playthrough], erasures: Sequence[Erasure]
+    selected: Iterable[Playthrough], unfiltered: Iterable[Playthrough], erasures: Sequence[Erasure]
 ) -> list[str]:
     """Notes on playthroughs that no erasure lists, although their ID was erased from their study.
 
     A format 1 note names no study. It stands for the studies of its old copies, or for any if none has come back.
     """
-    study_of = {one.id: one.study for one in everyone}
+    study_of = {one.id: one.study for one in unfiltered}
     erased: set[tuple[str, str | None]] = set()
     for erasure in erasures:
         if erasure.participant_key:
@@ -69,7 +73,7 @@ def erased_ids_in_use(
     return [
         f"The ID '{one.participant}' was erased once, but not its playthrough {one.id} in '{one.study}', of "
         f"{one.started_at:%Y-%m-%d %H:%M}, which is included. Find out whether it is the same person's."
-        for one in (played if erased else ())
+        for one in (selected if erased else ())
         if any(
             (key, study) in erased
             for key in (id_key(one.participant), format_1_key(one.participant))
@@ -78,6 +82,6 @@ def erased_ids_in_use(
     ]
 
 
-def _first(notes: list[str], others: str) -> list[str]:
+def _shortened(notes: list[str], others: str) -> list[str]:
     rest = len(notes) - MOST_NAMED
     return [*notes[:MOST_NAMED], f"{rest} more {others}"] if rest > 0 else notes

@@ -17,6 +17,8 @@ OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", 
 
 @dataclass(frozen=True, slots=True)
 class Undo(Checked):
+    """A reply that the player took back: when, and what it had been."""
+
     t: float
     outcome: Outcome
 
@@ -47,6 +49,8 @@ class Prompt(Checked):
 
 @dataclass(frozen=True, slots=True)
 class Setting(Checked):
+    """The value that one of the game's settings had from time `t`."""
+
     t: float
     name: str
     value: str
@@ -71,6 +75,8 @@ class FailedSave(Checked):
 
 @dataclass(slots=True, kw_only=True)
 class Playthrough(Checked):
+    """Who played, when, and under which study, policy and rules. `revision` rises as it is saved again."""
+
     format: Literal[1, 2] = 2
     id: str
     participant: str

@@ -15,7 +15,10 @@ PAUSE_SECONDS = 0.1  # between tries
 
 
 class Saver:
-    """It raises nothing. A job that fails for `patience` seconds sets `failure`, and one that works clears it."""
+    """Saves or erases one playthrough, on a thread if `background`. It raises nothing.
+
+    A job that fails for `patience` seconds sets `failure`, and one that works clears it.
+    """
 
     def __init__(self, folder: Path, *, background: bool) -> None:
         self.folder = folder

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -17,12 +16,12 @@ from tactful_survey.files import MEGABYTE, read_text, write_text
 from tactful_survey.questionnaire.participants import id_key
 from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.sleec.monitor import Step
-from tactful_survey.storage.folders import list_folders
 from tactful_survey.storage.migrations import migrate
 from tactful_survey.storage.records import Erasure, Playthrough, Prompt, Record, Setting
 
 LARGEST_FILE = 50 * MEGABYTE
-NAME = re.compile(r"(?P<key>[0-9a-f]{16})-(?P<playthrough>[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})")  # see path_of
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+FILE_NAME = re.compile(rf"(?P<key>[0-9a-f]{{16}})-(?P<playthrough>{_UUID.pattern})")  # see path_of
 
 
 @dataclass(slots=True)
@@ -62,7 +61,7 @@ def path_of(folder: Path, participant: str, playthrough: str) -> Path:
     return folder / f"{id_key(participant)}-{playthrough}.json"
 
 
-def note_path(folder: Path, uuid: str) -> Path:
+def erasure_path(folder: Path, uuid: str) -> Path:
     return folder / f"erased-{uuid}.json"
 
 
@@ -107,6 +106,15 @@ def load(path: Path) -> Record | Erasure:
     return migrate(Record(playthrough, *parts))
 
 
-def walk(folders: Sequence[Path]) -> Iterator[Path]:
-    """Every file in these folders and below them that is not in a recycle bin."""
-    return map(Path, list_folders(folders).files)
+def is_store_file(path: Path | os.DirEntry[str]) -> bool:
+    return path.name.lower().endswith(".json") and not path.name.startswith(".")
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file is sound JSON of some other kind, such as a policy."""
+    try:
+        content = json.loads(read_text(path, LARGEST_FILE))
+    except (TactfulError, ValueError, RecursionError):
+        return False
+    ours = isinstance(content, dict) and not {"playthrough", "prompts", "erasure"}.isdisjoint(content)
+    return not ours and not _UUID.search(path.name)

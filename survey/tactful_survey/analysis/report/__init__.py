@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tactful_survey.analysis.report import answers, conduct
+from tactful_survey.analysis.report import answers, participation
 from tactful_survey.analysis.report.groups import by_condition, by_study
 from tactful_survey.analysis.tables import variables_of
 from tactful_survey.files import write_text
@@ -26,7 +26,7 @@ def write_report(collection: Collection[list[Violation]], path: Path) -> None:
         # These notes name files. A path can hold a user's name, and a report is passed on.
         notes=[note for note in collection.notes if not note.startswith("Passed over")],
         damaged=len(collection.damaged),
-        limits=conduct,
+        limits=participation,
     )
     write_text(path, page)
 
@@ -35,12 +35,12 @@ def _section(records: list[Record], violations: dict[str, list[Violation]]) -> d
     """The figures of one study."""
     variables, conditions = variables_of(records), by_condition(records)
     return {
-        "overview": conduct.overview(records),
+        "overview": participation.StudySummary(records),
         "notes": variables.notes,
         "scales": answers.by_scale(records, variables),
         "scores": answers.scores(records, variables),
         "scores_by_condition": {name: answers.scores(group, variables) for name, group in conditions.items()},
-        "conditions": {name: conduct.summary(group) for name, group in conditions.items()},
-        "suspects": [suspect for record in records if (suspect := conduct.suspect(record))],
+        "conditions": {name: participation.ConditionSummary(group) for name, group in conditions.items()},
+        "suspects": [suspect for record in records if (suspect := participation.suspect(record))],
         "violations": [(r.playthrough, v) for r in records for v in violations[r.playthrough.id]],
     }

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from tactful_survey.analysis.columns import NEVER_ASKED
 from tactful_survey.analysis.report.groups import by_person
 from tactful_survey.analysis.statistics import Estimate, estimate, reliability
-from tactful_survey.analysis.tables import NEVER_ASKED
 from tactful_survey.analysis.variables import ItemVariable, ScoreVariable, Variables
 from tactful_survey.questionnaire.instrument import Scale
 from tactful_survey.questionnaire.scoring import keyed
@@ -41,6 +41,8 @@ class Bar:
 
 @dataclass
 class ItemAnswers:
+    """How one item was answered, and what became of it in each playthrough."""
+
     variable: ItemVariable
     overall: Bar
     occasions: dict[int, Bar] = field(default_factory=dict)  # empty unless the item was repeated
@@ -48,7 +50,9 @@ class ItemAnswers:
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreSummary:
+    """A score's mean over people, and the name and value of its reliability."""
+
     variable: ScoreVariable
     estimate: Estimate
     reliability: tuple[str, float] | None
@@ -64,7 +68,7 @@ def by_scale(records: list[Record], variables: Variables) -> dict[Scale, list[It
     for person in by_person(records):
         given: dict[Bar, list[int]] = defaultdict(list)
         for record in person:
-            names, outcomes = variables.names_for(record), record.outcomes()
+            names, outcomes = variables.of(record).items, record.outcomes()
             for item in record.playthrough.order:
                 items[names[item]].outcomes[outcomes.get(item, NEVER_ASKED)] += 1
             for prompt in record.prompts:
@@ -82,7 +86,7 @@ def by_scale(records: list[Record], variables: Variables) -> dict[Scale, list[It
     return scales
 
 
-def scores(records: list[Record], variables: Variables) -> dict[str, Score]:
+def scores(records: list[Record], variables: Variables) -> dict[str, ScoreSummary]:
     values, rows = defaultdict(list), defaultdict(list)
     for person in by_person(records):
         own_values, own_rows = defaultdict(list), defaultdict(list)
@@ -91,7 +95,7 @@ def scores(records: list[Record], variables: Variables) -> dict[str, Score]:
             for name, score in variables.scores_for(record, answers).items():
                 if score is not None:
                     own_values[name].append(score)
-            for name, members in variables.subscales_for(record).items():
+            for name, members in variables.of(record).subscales.items():
                 if row := keyed(sorted(members, key=lambda item: item.id), scale, answers):
                     own_rows[name].append(row)
         for name, own in own_values.items():
@@ -99,7 +103,7 @@ def scores(records: list[Record], variables: Variables) -> dict[str, Score]:
         for name, several in own_rows.items():
             rows[name].append(several[0] if len(several) == 1 else list(map(fmean, zip(*several, strict=True))))
     return {
-        name: Score(variable, estimate(values[name]), reliability(rows[name]))
+        name: ScoreSummary(variable, estimate(values[name]), reliability(rows[name]))
         for name, variable in variables.scores.items()
         if values[name]
     }

@@ -1,44 +1,25 @@
-"""Options, progress bars and tables for the commands that run Pong."""
+"""What commands print: results on standard output, messages and progress on standard error."""
 
+import json
 import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
-from math import isnan
 
 import click
 
-from tactful_game.commands.options import FILE
-
-COUNT = click.IntRange(1, 10_000_000)  # of episodes or playthroughs
 _LOG_SECONDS = 5
 
-players_option = click.option(
-    "--players",
-    default="mixed",
-    metavar="FILE",
-    show_default=True,
-    help="A players file, or mixed, paper, tiring, leaving.",
-)
-rules_option = click.option(
-    "--rules",
-    default="default",
-    metavar="FILE",
-    show_default=True,
-    help="A .sleec file, or default or minimal.",
-)
-seed_option = click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same run.")
-study_option = click.option("--study", type=FILE, help="A study file. [default: twelve items of GUESS-18]")
-participant_option = click.option("--participant", metavar="ID", help="The participant's ID.")
+
+def say(*messages: str) -> None:
+    for message in messages:
+        click.echo(message, err=True)
 
 
-def refuse_nan(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
-    """The callback of every option with a `FloatRange`, which lets NaN through."""
-    if value is not None and isnan(value):
-        raise click.BadParameter("nan is not a number.")
-    return value
+def print_json(result: object) -> None:
+    click.echo(json.dumps(result, indent=2))
 
 
 @contextmanager

@@ -2,21 +2,19 @@
 
 import codecs
 import os
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from pydantic_core import from_json
 
-from tactful_survey.errors import TactfulError
 from tactful_survey.schema import adapter
 from tactful_survey.storage.store import LARGEST_FILE
 
-_START = 4096  # bytes, which is enough for the longest ID and names
+_HEADER_BYTES = 4096  # enough for the longest ID and names
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class Header:
     """The first fields of a playthrough. Those that a file has lost are None."""
 
     id: str
@@ -29,30 +27,23 @@ class Label:
     started_at: datetime | None = None
 
 
-def read_label(path: os.PathLike[str]) -> Label | None:
+def read_header(path: os.PathLike[str]) -> Header | None:
     """None if the file holds no playthrough, or is gone. It raises OSError if the file cannot be read."""
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - making a Path takes as long as the read
-            start = file.read(_START).removeprefix(codecs.BOM_UTF8)
-            label = _parse(start.partition(b'"consent":')[0])
-            if (label and label.started_at) or not start.lstrip().startswith(b"{"):
-                return label
-            return _parse(start + file.read(LARGEST_FILE)) or label  # another program may have reordered the keys
+            start = file.read(_HEADER_BYTES).removeprefix(codecs.BOM_UTF8)
+            header = _parse(start.partition(b'"consent":')[0])
+            if (header and header.started_at) or not start.lstrip().startswith(b"{"):
+                return header
+            return _parse(start + file.read(LARGEST_FILE)) or header  # another program may have reordered the keys
     except FileNotFoundError:
         return None
 
 
-def require_study(name: str, found: Collection[str]) -> None:
-    """Refuse a study's name that no playthrough has. Letter case makes no difference."""
-    if name.casefold() not in {study.casefold() for study in found}:
-        studies = ", ".join(f"'{study}'" for study in sorted(found)) or "none"
-        raise TactfulError(f"--study: no playthrough is of a study named '{name}'. The studies found: {studies}.")
-
-
-def _parse(content: bytes) -> Label | None:
+def _parse(content: bytes) -> Header | None:
     try:
         (fields,) = from_json(content.partition(b"\0")[0], allow_partial=True)["playthrough"].values()
-        label: Label = adapter(Label).validate_python(fields)
+        header: Header = adapter(Header).validate_python(fields)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
-    return label
+    return header

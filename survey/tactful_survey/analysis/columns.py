@@ -1,0 +1,158 @@
+"""The columns that every export has. Each one's name, description and value are defined together."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from operator import attrgetter
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from tactful_survey.analysis.variables import ItemVariable
+from tactful_survey.storage.records import Playthrough, Prompt, Record
+
+Cell = str | int | float | bool | None
+Kind = Literal["text", "integer", "number", "boolean"]
+Row = TypeVar("Row", contravariant=True)
+
+NEVER_ASKED = "never_asked"
+OUTCOME_MEANINGS = (
+    "valid: a point on the scale; skipped; na: put off with N/A; ignored: shown, with no reply; "
+    "unseen: gone before it could be read; stopped: open when the player chose Stop asking"
+)
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    """What the codebook says of a column, and how to get its value from what a row is about."""
+
+    name: str
+    kind: Kind
+    description: str
+    value: Callable[[Row], Cell]
+    labels: Mapping[int, str] = field(default_factory=dict)
+
+
+class PlaythroughRow:
+    """What a row tells of a playthrough. `names` leads from the id of each of its items to the item's column."""
+
+    def __init__(self, record: Record, names: dict[str, str], *, id_reused: bool) -> None:
+        self.record, self.playthrough, self.names, self.id_reused = record, record.playthrough, names, id_reused
+
+
+class PromptRow(NamedTuple):
+    """What a row of the long table tells of a prompt."""
+
+    prompt: Prompt
+    position: int
+    variable: ItemVariable
+    playthrough: Playthrough
+
+
+def _stored(path: str, kind: Kind, description: str, convert: Callable[[Any], Cell] | None = None) -> Column[Any]:
+    """A column that holds a stored field, such as `prompt.level`, under that field's name."""
+    get = attrgetter(path)
+    return Column(path.partition(".")[2], kind, description, (lambda row: convert(get(row))) if convert else get)
+
+
+def _iso(time: datetime) -> str:
+    return time.isoformat(timespec="milliseconds")
+
+
+def _rounded(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds, 3)
+
+
+IDENTIFIERS: list[Column[PlaythroughRow]] = [
+    Column("playthrough", "text", "The playthrough's own random UUID", lambda r: r.playthrough.id),
+    _stored("playthrough.participant", "text", "The participant ID, as text"),
+    _stored("playthrough.condition", "text", "The study condition"),
+]
+FILTERS: list[Column[PlaythroughRow]] = [
+    _stored("playthrough.study", "text", "The study's name"),
+    _stored("playthrough.simulated", "boolean", "A simulated player played, not a person"),
+    _stored("playthrough.pilot", "boolean", "Marked as a pilot run"),
+    Column("id_reused", "boolean", "Another playthrough of this study here has the same ID", lambda r: r.id_reused),
+]
+COMPLETED: Column[PlaythroughRow] = _stored("playthrough.completed", "boolean", "The final screen was reached")
+STOPPED: Column[PlaythroughRow] = Column(
+    "stopped", "boolean", "The player chose Stop asking", lambda r: r.playthrough.stopped_at is not None
+)
+DETAILS: list[Column[PlaythroughRow]] = [
+    _stored("playthrough.started_at", "text", "When the playthrough began: ISO 8601, with the PC's offset", _iso),
+    _stored("playthrough.seconds", "number", "Its length, up to the last time it was saved", _rounded),
+    Column(
+        "consent_version",
+        "text",
+        "The version of the consent text that was agreed to",
+        lambda r: r.playthrough.consent.version,
+    ),
+    _stored("playthrough.policy_fingerprint", "text", "The same for playthroughs with the same policy"),
+    _stored("playthrough.rules_fingerprint", "text", "The same for playthroughs with the same rules"),
+    Column(
+        "item_order",
+        "text",
+        "The items in their shuffled order",
+        lambda r: " ".join(r.names[item] for item in r.playthrough.order),
+    ),
+    Column(
+        "settings",
+        "text",
+        "The settings at the start, and each change, as name=value@seconds",
+        lambda r: " ".join(f"{one.name}={one.value}@{one.t:.0f}" for one in r.record.settings),
+    ),
+]
+# New columns go here. An item or a score that has one of these names keeps it, so earlier exports keep their columns.
+RENAMED_ON_CLASH: list[Column[PlaythroughRow]] = [
+    STOPPED,
+    _stored("playthrough.stopped_at", "number", "Seconds from the start to Stop asking", _rounded),
+    Column(
+        "failed_saves",
+        "integer",
+        "Stretches in which saving failed, so that nothing was asked. Empty in format 1",
+        lambda r: None if r.playthrough.format == 1 else len(r.playthrough.failed_saves),
+    ),
+    _stored(
+        "playthrough.study_fingerprint",
+        "text",
+        "The same for playthroughs with the same wording, consent text and design. Empty in format 1",
+    ),
+]
+PROMPT: list[Column[PromptRow]] = [
+    Column("item", "text", "The item, named as its column in the wide layout", lambda r: r.variable.name),
+    _stored("prompt.outcome", "text", OUTCOME_MEANINGS),
+    _stored("prompt.value", "integer", "The answer as given, never reversed. Empty unless the outcome is valid"),
+    _stored("prompt.moment", "text", "start: nothing played yet; rally; pause: between points; menu: after a level"),
+    _stored("prompt.level", "integer", "The level. A menu belongs to the level just played"),
+    Column(
+        "asked_at",
+        "text",
+        "When the item was shown: ISO 8601, with the PC's offset",
+        lambda r: _iso(r.playthrough.started_at + timedelta(seconds=r.prompt.t)),
+    ),
+    _stored(
+        "prompt.response_seconds",
+        "number",
+        "From showing to reply, counted afresh after an undo. Empty without a reply",
+        _rounded,
+    ),
+    _stored("prompt.requested", "boolean", "The player asked for this prompt"),
+    Column("position", "integer", "The prompt's place in its playthrough, from 1", lambda r: r.position),
+    _stored("prompt.run", "integer", "The prompts before this one since the player last played"),
+    _stored("prompt.engaged", "boolean", "The player had used the controls in the second before"),
+    _stored("prompt.score", "number", "The player's score at the time"),
+    _stored("prompt.opponent_score", "number", "The opponent's score at the time"),
+    Column("undos", "integer", "How often a reply to this prompt was undone", lambda r: len(r.prompt.undone)),
+    Column("wording", "text", "The item's text", lambda r: r.variable.item.text),
+]
+_NO_REPLY = "Empty without a reply, and in format 1"
+REPLY: list[Column[PromptRow]] = [
+    _stored("prompt.occasion", "integer", "Which asking of a repeated item this is, from 1"),
+    _stored("prompt.shown_seconds", "number", "The item's time on screen. Empty in format 1", _rounded),
+    _stored("prompt.reply_moment", "text", f"The moment in which the reply was given. {_NO_REPLY}"),
+    _stored("prompt.reply_level", "integer", f"The level in which the reply was given. {_NO_REPLY}"),
+]
+CODEBOOK: list[Column[Column[Any]]] = [
+    Column("column", "text", "Its name", lambda c: c.name),
+    Column("type", "text", "The kind of its values", lambda c: c.kind),
+    Column("description", "text", "What it holds", lambda c: c.description),
+    Column("values", "text", "Its labels", lambda c: "; ".join(f"{label} = {n}" for n, label in c.labels.items())),
+]
