@@ -71,7 +71,7 @@ class Window:
             self.app.context.controls,
             *([self.app.context.chatbot._controls] if self.app.context.signed_in else []),
         ]
-        return [(b.spec, b.rect.move(m.area.topleft)) for m in managers for b in m.buttons]
+        return [(b.spec, b.cell.move(m.area.topleft)) for m in managers for b in m.buttons]
 
     def offered(self):
         return [choice.label for choice, _ in self.buttons() if choice.enabled]

@@ -27,22 +27,23 @@ class Filmed(App):
 
     def frame(self, events, dt):
         drew = super().frame(events, dt)
-        talk = self.chatbot.interview
-        if self.level == 2 and talk.now >= clock[0] and len(after) < AFTER:
-            clock[0] = max(clock[0] + FRAME_SECONDS, talk.now)
+        interview, level = self.context.chatbot.interview, self.context.flow.level
+        if level == 2 and interview.now >= clock[0] and len(after) < AFTER:
+            clock[0] = max(clock[0] + FRAME_SECONDS, interview.now)
             small = self.picture().resize(SIZE, Image.Resampling.BILINEAR)
             if isinstance(self.scene, Match):
                 before[:] = [*before[-BEFORE:], small]
             else:
                 after.append(small)
-        if self.level == 3 and talk.prompt and talk.moment == "pause":
+        if level == 3 and interview.prompt and interview.prompt.moment == "pause":
             still.append(self.picture())
             if len(still) == 30:
-                self.quit()
+                self.running = False
         return drew
 
     def picture(self):
-        return Image.frombytes("RGB", self.surface.get_size(), pygame.image.tobytes(self.surface, "RGB"))
+        surface = self.context.surface
+        return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
 clock, before, after, still = [0.0], [], [], []

@@ -23,7 +23,7 @@ ASSUMED_PLAY_SECONDS = 120.0  # for a game that tells no progress
 
 
 class Chatbot:
-    """A docked panel always shows. Otherwise it shrinks to a badge while it is quiet."""
+    """Pip, over a game. A docked panel always shows. Otherwise it shrinks to a badge while it is quiet."""
 
     def __init__(
         self,
@@ -39,13 +39,7 @@ class Chatbot:
         shares_controls: bool = True,
     ) -> None:
         self.interview = Interview(
-            study,
-            participant=participant,
-            data=data,
-            seed=seed,
-            pilot=pilot,
-            simulated=simulated,
-            saving="background",
+            study, participant=participant, data=data, seed=seed, pilot=pilot, simulated=simulated, saving="background"
         )
         self.text_scale = 1.0
         self.high_contrast = False
@@ -125,7 +119,7 @@ class Chatbot:
     def buttons(self) -> dict[str, pygame.Rect]:
         """Where each button that can be pressed lies, by its label, as last drawn."""
         corner = self._controls.area.topleft
-        return {b.spec.label: pygame.Rect(b.rect).move(corner) for b in self._controls.buttons if b.spec.enabled}
+        return {b.spec.label: b.cell.move(corner) for b in self._controls.buttons if b.spec.enabled}
 
     def rect(self, size: tuple[int, int]) -> pygame.Rect:
         """Where the open panel lies in a window of this size."""

@@ -67,7 +67,9 @@ def test_it_changes_no_global_state(data):
         pygame.event.clear()
         before = state()
         host = Host(data=data)
-        host.press("y")
+        host.send([pygame.Event(pygame.MOUSEMOTION, pos=host.chatbot.buttons["Yes, ask me"].center)])
+        host.click("Yes, ask me")
+        assert not host.chatbot.needs_consent
         host.chatbot.close()
         assert state() == before
 

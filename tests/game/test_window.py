@@ -273,6 +273,27 @@ def test_a_reused_id_is_pointed_out_at_play(data, monkeypatch):
     assert window.talk.participant == "P7"
 
 
+def test_the_id_can_be_edited_selected_and_pasted(data, monkeypatch):
+    def chord(key, mod):
+        window.frame([pygame.Event(pygame.KEYDOWN, key=key, mod=mod)])
+
+    monkeypatch.setattr(pygame.scrap, "get_text", lambda: "<b>游\u200b𠮷\r\n")
+    window = Window(data, make_study())
+    pygame.event.clear()
+    window.type("\ufe0f")
+    window.type("x" * 300)
+    chord(pygame.K_a, pygame.KMOD_CTRL)
+    window.type("ws 79")
+    chord(pygame.K_LEFT, pygame.KMOD_SHIFT)
+    chord(pygame.K_v, pygame.KMOD_CTRL)
+    window.frame(click_events((225, 360)))
+    window.press("delete", "space", "s")
+    window.type("P")
+    assert not pygame.event.peek() and pygame.key.get_repeat() == (0, 0)
+    window.press("return")
+    assert window.talk.participant == "Ps 7<b>游𠮷"
+
+
 def test_it_plays_silently_with_no_audio_device(data, monkeypatch):
     pygame.mixer.quit()
     monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
@@ -308,7 +329,7 @@ HARD_SCALE = {"first": 0, "labels": ["Not at all the case for me", *"123456789",
 @pytest.mark.parametrize("hard", [False, True])
 def test_nothing_is_clipped_or_overlaps_with_the_largest_text(data, monkeypatch, size, hard):
     blocks, fit = [], text.fit
-    monkeypatch.setattr(text, "fit", lambda *arguments: blocks.append(fit(*arguments)) or blocks[-1])
+    monkeypatch.setattr(text, "fit", lambda *given, bold: blocks.append(fit(*given, bold=bold)) or blocks[-1])
     consent = {"version": "1", "text": HARD_ITEM * 6}
     study = make_study(items=[HARD_ITEM] * 3, scale=HARD_SCALE, consent=consent) if hard else make_study()
     window = Window(data, study, size=size, settings={"text_size": "largest"})
@@ -329,7 +350,7 @@ def test_nothing_is_clipped_or_overlaps_with_the_largest_text(data, monkeypatch,
     window.until(lambda: window.talk.prompt)
     check("f3", "h")
     check("escape")
-    assert all(block.fits and block.points >= 12 for block in blocks)
+    assert blocks and all(block.fits and block.points >= 12 for block in blocks)
     assert not hard or any(
         " ".join(block.lines).startswith("Q&A <b>1</b> pygame-gui.OK José думает") for block in blocks
     )
@@ -361,19 +382,8 @@ def test_text_contrast(name):
 def test_100000_random_events_never_crash_it(data, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
     rng, scenes, answered = Random(0), set(), 0
-    keys = [
-        *"1234567890-xnuhmyrbws",
-        "up",
-        "down",
-        "left",
-        "right",
-        "tab",
-        "return",
-        "space",
-        "escape",
-        "f3",
-        "backspace",
-    ]
+    keys = [*"1234567890-xnuhmyrbws", "up", "down", "left", "right", "tab", "return", "space", "escape", "f3"]
+    keys += ["backspace", "delete", "home", "end"]
 
     def random_event(size):
         kind, position = rng.random(), (rng.randint(-9, size[0] + 9), rng.randint(-9, size[1] + 9))
@@ -401,9 +411,8 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
                 [random_event(app.context.surface.get_size()) for _ in range(10)], rng.choice([0, 0.016, 0.2, 3])
             )
             if window.scene == "Match" and number % 3 == 0:
-                app.context.flow.wait(
-                    app.context.flow.seconds_left - 0.01
-                )  # or the game, paused so often, would get nowhere
+                flow = app.context.flow
+                flow.wait(flow.seconds_left - 0.01)  # or the game, paused so often, would get nowhere
                 app.scene.pong.vx *= 3 if abs(app.scene.pong.vx) < 3000 else 1
             scenes.add(window.scene)
             answered += bool(app.context.signed_in and window.talk.state.undoable)

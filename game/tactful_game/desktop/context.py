@@ -1,6 +1,7 @@
 """What all scenes share: the playthrough under way, the settings, and the means to draw and sound."""
 
 from collections.abc import Iterable
+from functools import cache
 from random import Random
 
 import pygame
@@ -28,7 +29,6 @@ class Context:
         self.audio, self.steering, self.controls = Audio(), Steering(), Controls()
         self.flow = Flow(TACTFUL, self.rng)
         self.signed_in: Chatbot | None = None
-        self._courts: dict[int, Court] = {}
         self._laid_out_for: object = None
         self._windowed_size = self.surface.get_size()
         self._failures: list[str] = []
@@ -103,18 +103,15 @@ class Context:
         text_scale, contrast = TEXT_SIZES[settings.text_size], settings.high_contrast
         if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot)):
             return False
-        self._laid_out_for, self._courts = wanted, {}
+        self._laid_out_for = wanted
         self.look = Look(self._fonts, size, text_scale, high_contrast=contrast)
         self.stage = pygame.Rect((0, 0), size)
         if chatbot:
             chatbot.text_scale, chatbot.high_contrast = text_scale, contrast
             self.stage.h = max(1, chatbot.rect(size).top)
+        self._court = cache(lambda level: Court(self.look, self.stage, level, TACTFUL.levels[level - 1]))
+        self.controls.restyle(self.look, self.stage)
         return True
-
-    def _court(self, level: int) -> Court:
-        if level not in self._courts:
-            self._courts[level] = Court(self.look, self.stage, level, TACTFUL.levels[level - 1])
-        return self._courts[level]
 
     def _note_settings(self, names: Iterable[str]) -> None:
         interview = self.chatbot.interview

@@ -34,13 +34,12 @@ class Demo:
             yield from self._sleep(READING_SECONDS)
             yield "r" if "Read on" in app.context.chatbot.buttons else "y"
         while True:
-            scene = app.scene
             if app.context.flow.stretch.final:
                 yield from self._sleep(READING_SECONDS)
                 yield "m"
                 yield from self._rest()
                 app.running = False
-            elif isinstance(scene, Start | Result):
+            elif isinstance(app.scene, Start | Result):
                 yield from self._rest()
                 yield "return"
             elif self._interview.prompt:

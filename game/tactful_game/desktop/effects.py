@@ -20,6 +20,8 @@ class Spark:
 
 
 class Effects:
+    """What is now fading on the court."""
+
     def __init__(self) -> None:
         self.trail: deque[tuple[float, float]] = deque(maxlen=TRAIL_STEPS)
         self.sparks: list[Spark] = []
@@ -37,9 +39,9 @@ class Effects:
         self._burst(x, y, by_player=by_player, count=46, speed=430, spread=3.1)
 
     def update(self, dt: float) -> None:
-        for fading in (self.flash, self.cheer):
+        for fading, rate in ((self.flash, 6), (self.cheer, 1.5)):
             for side in fading:
-                fading[side] = max(0.0, fading[side] - dt * (6 if fading is self.flash else 1.5))
+                fading[side] = max(0.0, fading[side] - dt * rate)
         for spark in self.sparks:
             spark.x += spark.vx * dt * spark.life
             spark.y += spark.vy * dt * spark.life

@@ -1,6 +1,5 @@
 """Each level's backdrop, painted once for a window size."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -13,6 +12,8 @@ from tactful_game.pong import physics
 
 @dataclass(frozen=True)
 class LevelStyle:
+    """A level's name and colours, from theme.toml. `sky` runs from top to bottom."""
+
     name: str
     scenery: str
     sky: list[str]
@@ -21,7 +22,7 @@ class LevelStyle:
     opponent: str
 
 
-def level_style(level: int, high_contrast: bool = False) -> LevelStyle:
+def level_style(level: int, *, high_contrast: bool = False) -> LevelStyle:
     style = LevelStyle(**theme()["level"][level - 1])
     if high_contrast:
         return LevelStyle(style.name, "none", ["#000000", "#000000"], style.line, "#00ffff", "#ffff00")
@@ -78,13 +79,7 @@ def _stars(image: pygame.Surface, court: pygame.Rect, line: pygame.Color, sky: p
         pygame.draw.aacircle(image, sky.lerp("#ffffff", 0.25 + 0.45 * size), place, 1 + size * court.h / 330)
     centre, radius = (court.x + court.w * 0.7, court.y + court.h * 0.3), court.h * 0.17
     pygame.draw.aacircle(image, sky.lerp(line, 0.5), centre, radius)
-    pygame.draw.aacircle(
-        image, sky.lerp(line, 0.26), (centre[0] + radius * 0.1, centre[1] + radius * 0.1), radius * 0.86
-    )
+    pygame.draw.aacircle(image, sky.lerp(line, 0.26), [at + radius * 0.1 for at in centre], radius * 0.86)
 
 
-_SCENERY: dict[str, Callable[[pygame.Surface, pygame.Rect, pygame.Color, pygame.Color], None]] = {
-    "ripples": _ripples,
-    "sun": _sun,
-    "stars": _stars,
-}
+_SCENERY = {"ripples": _ripples, "sun": _sun, "stars": _stars}

@@ -2,9 +2,9 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal, get_args
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import read_text, write_text
@@ -14,18 +14,12 @@ from tactful_survey.storage.store import app_folder
 SPEEDS = {"slow": 0.75, "normal": 1.0, "fast": 1.25}
 VOLUMES = {"off": 0.0, "low": 0.15, "medium": 0.4, "high": 1.0}
 TEXT_SIZES = {"normal": 1.0, "large": 1.2, "largest": 1.4}
-OPTIONS: dict[str, tuple[Any, ...]] = {
-    "speed": tuple(SPEEDS),
-    "volume": tuple(VOLUMES),
-    "text_size": tuple(TEXT_SIZES),
-    "high_contrast": (False, True),
-    "reduced_motion": (False, True),
-    "fullscreen": (False, True),
-}
 
 
 @dataclass(frozen=True, slots=True)
 class Settings(Checked):
+    """What the player can change in the settings menu."""
+
     format: Literal[1] = 1
     speed: Literal["slow", "normal", "fast"] = "normal"
     volume: Literal["off", "low", "medium", "high"] = "medium"
@@ -41,6 +35,10 @@ class Settings(Checked):
     def word(self, name: str) -> str:
         value = getattr(self, name)
         return {True: "on", False: "off"}.get(value, str(value))
+
+
+# Each setting's values, in the order that the menu goes through them.
+OPTIONS = {one.name: get_args(one.type) or (False, True) for one in fields(Settings) if one.name != "format"}
 
 
 def load_settings() -> Settings:

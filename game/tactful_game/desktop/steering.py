@@ -8,18 +8,14 @@ UP_KEYS, DOWN_KEYS = (pygame.K_UP, pygame.K_w), (pygame.K_DOWN, pygame.K_s)
 DEAD_ZONE = 0.5
 
 # SDL numbers buttons by make. Start is 6, 7 or 9, and pads with no hat give their cross as 11 to 14.
-_BUTTON_KEYS = {
-    0: pygame.K_RETURN,
-    1: pygame.K_SPACE,
-    6: pygame.K_ESCAPE,
-    7: pygame.K_ESCAPE,
-    9: pygame.K_ESCAPE,
-}
+_BUTTON_KEYS = {0: pygame.K_RETURN, 1: pygame.K_SPACE} | dict.fromkeys((6, 7, 9), pygame.K_ESCAPE)
 _BUTTON_KEYS |= {11: pygame.K_UP, 12: pygame.K_DOWN, 13: pygame.K_LEFT, 14: pygame.K_RIGHT}
 _AXIS_KEYS = ((None, pygame.K_RIGHT, pygame.K_LEFT), (None, pygame.K_DOWN, pygame.K_UP))
 
 
 class Gamepads:
+    """Turns every pad that is plugged in into key presses."""
+
     def __init__(self) -> None:
         pygame.joystick.init()
         self._open: dict[int, pygame.joystick.JoystickType] = {}
@@ -52,7 +48,7 @@ class Gamepads:
 
 
 class Steering:
-    """It sees every event in every scene, so it never misses the release of a key."""
+    """Where the player wants the paddle. It sees every scene's events, so it never misses the release of a key."""
 
     def __init__(self) -> None:
         self.mouse_y: int | None = None  # while the mouse is what the player last used

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tactful_agent.conversation.dialogue import Choice
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
 
 _KEYS = dict.fromkeys(("agree", "allow_sensitive", "erase"), "y")
 _KEYS |= dict.fromkeys(("decline", "refuse_sensitive", "keep", "later"), "n")

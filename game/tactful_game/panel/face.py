@@ -14,11 +14,10 @@ _GRID = 100
 def face(size: int, mood: Mood, colours: Palette) -> pygame.Surface:
     """Drawn on a grid of 100, at three times the size, and scaled down."""
     k = 3 * size / _GRID
-    skin = (
-        pygame.Color(colours.quiet_text).lerp(colours.panel, 0.45) if mood == "asleep" else pygame.Color(colours.accent)
-    )
-    trim = skin if mood == "asleep" else pygame.Color(colours.warm)
-    light = pygame.Color(colours.quiet_text if mood == "asleep" else colours.text)
+    skin, trim, light = pygame.Color(colours.accent), pygame.Color(colours.warm), colours.text
+    if mood == "asleep":
+        skin = trim = pygame.Color(colours.quiet_text).lerp(colours.panel, 0.45)
+        light = colours.quiet_text
     image = pygame.Surface((3 * size, 3 * size), pygame.SRCALPHA)
     image.fill((*skin[:3], 0))
 

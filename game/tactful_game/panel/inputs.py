@@ -3,7 +3,7 @@
 import pygame
 
 from tactful_agent.conversation.waits import Waits
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
 
 # By position, so that the number row works on AZERTY and the like, and so does the keypad.
@@ -21,7 +21,10 @@ Handled = tuple[bool, ButtonSpec | None]  # whether the event was the panel's, a
 
 
 class Inputs:
-    """With `shared`, the game may use any key, and clicks. Without, only the arrows can be meant for either."""
+    """Tells the presses that are meant for the panel from those for the game.
+
+    With `shared`, the game may use any key, and clicks. Without, only the arrows can be meant for either.
+    """
 
     def __init__(self, controls: Controls, *, shared: bool) -> None:
         self.refused = False  # a press came too soon after one for the game
@@ -81,11 +84,11 @@ class Inputs:
         button = controls.mouse(event)
         used = event.type != pygame.MOUSEMOTION and bool(controls.buttons) and controls.area.collidepoint(event.pos)
         if event.type == pygame.MOUSEBUTTONDOWN:
-            if controls.pressed is None or not self._is_meant(in_doubt=self._shared):
+            if not any(one.held for one in controls.buttons) or not self._is_meant(in_doubt=self._shared):
                 self._for_the_game()
             elif self._waits.dead:
                 self._waits.pressed_too_soon()
-                controls.pressed = None
+                controls.release()
         return used, self._choose(button)
 
     def _key(self, event: pygame.Event, *, arrows: bool) -> Handled:
@@ -149,5 +152,6 @@ class Inputs:
         self._let_go()
 
     def _let_go(self) -> None:
-        self._controls.pressed, self.typed = None, ""
+        self.typed = ""
+        self._controls.release()
         self._controls.set_focus(None)

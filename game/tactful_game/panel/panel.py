@@ -1,6 +1,6 @@
 """The chat panel's layout: the face on the left, bubbles in the middle, choices on the right and below."""
 
-from functools import lru_cache
+from functools import cache
 
 import pygame
 
@@ -10,7 +10,7 @@ from tactful_agent.interview import Interview
 from tactful_game.panel import bubbles
 from tactful_game.panel.buttons import buttons_for
 from tactful_game.panel.face import Mood, face
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import Controls
 from tactful_game.panel.widgets.look import Look
 from tactful_game.panel.widgets.shapes import split
@@ -26,16 +26,15 @@ class Panel:
         self.page = 0  # of the consent text
         self._interview, self._dialogue = interview, interview.dialogue
         self._controls = controls
-        self._face = lru_cache(maxsize=None)(lambda size, mood: face(size, mood, look.colours))
+        self._face = cache(lambda size, mood: face(size, mood, look.colours))
         self._gap = look.px(2)
         width = look.size[0]
         scale = interview.study.instrument.scale
         each = (width - look.px(24)) // (len(scale.labels) + 2) - look.px(16)
         blocks = [look.block(label, 15, (each, look.room(200))) for label in scale.labels]
         self._crowded = any(block.points < min(look.points(15), 13) for block in blocks)
-        self._row_height = (
-            look.room(70) + max(0, max(len(b.lines) for b in blocks) - 2 - self._crowded) * blocks[0].line_height
-        )
+        extra_lines = max(0, max(len(block.lines) for block in blocks) - 2 - self._crowded)
+        self._row_height = look.room(70) + extra_lines * blocks[0].line_height
         self._extra_height = look.room(36) * self._crowded  # Skip and N/A then get a row of their own
         height = min(look.room(176) + self._row_height + self._extra_height, look.size[1])
         self.rect = pygame.Rect(0, look.size[1] - height, width, height)
@@ -44,7 +43,7 @@ class Panel:
         self._portrait = pygame.Rect(self._inner.topleft, (look.room(112), look.room(150)))
         area = self._bubble_area(replies=True, talking=False)
         self._pages = bubbles.pages(look, area, interview.study.file.consent.text, str(Line("hello")))
-        controls.prepare(look, self._place_answers(buttons_for(self._dialogue.answers())))
+        controls.restyle(look, self.rect)
         for mood in ("happy", "asking", "asleep"):
             self._face(look.room(84), mood)
 
@@ -55,16 +54,12 @@ class Panel:
             placed = self._place_answers(replies)
         else:
             area = self._bubble_area(replies=True, talking=False)
-            row = pygame.Rect(
-                area.x,
-                self._inner.bottom - look.room(52),
-                min(area.w, look.room(270 * len(replies))),
-                look.room(52),
-            )
+            width, height = min(area.w, look.room(270 * len(replies))), look.room(52)
+            row = pygame.Rect(area.x, self._inner.bottom - height, width, height)
             placed = list(zip(replies, split(row, [1] * len(replies), look.px(6)), strict=True))
         for choices, row in zip(extras, split(self._side(), [1] * len(extras), self._gap, down=True), strict=True):
             placed += zip(choices, split(row, [1.2, 1][: len(choices)], self._gap), strict=True)
-        self._controls.arrange(self.rect, placed)
+        self._controls.arrange(placed)
 
     def paint(self, *, quiet: bool, resting: bool, note: str) -> None:
         dialogue, look, image = self._dialogue, self.look, self.image
@@ -75,9 +70,9 @@ class Panel:
         messages = [*dialogue.history, *([current] if current else [])]
         area = self._bubble_area(replies=current is not None, talking=dialogue.phase == "talking")
         bubbles.draw_bubbles(image, look, area, messages, dim=quiet)
-        self._controls.paint(image, look, resting=resting)
+        self._controls.paint(image, resting=resting)
         if note and self._controls.buttons:
-            words = look.block(note, 17, self._inner.size, True)
+            words = look.block(note, 17, self._inner.size, bold=True)
             box = pygame.Rect(0, 0, words.width + look.px(32), words.height + look.px(12))
             box.midbottom = self._inner.centerx, self._inner.bottom - look.px(10)
             image.blit(look.box(box.size, box.h // 2, look.colours.card, look.colours.warm, look.px(1.5)), box)
@@ -89,11 +84,8 @@ class Panel:
         trouble = "Answers not erased" if self._dialogue.phase == "over" else "Answers cannot be saved"
         note = look.block(trouble, 13, (look.room(300), size)) if self._interview.failure else None
         pad = look.px(8)
-        image = look.box(
-            (size + 2 * pad + (note.width + pad if note else 0), size + 2 * pad),
-            look.px(12),
-            look.colours.panel,
-        ).copy()
+        width = size + 2 * pad + (note.width + pad if note else 0)
+        image = look.box((width, size + 2 * pad), look.px(12), look.colours.panel).copy()
         image.blit(self._face(size, "asleep"), (pad, pad))
         if note:
             note.draw(image, pygame.Rect(size + 2 * pad, pad, note.width, size), look.colours.warm)
@@ -147,12 +139,11 @@ class Panel:
         picture = self._face(look.room(84), mood)
         self.image.blit(picture, picture.get_rect(center=head.center))
         dim = mood == "asleep"
-        look.block(NAME, 17, name.size, True).draw(self.image, name, colours.quiet_text if dim else colours.text)
+        look.write(self.image, NAME, 17, name, colours.quiet_text if dim else colours.text, bold=True)
         if state.consented:
             size = len(state.queue.entries)
             done = size - state.queue.left
-            words = look.block(f"{done} of {size} done", 13, count.size)
-            words.draw(self.image, count, colours.quiet_text if dim else colours.muted)
+            look.write(self.image, f"{done} of {size} done", 13, count, colours.quiet_text if dim else colours.muted)
             track = pygame.Rect(0, 0, int(bar.w * 0.8), look.px(6)).move_to(center=bar.center)
             self.image.blit(look.box(track.size, track.h, colours.bubble), track)
             if done:

@@ -25,4 +25,4 @@ def draw_report(surface: pygame.Surface, look: Look, words: str) -> None:
     area = pygame.Rect(2 * pad, 2 * pad, block.width, block.height)
     box = area.inflate(2 * pad, 2 * pad)
     surface.blit(look.box(box.size, pad, look.colours.panel, look.colours.warm, look.px(1)), box)
-    block.draw(surface, area, look.colours.text, "left")
+    block.draw(surface, area, look.colours.text, centred=False)

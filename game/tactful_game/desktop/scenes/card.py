@@ -8,7 +8,7 @@ import pygame
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS
 from tactful_game.panel.widgets.shapes import split
 
@@ -51,7 +51,7 @@ class Card(Scene):
         size = min(look.room(900), stage.w - look.px(40)), min(look.room(290), stage.h - look.px(28))
         self._card = pygame.Rect((0, 0), size).move_to(center=stage.center)
         inner = self._card.inflate(-look.px(64), -look.px(40))
-        self._text, side = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
+        self.text_area, side = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
         rows = -(-len(buttons) // self.columns)
         side = side.move_to(height=min(side.h, rows * look.room(58))).move_to(centery=inner.centery)
         cells = [
@@ -59,7 +59,7 @@ class Card(Scene):
             for column in split(side, [1] * self.columns, look.px(4))
             for cell in split(column, [1] * rows, look.px(2), down=True)
         ]
-        self.context.controls.arrange(stage, zip(buttons, cells, strict=False))
+        self.context.controls.arrange(zip(buttons, cells, strict=False))
         self._shown = self._view()
 
     def handle(self, event: pygame.Event) -> str | None:
@@ -70,9 +70,8 @@ class Card(Scene):
             button = controls.mouse(event)
         elif event.type == pygame.KEYDOWN:
             if event.key in UP_KEYS + DOWN_KEYS:
-                controls.set_focus(
-                    ((controls.focus or 0) + (1 if event.key in DOWN_KEYS else -1)) % len(controls.buttons)
-                )
+                step = 1 if event.key in DOWN_KEYS else -1
+                controls.set_focus(((controls.focus or 0) + step) % len(controls.buttons))
             elif event.key in (*ENTER_KEYS, pygame.K_SPACE):
                 button = controls.focused
             elif event.key == pygame.K_ESCAPE:
@@ -85,19 +84,23 @@ class Card(Scene):
             self.arrange()
 
     def draw(self, surface: pygame.Surface) -> None:
-        look, colours, words = self.context.look, self.context.look.colours, self.words()
+        look, colours = self.context.look, self.context.look.colours
         surface.blit(self.context.court.landscape)
         surface.blit(look.box(self._card.size, look.px(22), colours.card, colours.edge, look.px(1.5)), self._card)
-        width, height = self._text.size
-        kicker = look.block(words.kicker.upper(), 14, (width, height // 6), True)
-        title = look.block(words.title, 50 if self.columns == 1 else 38, (width, int(height * 0.34)), True)
+        self.draw_words(surface)
+        self.context.controls.paint(surface, show_focus=not self._chat_has_focus())
+
+    def draw_words(self, surface: pygame.Surface) -> None:
+        look, colours, words = self.context.look, self.context.look.colours, self.words()
+        width, height = self.text_area.size
+        kicker = look.block(words.kicker.upper(), 14, (width, height // 6), bold=True)
+        title = look.block(words.title, 50 if self.columns == 1 else 38, (width, int(height * 0.34)), bold=True)
         gap = look.px(6)
         body = look.block(words.body, 18, (width, height - kicker.height - title.height - 2 * gap))
-        y = self._text.centery - (kicker.height + title.height + body.height) // 2 - gap
+        y = self.text_area.centery - (kicker.height + title.height + body.height) // 2 - gap
         for block, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
-            block.draw(surface, pygame.Rect(self._text.x, y, width, block.height), colour, "left")
+            block.draw(surface, pygame.Rect(self.text_area.x, y, width, block.height), colour, centred=False)
             y += block.height + gap
-        self.context.controls.paint(surface, look, show_focus=not self._chat_has_focus())
 
     def _chat_has_focus(self) -> bool:
         return self.context.signed_in is not None and self.context.signed_in.has_focus

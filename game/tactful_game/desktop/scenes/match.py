@@ -10,7 +10,7 @@ from tactful_game.desktop.effects import Effects
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.settings import SPEEDS
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import MOUSE_EVENTS
 from tactful_game.pong.physics import HEIGHT, MIDDLE
 
@@ -39,32 +39,23 @@ class Match(Scene):
         corner = pygame.Rect(0, 0, min(side.w, look.room(130)), look.room(40)).move_to(midbottom=side.midbottom)
         placed = [(ButtonSpec("pause", "Pause", "esc"), corner)]
         if self._held_for:
-            spot = pygame.Rect(0, 0, look.room(240), look.room(54)).move_to(
-                midtop=court.rect.move(0, look.px(8)).center
-            )
+            spot = pygame.Rect(0, court.rect.centery + look.px(8), look.room(240), look.room(54))
+            spot.centerx = court.rect.centerx
             placed.append((ButtonSpec("play_on", "Play on", "space"), spot))
-        self.context.controls.arrange(self.context.stage, placed)
+        self.context.controls.arrange(placed)
         self.context.controls.set_focus(None)
 
     def handle(self, event: pygame.Event) -> str | None:
-        context, name = self.context, None
-        if event.type == pygame.WINDOWFOCUSLOST and not context.launch.demo:
-            name = "pause"
-        elif event.type in MOUSE_EVENTS:
-            if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
-                name = "pause"
-            elif button := context.controls.mouse(event):
-                name = button.id
-        elif event.type == pygame.KEYDOWN:
-            steers = self._held_for > GRACE_SECONDS and event.key in UP_KEYS + DOWN_KEYS
-            if event.key == pygame.K_ESCAPE:
-                name = "pause"
-            elif steers or (self._held_for and event.key == pygame.K_SPACE):
-                name = "play_on"
-        if name != "play_on":
-            return name
-        context.chatbot.play_on()
-        return None
+        context, name, key = self.context, None, event.key if event.type == pygame.KEYDOWN else None
+        right_click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT
+        if right_click or key == pygame.K_ESCAPE or (event.type == pygame.WINDOWFOCUSLOST and not context.launch.demo):
+            return "pause"
+        if event.type in MOUSE_EVENTS and (button := context.controls.mouse(event)):
+            name = button.id
+        steers = self._held_for > GRACE_SECONDS and key in UP_KEYS + DOWN_KEYS
+        if name == "play_on" or steers or (self._held_for and key == pygame.K_SPACE):
+            context.chatbot.play_on()
+        return "pause" if name == "pause" else None
 
     def update(self, dt: float) -> str | None:
         context, flow, dt, was_held = self.context, self.context.flow, min(dt, LONGEST_FRAME), bool(self._held_for)
@@ -100,7 +91,7 @@ class Match(Scene):
             self._banner(surface, str(ceil(flow.seconds_left)), 64, 0)
         elif not game.serves:
             self._banner(surface, "Get ready", 26, 70)
-        context.controls.paint(surface, context.look)
+        context.controls.paint(surface)
 
     def _wait(self, dt: float) -> None:
         flow = self.context.flow
@@ -147,7 +138,7 @@ class Match(Scene):
 
     def _banner(self, surface: pygame.Surface, words: str, size: int, rise: int) -> None:
         look, court = self.context.look, self.context.court.rect
-        block = look.block(words, size, court.size, True)
+        block = look.block(words, size, court.size, bold=True)
         box = pygame.Rect(0, 0, max(block.width + look.px(44), block.height + look.px(16)), block.height + look.px(16))
         box.center = court.centerx, court.centery - (look.room(rise) if rise else 0)
         surface.blit(look.box(box.size, box.h // 2, look.colours.card), box)

@@ -4,7 +4,7 @@ from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenery import level_style
 from tactful_game.desktop.scenes.card import Card, Words
 from tactful_game.desktop.settings import OPTIONS
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
 
 _SETTINGS_AND_QUIT = [ButtonSpec("settings", "Settings"), ButtonSpec("quit", "Quit")]
 
@@ -19,9 +19,9 @@ class Start(Card):
             marks = " (pilot)" * launch.pilot + " (ID used before)" * launch.reused
             kicker = f"Participant {chatbot.interview.participant}{marks}"
         body = "Move with the arrows, W and S, the mouse or a gamepad. Hit with your paddle's end to aim. Esc pauses."
-        return Words(
-            kicker, "Tactful Pong", "First, Pip has a question for you below." if chatbot.needs_consent else body
-        )
+        if chatbot.needs_consent:
+            body = "First, Pip has a question for you below."
+        return Words(kicker, "Tactful Pong", body)
 
     def buttons(self) -> list[ButtonSpec]:
         play = ButtonSpec("play", "Play", primary=True, enabled=not self.context.chatbot.needs_consent)
@@ -37,10 +37,8 @@ class Paused(Card):
         context.flow.hold()
 
     def words(self) -> Words:
-        flow = self.context.flow
-        return Words(
-            f"Level {flow.level}", "Paused", f"You {flow.pong.score}, the computer {flow.pong.opponent_score}."
-        )
+        level, pong = self.context.flow.level, self.context.flow.pong
+        return Words(f"Level {level}", "Paused", f"You {pong.score}, the computer {pong.opponent_score}.")
 
     def buttons(self) -> list[ButtonSpec]:
         return [ButtonSpec("back", "Resume", primary=True), *_SETTINGS_AND_QUIT]
@@ -67,7 +65,7 @@ class SettingsMenu(Card):
 
 
 class Result(Card):
-    """After the last level, it is the final screen."""
+    """The menu after a level. After the last level, it is the final screen."""
 
     dead_seconds = 0.6
 

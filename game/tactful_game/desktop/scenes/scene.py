@@ -8,7 +8,10 @@ from tactful_game.desktop.context import Context
 
 
 class Scene(ABC):
-    """`handle` and `update` give the name of the way on, such as "pause" or "back", or None to stay."""
+    """One screen of the game.
+
+    `handle` and `update` give the name of the way on, such as "pause" or "back", or None to stay.
+    """
 
     pauses_chatbot = False
 

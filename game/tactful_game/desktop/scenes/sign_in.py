@@ -4,7 +4,9 @@ import pygame
 
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.card import Card, Words
-from tactful_game.panel.widgets.button_spec import ButtonSpec
+from tactful_game.panel.widgets.button import ButtonSpec
+from tactful_game.panel.widgets.shapes import split
+from tactful_game.panel.widgets.text_field import TextField
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.participants import LONGEST_ID, clean_id, quoted_ids
 from tactful_survey.storage.earlier_ids import ids_with_same_number, is_used
@@ -15,34 +17,45 @@ SAME_NUMBER = "This ID ends in the same number as {}, used here before. Check it
 
 
 class SignIn(Card):
+    """A card with a text field in the place of its title."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._typed = ""
+        self._made_for: object = None  # the look that the field has
         self._note = HINT
         self._warned = False
 
     def words(self) -> Words:
-        return Words("Participant ID", f"{self._typed}_", self._note)
+        return Words("Participant ID", self._typed, self._note)
 
     def buttons(self) -> list[ButtonSpec]:
         label = "Use it anyway" if self._warned else "Continue"
-        return [
-            ButtonSpec("submit", label, primary=True, enabled=bool(self._typed.strip())),
-            ButtonSpec("quit", "Quit"),
-        ]
+        submit = ButtonSpec("submit", label, primary=True, enabled=bool(self._typed.strip()))
+        return [submit, ButtonSpec("quit", "Quit")]
+
+    def arrange(self) -> None:
+        super().arrange()
+        self._rows = split(self.text_area, [3, 4, 6], self.context.look.px(6), down=True)
+        if self._made_for is not self.context.look:
+            self._made_for = self.context.look
+            self._field = TextField(self.context.controls, self._rows[1], self._typed, longest=LONGEST_ID)
+            pygame.key.set_text_input_rect(self._rows[1])  # where an input method shows its candidates
 
     def handle(self, event: pygame.Event) -> str | None:
-        if event.type == pygame.TEXTINPUT:
-            self._type((self._typed + event.text)[:LONGEST_ID])
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_BACKSPACE:
-            self._type(self._typed[:-1])
-        elif event.type != pygame.KEYDOWN or event.key not in (pygame.K_SPACE, pygame.K_w, pygame.K_s):
+        if not self._field.process_event(event):
             return super().handle(event)
+        if self._field.text != self._typed:
+            self._typed, self._note, self._warned = self._field.text, HINT, False
+        self.arrange()
         return None
 
-    def _type(self, text: str) -> None:
-        self._typed, self._note, self._warned = text, HINT, False
-        self.arrange()
+    def draw_words(self, surface: pygame.Surface) -> None:
+        look, words, (above, _, below) = self.context.look, self.words(), self._rows
+        kicker = look.block(words.kicker.upper(), 14, above.size, bold=True)
+        kicker.draw(surface, above.move(0, (above.h - kicker.height) // 2), look.colours.accent, centred=False)
+        look.block(words.body, 18, below.size).draw(surface, below, look.colours.muted, centred=False)
+        self._field.paint(surface)
 
     def press(self, name: str) -> str | None:
         if name != "submit":

@@ -1,6 +1,7 @@
 """Fonts by size, and which characters they can draw."""
 
 import unicodedata
+from functools import cache, lru_cache
 from pathlib import Path
 
 import pygame
@@ -18,9 +19,10 @@ class Fonts:
     def __init__(self, own: Path | None = None) -> None:
         pygame.font.init()
         pygame.freetype.init()  # only this module can tell that a glyph is missing
+        self.main = own or REGULAR_FONT
         self._own = own
-        self._faces: dict[Path, pygame.freetype.Font] = {}
-        self._open: dict[tuple[Path, int], pygame.font.Font] = {}
+        self._face = cache(lambda path: pygame.freetype.Font(path, 16))
+        self._load = lru_cache(MOST_OPEN)(pygame.font.Font)
         if own:
             try:
                 self._lacking(own, "a")
@@ -28,7 +30,7 @@ class Fonts:
             except (OSError, pygame.error):
                 raise TactfulError(f"{own}: cannot be read as a .ttf or .otf font.") from None
 
-    def for_text(self, text: str, size: int, bold: bool) -> pygame.font.Font:
+    def for_text(self, text: str, size: int, *, bold: bool) -> pygame.font.Font:
         if self._own and not self._lacking(self._own, text):
             return self._load(self._own, size)
         return self._load(BOLD_FONT if bold else REGULAR_FONT, size)
@@ -39,18 +41,9 @@ class Fonts:
         return self._lacking(self._own, text) if shipped and self._own else shipped
 
     def _lacking(self, path: Path, text: str) -> str:
-        if path not in self._faces:
-            self._faces[path] = pygame.freetype.Font(path, 16)
         chars = "".join(char for char in dict.fromkeys(printable(text)) if not char.isspace())
-        metrics = self._faces[path].get_metrics(chars) if chars else []
+        metrics = self._face(path).get_metrics(chars) if chars else []
         return "".join(char for char, glyph in zip(chars, metrics, strict=True) if not glyph)
-
-    def _load(self, path: Path, size: int) -> pygame.font.Font:
-        if (path, size) not in self._open:
-            if len(self._open) > MOST_OPEN:
-                self._open.clear()
-            self._open[path, size] = pygame.font.Font(path, size)
-        return self._open[path, size]
 
 
 def printable(text: str) -> str:

@@ -1,11 +1,15 @@
 """Colours and sizes for one window size and one choice of settings."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
+from string import Template
 from typing import Any
 
-from tactful_assets import THEME
+import pygame
+from pygame.typing import ColorLike
+
+from tactful_assets import THEME, WIDGET_THEME
 from tactful_game.panel.widgets import shapes, text
 from tactful_game.panel.widgets.fonts import Fonts
 
@@ -16,6 +20,8 @@ LEAST_TEXT = 12
 
 @dataclass(frozen=True)
 class Palette:
+    """The colours of theme.toml, by what they are for."""
+
     panel: str
     card: str
     bubble: str
@@ -39,7 +45,7 @@ def theme() -> dict[str, Any]:
 
 
 class Look:
-    """Everything is drawn at the window's real size, so text stays sharp. Lengths are given as at 1280 × 720."""
+    """The palette, the fonts and the scale. Lengths are given as at 1280 × 720, and drawn at the real size."""
 
     def __init__(
         self, fonts: Fonts, size: tuple[int, int], text_scale: float = 1.0, *, high_contrast: bool = False
@@ -63,5 +69,16 @@ class Look:
     def points(self, size: float) -> int:
         return max(LEAST_TEXT, self.px(size * self.text_scale))
 
-    def _block(self, words: str, size: float, room: tuple[int, int], bold: bool = False) -> text.Block:
-        return text.fit(self.fonts, words, self.points(size), room, bold)
+    def widget_theme(self) -> dict[str, Any]:
+        """The pygame-gui theme in these colours and sizes."""
+        names = asdict(self.colours) | {"radius": self.px(10), "border": self.px(1)}
+        return tomllib.loads(Template(WIDGET_THEME.read_text(encoding="utf-8")).substitute(names))
+
+    def write(
+        self, surface: pygame.Surface, words: str, size: float, area: pygame.Rect, ink: ColorLike, *, bold: bool = False
+    ) -> None:
+        """Draw words in the middle of an area, wrapped and shrunk to fit it."""
+        self.block(words, size, area.size, bold=bold).draw(surface, area, ink)
+
+    def _block(self, words: str, size: float, room: tuple[int, int], *, bold: bool = False) -> text.Block:
+        return text.fit(self.fonts, words, self.points(size), room, bold=bold)

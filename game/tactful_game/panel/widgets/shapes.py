@@ -45,7 +45,7 @@ def glow(size: tuple[int, int], reach: int, colour: ColorLike, strength: int) ->
     return pygame.transform.smoothscale(blurred, (size[0] + 2 * reach, size[1] + 2 * reach))
 
 
-def split(area: pygame.Rect, weights: list[float], gap: int, down: bool = False) -> list[pygame.Rect]:
+def split(area: pygame.Rect, weights: list[float], gap: int, *, down: bool = False) -> list[pygame.Rect]:
     """Cut an area into columns, or into rows."""
     start, length = (area.y, area.h) if down else (area.x, area.w)
     unit = (length - gap * (len(weights) - 1)) / (sum(weights) or 1)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Literal
 
 import pygame
+from pygame.typing import ColorLike
 
 from tactful_game.panel.widgets.fonts import Fonts, printable
 
@@ -13,37 +13,33 @@ SMALLEST = 9
 
 @dataclass
 class Block:
+    """Text that has been wrapped to lines in one font."""
+
     font: pygame.font.Font
     lines: list[str]
     points: int
     fits: bool = True
-    _rendered: dict[str, list[pygame.Surface]] = field(default_factory=dict)
+    _rendered: dict[int, list[pygame.Surface]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.line_height = self.font.get_linesize()
         self.width = max(self.font.size(line)[0] for line in self.lines)
         self.height = self.line_height * len(self.lines)
 
-    def draw(
-        self,
-        surface: pygame.Surface,
-        area: pygame.Rect,
-        colour: str,
-        align: Literal["left", "centre"] = "centre",
-    ) -> None:
-        """Centred from top to bottom of the area."""
-        if colour not in self._rendered:
-            self._rendered[colour] = [self.font.render(line or " ", True, colour) for line in self.lines]
+    def draw(self, surface: pygame.Surface, area: pygame.Rect, ink: ColorLike, *, centred: bool = True) -> None:
+        """Halfway down the area, with each line in the middle or at the left."""
+        if (colour := int(pygame.Color(ink))) not in self._rendered:
+            self._rendered[colour] = [self.font.render(line or " ", True, ink) for line in self.lines]
         for number, image in enumerate(self._rendered[colour]):
-            x = area.x if align == "left" else area.centerx - image.get_width() // 2
+            x = area.centerx - image.get_width() // 2 if centred else area.x
             surface.blit(image, (x, area.centery - self.height // 2 + number * self.line_height))
 
 
-def fit(fonts: Fonts, text: str, points: int, room: tuple[int, int], bold: bool) -> Block:
+def fit(fonts: Fonts, text: str, points: int, room: tuple[int, int], *, bold: bool) -> Block:
     """The text at this size or, if it must, at the largest smaller one that fits the room."""
     text, (width, height) = printable(text), room
     while True:
-        font = fonts.for_text(text, points, bold)
+        font = fonts.for_text(text, points, bold=bold)
         lines, split_a_word = wrap(font, text, width)
         block = Block(font, lines, points)
         block.fits = block.height <= height and block.width <= width

@@ -1,0 +1,85 @@
+"""One line of typed text, with a cursor, selection and the clipboard."""
+
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import pygame
+from pygame_gui.core.gui_font_pygame import GUIFontPygame
+from pygame_gui.elements import UITextEntryLine
+
+from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
+from tactful_game.panel.widgets.fonts import printable
+
+_PASSED_ON = (*ENTER_KEYS, pygame.K_ESCAPE, pygame.K_TAB, pygame.K_UP, pygame.K_DOWN)
+
+
+class _SafeFont(GUIFontPygame):
+    """The stock font measures text by drawing it, and crashes on text with no width, such as a lone accent."""
+
+    def __init__(self, path: Path, points: int) -> None:
+        super().__init__(path, points)
+        self._plain = pygame.font.Font(path, points)
+
+    def get_rect(self, text: str) -> pygame.Rect:
+        return pygame.Rect((0, self._plain.get_ascent()), self._plain.size(text)) if text else pygame.Rect()
+
+    def render_premul_to(self, text: str, *arguments: Any, **keywords: Any) -> pygame.Surface:
+        return super().render_premul_to(text if self._plain.size(text)[0] else "", *arguments, **keywords)
+
+
+class TextField(UITextEntryLine):
+    """A `UITextEntryLine` that posts no events and leaves the key repeat alone. It has the keyboard while it shows."""
+
+    def __init__(self, controls: Controls, rect: pygame.Rect, text: str, *, longest: int) -> None:
+        self._controls, self._longest = controls, longest
+        super().__init__(rect, controls)
+        self.is_focused = True  # `focus` would set the key repeat for the whole program
+        self._insert(text)
+        self._show_cursor()
+
+    def rebuild(self) -> None:
+        self.font = _SafeFont(self._controls.look.fonts.main, self._controls.look.points(28))
+        super().rebuild()  # type: ignore[no-untyped-call]
+
+    def process_event(self, event: pygame.Event) -> bool:
+        """Whether the event was the field's. Every key but a few is, so that typing triggers no shortcut."""
+        if event.type == pygame.KEYDOWN and event.key in _PASSED_ON:
+            return False
+        if event.type in MOUSE_EVENTS:
+            box = self.rect.move(self._controls.area.topleft)
+            if self.selection_in_progress or box.collidepoint(event.pos):  # below the letters counts as on them
+                event = pygame.Event(event.type, event.dict | {"pos": (event.pos[0], box.centery)})
+            self._controls.point_at(event.pos)
+            self.double_click_timer = 0 if getattr(event, "clicks", 1) > 1 else inf
+        dragging = self.selection_in_progress and event.type == pygame.MOUSEMOTION
+        if event.type == pygame.TEXTINPUT:
+            self._insert(event.text)
+        elif not (super().process_event(event) or event.type == pygame.KEYDOWN or dragging):
+            return False
+        self._show_cursor()
+        return True
+
+    def paint(self, surface: pygame.Surface) -> None:
+        assert self.drawable_shape
+        surface.blit(self.drawable_shape.get_fresh_surface(), self.rect, special_flags=pygame.BLEND_PREMULTIPLIED)
+
+    def _insert(self, text: str) -> None:
+        """Replace the selection with as much as fits, on one line. The stock field drops emoji and rare characters."""
+        start, end = sorted(self.select_range) if len(set(self.select_range)) > 1 else (self.edit_position,) * 2
+        before, after = self.text[:start], self.text[end:]
+        before = (before + " ".join(printable(text).expandtabs(1).splitlines()))[: self._longest - len(after)]
+        self.select_range = [0, 0]
+        self.set_text(before + after)
+        self.edit_position = len(before)
+
+    def _show_cursor(self) -> None:
+        """No time passes for the field, so the cursor does not blink, and an idle screen needs no drawing."""
+        self.cursor_has_moved_recently = self._controls.dirty = True
+        self.update(0)
+
+    def _do_paste(self) -> None:
+        self._insert(pygame.scrap.get_text())
+
+    def _post_text_event(self, event_type: int) -> None:
+        """Post nothing."""
