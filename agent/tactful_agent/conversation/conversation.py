@@ -19,6 +19,7 @@ FINAL_OFFERS = 2
 INSTANT = 0.001
 
 _MAY_ASK, _MUST_WAIT = (Decision(may_ask=True),), (Decision(may_ask=False),)
+_MENU, _MOVED_ON = (Notice.MENU,), (Notice.MOVED_ON,)
 
 
 class Conversation:
@@ -61,12 +62,12 @@ class Conversation:
         """A new moment begins. A question from a break that is now over is dismissed, and its replies are final."""
         state = self.state
         events = self.dismiss(t) if state.showing and state.place.moment != "rally" else ()
-        state.place, state.requested, state.allowed, state.undoable = place, False, None, None
+        state.place, state.requested, state.undoable = place, False, None
         state.completed |= place.final
         if place.moment == "rally":
             self._end_run()
         self._observe(t, MOMENT_EVENTS.get(place.moment), FIRST_LOOK_SECONDS)
-        return (*events, Notice.MENU if place.moment == "menu" else Notice.MOVED_ON)
+        return events + (_MENU if place.moment == "menu" else _MOVED_ON)
 
     def level_ended(self, t: float, *, won: bool) -> None:
         self._observe(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
@@ -108,8 +109,9 @@ class Conversation:
             prompt.response_seconds = screen_time(state) - showing.since
             prompt.reply_moment, prompt.reply_level = state.place.moment, state.place.level
         state.queue.settle(entry, outcome)
-        self._observe(now, REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0, entry)
-        events: Events = (Replied(entry.item, prompt, kept=outcome != "valid" or self._store(showing)),)
+        self._observe(now, REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0.0, entry)
+        kept = outcome != "valid" or self._store(showing)
+        events: Events = (Replied(entry.item, prompt, kept),)
         if waiting := state.set_aside:
             state.set_aside = None
             events += self._show_again(waiting, undoing=False) if waiting.entry is not entry else ()
@@ -169,7 +171,7 @@ class Conversation:
         if state.showing or not may_ask(state):
             state.due = inf
         elif state.requested:
-            events = (*self._serve_request(), *events)
+            events = self._serve_request() + events
         else:
             state.allowed, verdict = first_allowed(self.guard, state, state.queue.entries, UNREQUESTED_PROMPT)
             state.verdict = verdict
@@ -208,8 +210,8 @@ class Conversation:
             state.run,
             state.requested,
             engaged(state),
-            occasion=len(entry.settled) + 1,
         )
+        prompt.occasion += len(entry.settled)
         state.prompts.append(prompt)
         state.run += 1
         entry.offers += 1

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -26,7 +27,7 @@ _WHEN = {
 
 
 def new_figure(title: str, rows: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=size, layout="constrained")
+    figure = Figure(figsize=size, dpi=110, layout="constrained")
     figure.suptitle(f"{title} (simulated)", fontweight="bold")
     axes = list(figure.subplots(rows, columns, squeeze=False).flat)
     for one in axes:
@@ -36,7 +37,7 @@ def new_figure(title: str, rows: int, columns: int, size: tuple[float, float]) -
 
 def save(figure: Figure, path: Path) -> None:
     with replacing(path) as temporary:
-        figure.savefig(temporary, format="png", dpi=110)
+        FigureCanvasAgg(figure).print_png(temporary)  # `savefig` would go through the drawing twice
 
 
 def curve(axes: Axes, runs: Array, window: int, colour: str, label: str | None = None) -> None:

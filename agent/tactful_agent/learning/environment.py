@@ -19,7 +19,7 @@ class TimeStep:
     observation: Observation
     reward: Reward
     may_ask: bool
-    done: bool
+    done: bool = False
 
 
 class Tally(NamedTuple):
@@ -99,7 +99,7 @@ class Environment:
                 if self.until_no_items and not self.state.queue.left:
                     break
                 if event.may_ask or self.every_decision:
-                    return TimeStep(self.observe(self.state), (individual, ethical), event.may_ask, done=False)
+                    return TimeStep(self.observe(self.state), (individual, ethical), event.may_ask)
             elif type(event) is Replied:
                 reward = self._pay(event)
                 individual += reward[0]

@@ -48,9 +48,9 @@ class Edition:
 
 TACTFUL = Edition(
     levels=(
-        Level(120.0, 560.0, 155.0, 190.0, (310, 350), (80, 200), spin=330.0, slack=0.5, speed_up=1.04),
-        Level(100.0, 620.0, 200.0, 290.0, (400, 450), (120, 280), spin=410.0, slack=0.5, speed_up=1.04),
-        Level(84.0, 720.0, 230.0, 400.0, (490, 550), (160, 340), spin=480.0, slack=0.5, speed_up=1.04),
+        Level(120.0, 560.0, 155.0, 190.0, (310.0, 350.0), (80.0, 200.0), spin=330.0, slack=0.5, speed_up=1.04),
+        Level(100.0, 620.0, 200.0, 290.0, (400.0, 450.0), (120.0, 280.0), spin=410.0, slack=0.5, speed_up=1.04),
+        Level(84.0, 720.0, 230.0, 400.0, (490.0, 550.0), (160.0, 340.0), spin=480.0, slack=0.5, speed_up=1.04),
     ),
     pause_seconds=2.0,
     countdown_seconds=3.0,
@@ -126,8 +126,9 @@ class Pong:
                 y += vy * step
             else:
                 y, vy = wall, -vy
-            x = x + vx * step if step < to_line else line
-            if step >= to_line and line != MIDDLE:
+            if step < to_line:
+                x += vx * step
+            elif (x := line) != MIDDLE:
                 offset = y - (self.player if near else self.opponent)
                 if abs(offset) > half + BALL_RADIUS:
                     self.in_play = False
@@ -153,19 +154,19 @@ class Pong:
 
 def _chase(paddle: float, speed: float, slack: float, half: float, y: float, vy: float, seconds: float) -> float:
     """Where a computer paddle ends up, if it moves only while the ball is more than `slack` above or below it."""
-    if vy > 0.0:
-        way, ahead, pace, room = 1.0, y - paddle, vy, half - paddle
-    else:
-        way, ahead, pace, room = -1.0, paddle - y, -vy, paddle + half - HEIGHT
-    moved = 0.0  # this and the three before it are measured the way that the ball goes
+    way = 1.0 if vy > 0.0 else -1.0
+    ahead, pace, moved = (y - paddle) * way, vy * way, 0.0  # measured the way that the ball goes
     if ahead < -slack:  # go to meet the ball
         meeting = (-slack - ahead) / (speed + pace)
         moved = -speed * (meeting if meeting < seconds else seconds)
+        room = half - paddle if vy > 0.0 else paddle + half - HEIGHT
         if moved < room:
             moved = room
-    behind = ahead - moved + pace * seconds - slack
-    if behind > 0.0:  # the ball has passed: follow it
-        most = speed * (seconds if behind > pace * seconds else behind / pace)
+    travel = pace * seconds
+    if (behind := ahead - moved + travel - slack) > 0.0:  # the ball has passed: follow it
+        most = speed * (seconds if behind > travel else behind / pace)
         moved += behind if behind < most else most
+    elif moved == 0.0:
+        return paddle
     paddle += moved * way
     return half if paddle < half else HEIGHT - half if paddle > HEIGHT - half else paddle

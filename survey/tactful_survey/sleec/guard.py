@@ -27,7 +27,8 @@ class Guard(Monitor):
         return found
 
     def _open(self, claim: Claim, whole: Claim) -> None:
-        super()._open(claim, whole)
+        if self.book.falls_back:
+            super()._open(claim, whole)
         if whole.alternative:
             self._choices[whole] = max(claim.closes, self._choices.get(whole, -inf))
         elif claim.demand.forbids:
@@ -42,9 +43,13 @@ class Guard(Monitor):
             if key not in standing or standing[key][0] < claim.closes:
                 standing.pop(key, None)
                 standing[key] = claim.closes, Ban(*key, claim.closes)
-        for key in [key for key, (closes, _) in standing.items() if closes < t]:
-            del standing[key]
-        return tuple([ban for _, ban in reversed(standing.values()) if ban.event in events])
+        found = []
+        for key, (closes, ban) in [*standing.items()]:
+            if closes < t:
+                del standing[key]
+            elif ban.event in events:
+                found.append(ban)
+        return tuple(found[::-1])
 
     def _conditional_bans(self, raised: tuple[Demand, ...], t: float, events: tuple[str, ...]) -> tuple[Ban, ...]:
         """The bans behind an `else`, or behind the `otherwise` of a demand that is due at this very instant."""

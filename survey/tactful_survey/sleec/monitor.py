@@ -66,12 +66,8 @@ class Monitor:
                 claim = claim_at(demand, t)
                 self.claims.append(claim)
                 self._open(claim, claim)
-        if self.trace is not None:
-            last = self._last_measures
-            changed = {name: value for name, value in self.measures.items() if last.get(name) != value}
-            self.trace.append(Step(t, event, changed))
         if self._fallbacks or self.trace is not None:
-            self._last_measures = dict(self.measures)
+            self._remember(t, event)
 
     def violations(self, end: float) -> list[Violation]:
         """Close the trace at time `end`. A demand that is not yet due by then is pending, not violated."""
@@ -91,6 +87,12 @@ class Monitor:
         for (rule, event), spans in banned.items():
             found += self._breaches(rule, event, spans)
         return sorted(found)
+
+    def _remember(self, t: float, event: str) -> None:
+        last, self._last_measures = self._last_measures, dict(self.measures)
+        if self.trace is not None:
+            changed = {name: value for name, value in self.measures.items() if last.get(name) != value}
+            self.trace.append(Step(t, event, changed))
 
     def _violated_since(self, claim: Claim, end: float) -> float:
         """When it was first violated, or infinity. With an `else`, that is once both sides were."""

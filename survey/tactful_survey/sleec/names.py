@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from sys import intern
 from typing import Any, NoReturn
 
 from lark import Token, Tree
@@ -14,6 +15,8 @@ LONGEST_NUMBER = 15
 
 
 class Names:
+    """The events, measures and constants of one file, and where each is first used."""
+
     def __init__(self, source: str) -> None:
         self.source = source
         self.events: set[str] = set()
@@ -66,8 +69,9 @@ class Names:
         return self.use(token)
 
     def use(self, token: Token) -> str:
-        self.uses.setdefault(str(token), self.place(token))
-        return str(token)
+        name = intern(str(token))  # so that looking it up compares no text
+        self.uses.setdefault(name, self.place(token))
+        return name
 
     def place(self, node: Node) -> str:
         token = next(node.scan_values(lambda value: value is not None)) if isinstance(node, Tree) else node

@@ -27,6 +27,8 @@ class Response(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Rule:
+    """When `trigger` comes, `body` gives its demand for the measures of that time, if it has one."""
+
     name: str
     line: int
     trigger: str
