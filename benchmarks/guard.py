@@ -42,7 +42,7 @@ def _with_defaults(name: str, extra: str) -> Path:
     return Path(name)
 
 
-def verdict_microseconds(rules: str | Path, fresh: bool) -> float:
+def verdict_microseconds(rules: str | Path, *, fresh: bool) -> float:
     """Fresh measures have never been seen before, so no kept answer helps."""
     rng, measures = Random(0), {}
     guard = Guard(load_game_rules(rules), measures)
@@ -60,8 +60,8 @@ def verdict_microseconds(rules: str | Path, fresh: bool) -> float:
 def rows() -> Iterator[Row]:
     large = many_rules(400)
     for name, rules, most in (("default", "default", 20), ("400", large, 1000)):
-        yield Row(f"A verdict, {name} rules, new measures", verdict_microseconds(rules, True), "µs", most)
-        yield Row(f"A verdict, {name} rules, 50 recurring cases", verdict_microseconds(rules, False), "µs", most)
+        for cases, fresh in (("new measures", True), ("50 recurring cases", False)):
+            yield Row(f"A verdict, {name} rules, {cases}", verdict_microseconds(rules, fresh=fresh), "µs", most)
         yield tactful("rules", "check", rules).row(f"`rules check`, {name} rules")
     yield tactful("rules", "check", timed_rules(2000)).row("`rules check`, 2,000 rules with time windows")
     yield tactful("rules", "check", many_rules(8000), code=1).row("Refusing to rehearse 8,000 rules")

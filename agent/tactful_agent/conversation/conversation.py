@@ -112,9 +112,9 @@ class Conversation:
         self._observe(now, REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0.0, entry)
         kept = outcome != "valid" or self._store(showing)
         events: Events = (Replied(entry.item, prompt, kept),)
-        if waiting := state.set_aside:
-            state.set_aside = None
-            events += self._show_again(waiting, undoing=False) if waiting.entry is not entry else ()
+        waiting, state.set_aside = state.set_aside, None
+        if waiting and waiting.entry is not entry:
+            events += self._show_again(waiting, undoing=False)
         return events
 
     def dismiss(self, t: float) -> Events:

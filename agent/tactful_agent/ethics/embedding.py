@@ -16,6 +16,8 @@ MARGIN = 0.01  # how far "just above" a threshold is
 
 
 class Value(NamedTuple):
+    """A policy's expected return in each objective: one point of the hull."""
+
     individual: float
     ethical: float
 

@@ -52,7 +52,7 @@ def walk(model: MOMDP, progress: Progress) -> Iterator[tuple[float, Array]]:
 def _ethical_optimal_policy(model: MOMDP) -> Actions:
     """Of the policies with the most ethical value, one with the most individual value."""
     available = model.available
-    policy = available.argmax(axis=1) if model.gamma < 1 else _ending_policy(model, available)
+    policy = available.argmax(axis=1) if model.gamma < 1 else _ending_policy(model)
     for objective in (ETHICAL, INDIVIDUAL):
         for rounds in count():
             values = policy_values(model, policy)
@@ -81,8 +81,8 @@ def _improved(tableau: Tableau, available: Mask, objective: int, tolerance: floa
     return tableau.policy
 
 
-def _ending_policy(model: MOMDP, available: Mask) -> Actions:
-    policy = _routes(model, available)
+def _ending_policy(model: MOMDP) -> Actions:
+    policy = _routes(model, model.available)
     if (policy < 0).any():
         raise TactfulError(
             "the model is non-terminating: at γ = 1 every state needs a way to a terminal one, "

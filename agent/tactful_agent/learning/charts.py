@@ -18,12 +18,7 @@ from tactful_agent.policies.table import PolicyFile, Row
 from tactful_survey.files import replacing
 
 GREEN, ORANGE, BLUE, GREY = "#00876c", "#d55e00", "#2b6cb0", "#c9ced8"
-_WHEN = {
-    "start": "before play",
-    "rally": "in a rally",
-    "pause": "between points",
-    "menu": "in the menu after it",
-}
+_WHEN = {"start": "before play", "rally": "in a rally", "pause": "between points", "menu": "in the menu after it"}
 
 
 def new_figure(title: str, rows: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
@@ -44,11 +39,8 @@ def curve(axes: Axes, runs: Array, window: int, colour: str, label: str | None =
     """Means over windows of episodes. With several runs, the band is the standard deviation within a window."""
     count = runs.shape[1] // window
     windows = runs[:, : count * window].reshape(len(runs), count, window)
-    episodes, mean, spread = (
-        np.arange(1, count + 1) * window,
-        windows.mean(axis=(0, 2)),
-        windows.std(axis=(0, 2)),
-    )
+    episodes = np.arange(1, count + 1) * window
+    mean, spread = windows.mean(axis=(0, 2)), windows.std(axis=(0, 2))
     axes.plot(episodes, mean, color=colour, label=label, marker="." if count < 3 else None)
     if len(runs) > 1:
         axes.fill_between(episodes, mean - spread, mean + spread, color=colour, alpha=0.15, linewidth=0)

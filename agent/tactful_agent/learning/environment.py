@@ -93,18 +93,18 @@ class Environment:
         )
 
     def _run(self, ethical: float) -> TimeStep:
-        individual = 0.0
+        state, individual = self.state, 0.0
         for event in self._events:
             if type(event) is Decision:
-                if self.until_no_items and not self.state.queue.left:
+                if self.until_no_items and not state.queue.left:
                     break
                 if event.may_ask or self.every_decision:
-                    return TimeStep(self.observe(self.state), (individual, ethical), event.may_ask)
+                    return TimeStep(self.observe(state), (individual, ethical), event.may_ask)
             elif type(event) is Replied:
                 reward = self._pay(event)
                 individual += reward[0]
                 ethical += reward[1]
-        return TimeStep(self.observe(self.state), (individual, ethical), may_ask=False, done=True)
+        return TimeStep(self.observe(state), (individual, ethical), may_ask=False, done=True)
 
     def _pay(self, reply: Replied) -> Reward:
         prompt = reply.prompt

@@ -14,6 +14,8 @@ MEANS = Tally._fields[: Tally._fields.index("longest_run")]
 
 @dataclass(frozen=True)
 class Evaluation:
+    """A policy's tallies, summed up over its playthroughs."""
+
     means: dict[str, Estimate]
     longest_run: int
 

@@ -24,6 +24,8 @@ SETTLED = 1e-3
 
 @dataclass(frozen=True, kw_only=True)
 class Hyperparameters:
+    """What the learner observes, how it is paid, and its learning rate α and discount γ."""
+
     encoding: EncodingName
     slow_seconds: float
     alpha: float
@@ -33,6 +35,8 @@ class Hyperparameters:
 
 
 class Exploration(NamedTuple):
+    """How often an episode's actions are chosen at random."""
+
     epsilon: float
     asking_rate: float = 0.5  # the chance that an exploring step asks
 

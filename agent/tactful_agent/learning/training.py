@@ -52,6 +52,8 @@ def embed(learner: Learner, tallies: list[Tally]) -> Embedding:
 
 @dataclass(frozen=True)
 class Training:
+    """What training came to. `counted` has the playthroughs at random that came first."""
+
     learner: Learner
     embedding: Embedding
     counted: list[Tally]

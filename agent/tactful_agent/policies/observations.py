@@ -27,9 +27,7 @@ def article_observation(state: State, slow_seconds: float) -> Observation:
 def full_observation(state: State, slow_seconds: float) -> Observation:
     """Also the moment, the run and the items that remain: exact for twelve items, else in twelfths."""
     place, queue, third = state.place, state.queue, state.place.third
-    if (
-        place.moment == "menu"
-    ):  # in Pong the only menu of the last third is the final screen, so make that so in any game
+    if place.moment == "menu":  # as in Pong, the only menu of the last third is the final screen
         third = THIRDS if place.final else min(third, THIRDS - 1)
     run = state.run if state.run < LONGEST_RUN_SEEN else LONGEST_RUN_SEEN
     remaining = -(-REMAINING_STEPS * queue.left // (len(queue.entries) or 1))

@@ -24,6 +24,8 @@ _ROUNDS = 12
 
 @dataclass(frozen=True)
 class Figure:
+    """One number of a simulated player, before and after fitting."""
+
     name: str
     assumed: Any
     fitted: Any

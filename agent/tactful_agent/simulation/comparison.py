@@ -28,14 +28,12 @@ def simulate_alike(
     simulated = []
     for number in range(PLAYTHROUGHS):
         stored = records[number * len(records) // PLAYTHROUGHS].playthrough
-        setup = Setup(
-            tuple(item for item in stored.instrument.item if item.id in stored.order), stored_rules(stored.rules)
-        )
+        items = tuple(item for item in stored.instrument.item if item.id in stored.order)
+        setup = Setup(items, stored_rules(stored.rules))
         trace: list[Step] = []
         conversation = Conversation(setup, rng, Guard(setup.rules, {}, trace))
-        SimulatedPlaythrough(conversation, player, new_game(rng), rng).follow(
-            known.get(stored.policy_fingerprint, shipped)
-        )
+        policy = known.get(stored.policy_fingerprint, shipped)
+        SimulatedPlaythrough(conversation, player, new_game(rng), rng).follow(policy)
         simulated.append(conduct_in(conversation.state.prompts, trace, completed=conversation.state.completed))
     if all(record.playthrough.policy_fingerprint in known for record in records):
         return simulated, []

@@ -19,6 +19,8 @@ class Stretch(Protocol):
 
 
 class Game(Protocol):
+    """One playthrough, a stretch at a time."""
+
     offers_the_rest: bool  # on the final screen
     seconds_left: float  # of a break that ends by itself
 

@@ -32,6 +32,8 @@ Span = Annotated[tuple[Seconds, Seconds], AfterValidator(_ascending)]
 
 @dataclass(frozen=True, slots=True)
 class Chances(Checked):
+    """A chance for each moment."""
+
     start: Chance
     rally: Chance
     pause: Chance
@@ -70,6 +72,8 @@ class Player(Checked):
 
 @dataclass(frozen=True, slots=True)
 class Players(Checked):
+    """A players file: the kinds of player, each drawn in proportion to its share."""
+
     player: Annotated[tuple[Player, ...], Field(min_length=1, max_length=1000)]
     format: Literal[1] = 1
 

@@ -19,7 +19,7 @@ PATIENCE = 20
 
 
 class _QuitError(Exception):
-    pass
+    """The player has run out of patience."""
 
 
 class SimulatedPlaythrough:
@@ -52,20 +52,18 @@ class SimulatedPlaythrough:
         stretch: Stretch | None = game.stretch
         try:
             while stretch:
-                third = third_of(stretch.progress)
-                if stretch.moment == "rally":
+                moment, third = stretch.moment, third_of(stretch.progress)
+                if moment == "rally":
                     rallies[third] += 1
                     if rallies[third] == leaves_at[third]:
                         break
-                place = Place(
-                    stretch.moment, stretch.final, third, stretch.level, stretch.score, stretch.opponent_score
-                )
+                place = Place(moment, stretch.final, third, stretch.level, stretch.score, stretch.opponent_score)
                 conversation.tell(self._t, place)
                 if stretch.won is not None:
                     conversation.level_ended(self._t, won=stretch.won)
                 if stretch.final and game.offers_the_rest:
                     yield from self._take_the_rest()
-                yield from self._rally() if stretch.moment == "rally" else self._rest(stretch)
+                yield from self._rally() if moment == "rally" else self._rest(stretch)
                 stretch = game.go_on()
         except _QuitError:
             pass
@@ -122,10 +120,9 @@ class SimulatedPlaythrough:
     def _reply(self) -> Events:
         if self._reply_at == inf:
             self._read()
-        self._t, self._reply_at, showing = self._reply_at, inf, self._state.showing
-        value = (
-            self._opinions.of(showing.entry.item) if self._opinions and showing and self._outcome == "valid" else None
-        )
+        self._t, self._reply_at, value = self._reply_at, inf, None
+        if self._opinions and self._state.showing and self._outcome == "valid":
+            value = self._opinions.of(self._state.showing.entry.item)
         return self.conversation.reply(self._t, self._outcome, value)
 
     def _menu_seconds(self) -> float:

@@ -69,12 +69,11 @@ class Flow:
 
     def advance(self, seconds: float, *, autopilot: bool) -> float:
         """Move the paddles and the ball for this long, or until a point is scored. Gives the time played."""
-        pong = self.pong
         if self._serve_due:
             self._serve_due = False
-            pong.serve()
-        pong.autopilot = autopilot
-        return pong.advance(seconds)
+            self.pong.serve()
+        self.pong.autopilot = autopilot
+        return self.pong.advance(seconds)
 
     def _play(self, rng: Random) -> Iterator[Stretch]:
         levels, pause = self.edition.levels, self.edition.pause_seconds

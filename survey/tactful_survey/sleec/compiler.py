@@ -12,6 +12,8 @@ _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
 
 class Compiler:
+    """Turns one file's tree into a rule book. Each rule's body becomes a function of the measures."""
+
     def __init__(self, source: str) -> None:
         self._names = Names(source)
 

@@ -9,6 +9,8 @@ from tactful_survey.sleec.rules import Ban, Demand, Measures, Rule, RuleBook
 
 
 class Guard(Monitor):
+    """A monitor that can also be asked beforehand whether some events would break a rule."""
+
     def __init__(self, book: RuleBook, measures: Measures, trace: list[Step] | None = None) -> None:
         super().__init__(book, measures, trace)
         self._coming: list[tuple[float, int, Claim]] = []  # a heap of plain bans, by the time that they open

@@ -40,6 +40,8 @@ AUTHORS_THRESHOLD = 0.49237
 
 @dataclass(frozen=True)
 class Run:
+    """One agent, trained once from scratch."""
+
     measures: Array  # [episode, MEASURES]
     policy: PolicyFile
     last_prompts: list[Prompt]
