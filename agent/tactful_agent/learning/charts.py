@@ -32,7 +32,8 @@ def new_figure(title: str, rows: int, columns: int, size: tuple[float, float]) -
 
 def save(figure: Figure, path: Path) -> None:
     with replacing(path) as temporary:
-        FigureCanvasAgg(figure).print_png(temporary)  # `savefig` would go through the drawing twice
+        # `savefig` would go through the drawing twice.
+        FigureCanvasAgg(figure).print_png(temporary)  # type: ignore[no-untyped-call]
 
 
 def curve(axes: Axes, runs: Array, window: int, colour: str, label: str | None = None) -> None:
