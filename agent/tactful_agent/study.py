@@ -14,7 +14,7 @@ from tactful_agent.policies.loading import load_policy
 from tactful_agent.policies.policy import Policy
 from tactful_data import DEFAULT_STUDY, INSTRUMENTS
 from tactful_survey.errors import TactfulError, suggestion
-from tactful_survey.files import fingerprint, locate, naming
+from tactful_survey.files import fingerprint, locate, os_errors_named
 from tactful_survey.questionnaire.instrument import Instrument, Item, load_instrument
 from tactful_survey.questionnaire.participants import condition_index
 from tactful_survey.questionnaire.study_file import StudyFile
@@ -48,7 +48,7 @@ class Study:
         """A hash of everything that participants meet. File names, comments and layout make no difference."""
         font = ""
         if self.font:
-            with naming(self.font, "be read"):
+            with os_errors_named(self.font, "be read"):
                 font = sha256(self.font.read_bytes()).hexdigest()
         file = asdict(self.file) | {
             "instrument": asdict(self.instrument),

@@ -21,7 +21,7 @@ MEGABYTE = 1_000_000
 
 
 @contextmanager
-def naming(path: Path, doing: str) -> Iterator[None]:
+def os_errors_named(path: Path, doing: str) -> Iterator[None]:
     """Turn the system's refusal into a message that names the file."""
     try:
         yield
@@ -30,7 +30,7 @@ def naming(path: Path, doing: str) -> Iterator[None]:
 
 
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
-    with naming(path, "be read"), path.open("rb") as file:
+    with os_errors_named(path, "be read"), path.open("rb") as file:
         size = os.fstat(file.fileno()).st_size or limit  # a pipe has none. `read` allocates all that it is asked for
         content = file.read(min(size, limit) + 1)
     if len(content) > limit:
@@ -58,7 +58,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     A replaced file keeps its mode and group. With `private`, a new file or folder is closed to other accounts.
     """
     temporary = _temporary_for(path)
-    with naming(path, "be written"):
+    with os_errors_named(path, "be written"):
         _make_folder(path.parent, private=private)
         earlier = path.stat() if path.exists() else None
         try:
@@ -89,7 +89,7 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
 def require_writable(folder: Path, *, private: bool = False) -> None:
     """Make the folder and try it, to find out before a long job. `tempfile` would retry for hours on Windows."""
     trial = _temporary_for(folder / "trial")
-    with naming(folder, "be written to"):
+    with os_errors_named(folder, "be written to"):
         _make_folder(folder, private=private)
         try:
             trial.write_bytes(b"x")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.files import MEGABYTE, naming
+from tactful_survey.files import MEGABYTE, os_errors_named
 
 Array = NDArray[np.float64]
 
@@ -73,7 +73,7 @@ def load_model(path: Path, gamma: float) -> MOMDP:
 
 
 def _read_arrays(path: Path) -> list[Array]:
-    with naming(path, "be read"), path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+    with os_errors_named(path, "be read"), path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
         if archive.zip and sum(entry.file_size for entry in archive.zip.infolist()) > LARGEST_MODEL:
             raise ValueError(f"it unpacks to more than {LARGEST_MODEL // MEGABYTE} MB")
         arrays = []

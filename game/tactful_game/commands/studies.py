@@ -14,9 +14,9 @@ from tactful_survey.errors import TactfulError, raise_any
 def init_study(file: Path) -> None:
     """Write a commented study file to start from."""
     from tactful_data import STUDY_TEMPLATE
-    from tactful_survey.files import naming, read_text, write_text
+    from tactful_survey.files import os_errors_named, read_text, write_text
 
-    with naming(file, "be written"):
+    with os_errors_named(file, "be written"):
         if file.exists():
             raise TactfulError(f"{file}: it exists already, and is left as it is.")
     write_text(file, read_text(STUDY_TEMPLATE))

@@ -10,7 +10,7 @@ from tactful_survey.analysis.formats import WRITERS, LongCellError, split_long_c
 from tactful_survey.analysis.overwriting import FileKind, require_replaceable
 from tactful_survey.analysis.tables import Table, codebook
 from tactful_survey.errors import TactfulError
-from tactful_survey.files import naming, replacing
+from tactful_survey.files import os_errors_named, replacing
 
 
 def check_destination(path: Path) -> None:
@@ -55,7 +55,7 @@ def _restoring(path: Path | None, *, unless_replaced: Path) -> Iterator[None]:
         return
     spare, before = path.with_name(f".{uuid4().hex}.tmp"), _file_identity(unless_replaced)
     try:
-        with naming(path, "be written"):
+        with os_errors_named(path, "be written"):
             earlier = path.is_file() and shutil.copy2(path, spare)
         try:
             yield

@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.files import MEGABYTE, naming
+from tactful_survey.files import MEGABYTE, os_errors_named
 from tactful_survey.storage.store import is_foreign, is_store_file
 
 
@@ -37,7 +37,7 @@ class FileKind(Enum):
 
 def require_replaceable(path: Path, kind: FileKind) -> None:
     """Refuse to write a file of this kind where the product's file of another kind lies."""
-    with naming(path, "be written"):
+    with os_errors_named(path, "be written"):
         if not path.is_file():
             return
         with path.open("rb") as file:

@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from tactful_survey.errors import TactfulError, raise_any
-from tactful_survey.files import naming
+from tactful_survey.files import os_errors_named
 from tactful_survey.questionnaire.participants import id_key, name_keys, plain_id, same_number
 from tactful_survey.storage import store
 from tactful_survey.storage.collection import require_study
@@ -148,7 +148,7 @@ def _may_hold(entry: Unread, header: Header) -> bool:
         return name["playthrough"] == header.id
     if entry.kind == "archive":
         start = header.started_at or datetime.now().astimezone() - _LONGEST_PLAYTHROUGH
-        with naming(entry.path, "be read"):
+        with os_errors_named(entry.path, "be read"):
             return entry.path.stat().st_mtime >= start.timestamp() - _COARSEST_FILE_TIME
     return entry.kind == "missing"
 
