@@ -19,6 +19,8 @@ MOST_PROBLEMS = 30
 _LANGUAGE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*$"
 _FILE_NAME = r"^[^\x00]*$"
 _ID = r"^[A-Za-z][A-Za-z0-9_]*$"  # an id becomes a column name, which R and SPSS must accept too
+CODE_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9_-]*$"
+LINK_PATTERN = r"^https?://[^\s/]\S*$"
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Language = Annotated[str, StringConstraints(to_lower=True, pattern=_LANGUAGE)]
@@ -34,6 +36,8 @@ _PLAINER = {
 }
 _PATTERNS = {
     _LANGUAGE: "a language code, such as 'en' or 'pt-BR'",
+    CODE_PATTERN: "an option's code: use the letters A to Z, digits, _ and -",
+    LINK_PATTERN: "an address that starts with https:// or http://",
     _FILE_NAME: "a file's name",
     _ID: "an id: use the letters A to Z, digits and _, and start with a letter",
 }
@@ -91,7 +95,8 @@ def validated(place: Path | str, kind: type[T], data: object) -> T:
 
 
 def _describe(detail: ErrorDetails, keys: set[str]) -> str:
-    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in detail["loc"])
+    path = [part for part in detail["loc"] if not str(part).startswith(("<", "["))]  # without pydantic's own marks
+    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
     if detail["type"] == "unexpected_keyword_argument":
         cause = "unknown key." + suggestion(str(detail["loc"][-1]), keys)
     elif detail["type"] == "literal_error" and detail["loc"][-1:] == ("format",):

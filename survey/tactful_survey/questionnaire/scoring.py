@@ -1,25 +1,62 @@
 """Scores, derived from raw answers and never stored."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from tactful_survey.questionnaire.instrument import Item, Scale
+from tactful_survey.questionnaire.instrument import Instrument, Scoring
+from tactful_survey.questionnaire.item_types import Scale
+from tactful_survey.questionnaire.texts import in_language
 
 
-def keyed(items: Sequence[Item], scale: Scale, answers: Mapping[str, float]) -> list[float] | None:
-    """The items' values with reversed ones turned round, or None if any is missing."""
-    values = []
-    for item in items:
-        value = answers.get(item.id)
-        if value is None:
+@dataclass(frozen=True)
+class Member:
+    """An item of a subscale."""
+
+    id: str
+    scale: Scale
+    reversed: bool
+
+
+@dataclass(frozen=True)
+class Subscale:
+    id: str
+    title: str
+    members: tuple[Member, ...]
+    scoring: Scoring
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The lowest and the highest score that there can be."""
+        lows = {one.id: one.scale.values[-one.reversed] for one in self.members}
+        highs = {one.id: one.scale.values[one.reversed - 1] for one in self.members}
+        low, high = sorted(self.score(self.keyed(answers)) or 0 for answers in (lows, highs))
+        return low, high
+
+    def keyed(self, answers: Mapping[str, object]) -> list[float]:
+        """The values of the members that have an answer, reversed and stretched as the scoring says."""
+        values, ends = [], self.scoring.range
+        for member in self.members:
+            if isinstance(value := answers.get(member.id), int | float):
+                value = member.scale.reverse(value) if member.reversed else value
+                values.append(member.scale.stretch(value, ends) if ends else value)
+        return values
+
+    def score(self, keyed: Sequence[float], min_answered: float = 1.0) -> float | None:
+        """None if less than that share of the items has an answer. In a sum, a gap counts as the mean of the rest."""
+        if not keyed or len(keyed) < min_answered * len(self.members) - 1e-9:
             return None
-        values.append(scale.reverse(0) - value if item.reversed else value)
-    return values
+        return sum(keyed) * len(self.members) / len(keyed) if self.scoring.method == "sum" else sum(keyed) / len(keyed)
 
 
-def subscale_score(items: Sequence[Item], scale: Scale, answers: Mapping[str, float]) -> float | None:
-    """The mean of a subscale's items. A subscale with a missing item has no score."""
-    values = keyed(items, scale, answers)
-    return None if values is None else sum(values) / len(values)
+def subscales_of(instrument: Instrument, language: str) -> list[Subscale]:
+    members: dict[str | None, list[Member]] = {name: [] for name in instrument.subscales}
+    for item in instrument.items(language):
+        if item.subscale and isinstance(item.answer_type, Scale):
+            members[item.subscale].append(Member(item.id, item.answer_type, item.reversed))
+    return [
+        Subscale(name, in_language(title, language), tuple(members[name]), instrument.scoring.get(name, Scoring()))
+        for name, title in instrument.subscales.items()
+    ]
 
 
 def total_score(subscale_scores: Sequence[float | None]) -> float | None:

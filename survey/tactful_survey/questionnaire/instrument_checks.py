@@ -1,0 +1,115 @@
+"""Loading an instrument file, and what must hold between its parts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from tactful_survey.errors import TactfulError, raise_any, suggestion
+from tactful_survey.questionnaire.instrument import MOST_POINTS, TYPE_KEYS, Instrument, ItemEntry, ScaleEntry
+from tactful_survey.questionnaire.item_types import Scale
+from tactful_survey.schema import MOST_PROBLEMS, load_toml
+
+_SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+
+
+def load_instrument(path: Path) -> Instrument:
+    if path.suffix.lower() in _SPREADSHEETS:
+        raise TactfulError(
+            f"{path}: this is a spreadsheet. An instrument file is TOML text, with a name, a [scale], and an [[item]] "
+            "with an id and a text for each question. `tactful study init --example FOLDER` writes some to copy."
+        )
+    instrument = load_toml(path, Instrument)
+    raise_any([f"{path}: {problem}" for problem in problems_in(instrument)[:MOST_PROBLEMS]])
+    return instrument
+
+
+def problems_in(instrument: Instrument) -> list[str]:
+    scales = {f"scales.{name}": scale for name, scale in instrument.scales.items()}
+    scales |= {"scale": instrument.scale} if instrument.scale else {}
+    found = [f"{key}{problem}" for key, scale in scales.items() for problem in _scale_problems(scale)]
+    for number, entry in enumerate(instrument.item, 1):
+        found += [f"item[{number}]{problem}" for problem in _item_problems(instrument, entry)]
+    found += _name_problems(instrument)
+    return found or list(_answer_problems(instrument))  # those need the items, which only a sound file gives
+
+
+def names_one_slip_apart(instrument: Instrument) -> Iterator[tuple[str, str]]:
+    """Subscales whose names differ by one letter added, changed or swapped. Short and numbered names often do so."""
+    earlier: dict[str, list[str]] = {}  # by the name with at most one letter left out
+    for name in instrument.subscales:
+        letters = name.lower()
+        shortened = {letters[:place] + letters[place + 1 :] for place in range(len(letters) + 1)}
+        if len(letters) > 3 and not any(map(str.isdigit, letters)):
+            yield from (
+                (other, name) for other in dict.fromkeys(o for key in sorted(shortened) for o in earlier.get(key, ()))
+            )
+            for key in shortened:
+                earlier.setdefault(key, []).append(name)
+
+
+def _scale_problems(scale: ScaleEntry) -> Iterator[str]:
+    tables = scale.labels if isinstance(scale.labels, dict) else {"": scale.labels} if scale.labels else {}
+    counts = {len(labels) for labels in tables.values()}
+    if scale.last is not None:
+        steps, over = divmod(scale.last - scale.first, scale.step)
+        if over or not 0 < steps < MOST_POINTS:
+            yield f".last: from first to last must be 2 to {MOST_POINTS} points, in whole steps of {scale.step}."
+        elif counts - {steps + 1}:
+            yield f'.labels: the scale has {steps + 1} points, and needs a label for each. Write "" for none.'
+    elif not counts:
+        yield ": give it `labels`, one for each point, or a `last` point."
+    elif len(counts) > 1:
+        yield ".labels: every language needs the same number of labels."
+
+
+def _item_problems(instrument: Instrument, entry: ItemEntry) -> Iterator[str]:
+    for owner, keys in TYPE_KEYS.items():
+        for key in keys:
+            if owner != entry.type and (value := getattr(entry, key)) is not None and value is not False:
+                yield f'.{key}: this is for items with type = "{owner}", and this one\'s is "{entry.type}".'
+    texts = entry.text.values() if isinstance(entry.text, dict) else [entry.text]
+    if not (all(texts) or entry.ends):
+        yield ".text: this key is missing or empty. Only an item with its own `ends` needs none."
+    if entry.type == "scale" and entry.scale and entry.scale not in instrument.scales:
+        yield f".scale: there is no [scales.{entry.scale}].{suggestion(entry.scale, instrument.scales)}"
+    if entry.type == "scale" and not (entry.scale or instrument.scale):
+        yield ": it has no scale. Add a [scale] to the file, or give the item a `scale` or a `type`."
+    if entry.type == "choice" and not entry.options:
+        yield ".options: this key is missing."
+    if len({code.lower().replace("-", "_") for code in entry.options or ()}) < len(entry.options or ()):
+        yield ".options: two codes differ only in letter case, or in - and _."
+    if entry.type == "number" and (entry.min is None or entry.max is None or entry.min >= entry.max):
+        yield ": a number needs a `min`, and a `max` above it."
+    if entry.subscale and entry.subscale not in instrument.subscales:
+        hint = suggestion(entry.subscale, instrument.subscales)
+        yield f".subscale: '{entry.subscale}' is not under [subscales].{hint}"
+    if entry.subscale and entry.expected is not None:
+        yield ".subscale: an attention check is never scored, so it has none."
+
+
+def _name_problems(instrument: Instrument) -> Iterator[str]:
+    ids = [item.id for item in instrument.item] + list(instrument.subscales)
+    for name, count in Counter(name.lower() for name in ids).items():
+        if count > 1:
+            yield f"the id '{name}' is used {count} times. Each item and subscale needs its own."
+    used = {item.subscale for item in instrument.item}
+    yield from (f"subscales.{name}: no item belongs to it." for name in instrument.subscales if name not in used)
+    if instrument.total and not instrument.subscales:
+        yield "total: a total is the sum of the subscales, and there are none."
+    for name, scoring in instrument.scoring.items():
+        if name not in instrument.subscales:
+            yield f"scoring.{name}: it is not under [subscales].{suggestion(name, instrument.subscales)}"
+        if scoring.range and (scoring.method == "sum" or scoring.range[0] == scoring.range[1]):
+            yield f"scoring.{name}.range: it needs two different ends, and stretches a mean, not a sum."
+
+
+def _answer_problems(instrument: Instrument) -> Iterator[str]:
+    spans: dict[str, set[tuple[int, int]]] = {name: set() for name in instrument.subscales}
+    for number, (entry, item) in enumerate(zip(instrument.item, instrument.items(instrument.language), strict=True), 1):
+        if entry.expected is not None and item.expected is None:
+            yield f"item[{number}].expected: nobody can answer {entry.expected!r}. Give {item.answer_type.wanted()}."
+        if item.subscale and isinstance(item.answer_type, Scale):
+            spans[item.subscale].add((item.answer_type.values[0], item.answer_type.values[-1]))
+    for name, ends in spans.items():
+        if len(ends) > 1 and name not in instrument.scoring:
+            yield f"subscales.{name}: its items have different scales. Give it a `range` or a `method` under [scoring]."

@@ -1,0 +1,34 @@
+"""Text that participants read: one string for all languages, or a table by language."""
+
+from collections.abc import Mapping
+from typing import Annotated, TypeVar
+
+from pydantic import Discriminator, Field, StringConstraints, Tag
+
+from tactful_survey.schema import Language
+
+T = TypeVar("T")
+_BY_SHAPE = Discriminator(lambda value: "<table>" if isinstance(value, dict) else "<plain>")
+Translatable = Annotated[
+    Annotated[T, Tag("<plain>")] | Annotated[dict[Language, T], Field(min_length=1), Tag("<table>")], _BY_SHAPE
+]
+
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
+Paragraph = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
+Pages = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
+
+
+def same_language(one: str, other: str) -> bool:
+    """Regions do not count: en-GB is en."""
+    return one.replace("_", "-").split("-")[0] == other.replace("_", "-").split("-")[0]
+
+
+def key_for(text: Mapping[str, object], language: str) -> str | None:
+    """The key under which a table has this language."""
+    return language if language in text else next((key for key in text if same_language(key, language)), None)
+
+
+def in_language(text: T | dict[str, T], language: str) -> T:
+    """A table that lacks the language gives its first."""
+    return text[key_for(text, language) or next(iter(text))] if isinstance(text, dict) else text
