@@ -25,6 +25,8 @@ class Recorder:
         state: State,
         folder: Path,
         *,
+        session: int,
+        condition_given: bool,
         seed: int,
         pilot: bool,
         simulated: bool,
@@ -43,6 +45,7 @@ class Recorder:
             study=study.file.name,
             condition=condition.name,
             conditions=len(study.conditions),
+            session=session,
             simulated=simulated,
             pilot=pilot,
             started_at=started_at,
@@ -50,13 +53,16 @@ class Recorder:
             completed=False,
             revision=0,
             seed=seed,
-            consent=Consent(study.file.consent.version, study.file.consent.text, started_at, sensitive_items=False),
+            consent=Consent(study.file.consent.version, study.consent_text, started_at, sensitive_items=False),
             policy=condition.policy.name,
             policy_fingerprint=condition.policy.fingerprint,
-            rules_fingerprint=condition.setup.rules.fingerprint,
-            rules=condition.setup.rules.text,
-            instrument=study.instrument,
-            order=tuple(entry.item.id for entry in state.queue.entries),
+            rules_fingerprint=condition.rules.fingerprint,
+            rules=condition.rules.text,
+            instrument=None if study.file.block else study.blocks[0].instrument,
+            blocks=study.blocks if study.file.block else (),
+            language=study.language,
+            condition_given=condition_given,
+            order=tuple(entry.item.id for entry in state.order),
             study_fingerprint=study.fingerprint,
         )
 
@@ -99,6 +105,8 @@ class Recorder:
             consent=replace(last.consent, given_at=given_at, sensitive_items=state.sensitive_opt_in),
             stopped_at=state.stopped_at,
             failed_saves=failures,
+            levels=tuple(state.levels),
+            last_level=state.place.level,
         )
         if state.consented:
             prompts = list(map(copy, state.prompts))

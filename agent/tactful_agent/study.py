@@ -1,24 +1,29 @@
-"""A study, ready to run: its file with the instrument, policies and rules that it names."""
+"""A study, ready to run: its file with the instruments, policies and rules that it names."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import quote
 
-from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.chat.messages import Ending
+from tactful_agent.conversation.setup import Setup, setup_of
 from tactful_agent.policies.loading import load_policy
 from tactful_agent.policies.policy import Policy
 from tactful_data import DEFAULT_STUDY, INSTRUMENTS
-from tactful_survey.errors import TactfulError, suggestion
+from tactful_survey.errors import MisuseError, TactfulError, suggestion
 from tactful_survey.files import fingerprint, locate, os_errors_named
-from tactful_survey.questionnaire.instrument import Instrument, Item, load_instrument
-from tactful_survey.questionnaire.participants import condition_index
-from tactful_survey.questionnaire.study_file import StudyFile
-from tactful_survey.schema import load_toml
+from tactful_survey.questionnaire.allocation import allocate
+from tactful_survey.questionnaire.blocks import Block, problems_between
+from tactful_survey.questionnaire.instrument import as_json
+from tactful_survey.questionnaire.instrument_checks import load_instrument
+from tactful_survey.questionnaire.study_file import Speed, StudyFile, problems_in
+from tactful_survey.questionnaire.texts import in_language
+from tactful_survey.schema import adapter, load_toml
+from tactful_survey.sleec import RuleBook
 from tactful_survey.vocabulary import load_game_rules
 
 T = TypeVar("T")
@@ -28,20 +33,33 @@ T = TypeVar("T")
 class Condition:
     name: str
     policy: Policy
-    setup: Setup
+    rules: RuleBook
+    speed: Speed | None = None  # None lets the player choose
+
+    @property
+    def is_control(self) -> bool:
+        """The chatbot keeps out of play, and asks after the last level."""
+        return self.policy.name == "end"
 
 
 @dataclass(frozen=True)
 class Study:
+    """`language` is the one in which it is put to the player."""
+
     path: Path
     file: StudyFile
-    instrument: Instrument
-    items: tuple[Item, ...]
+    blocks: tuple[Block, ...]
     conditions: tuple[Condition, ...]
+    language: str
+    _setups: dict[str, Setup] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def font(self) -> Path | None:
         return self.path.parent / self.file.font if self.file.font else None
+
+    @property
+    def consent_text(self) -> str:
+        return in_language(self.file.consent.text, self.language)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -50,30 +68,65 @@ class Study:
         if self.font:
             with os_errors_named(self.font, "be read"):
                 font = sha256(self.font.read_bytes()).hexdigest()
-        file = asdict(self.file) | {
-            "instrument": asdict(self.instrument),
-            "subscales": [item.id for item in self.items],
-            "condition": [(c.name, c.policy.fingerprint, c.setup.rules.fingerprint) for c in self.conditions],
-            "font": font,
-        }
-        return fingerprint(json.dumps(file, sort_keys=True))
+        named = {"instrument", "subscales", "block", "condition", "font"}
+        parts = [
+            adapter(StudyFile).dump_python(self.file, mode="json", exclude=named, exclude_defaults=True),
+            [as_json(b.instrument) for b in self.blocks],
+            [(b.id, b.when, b.shuffled, [one.id for one in b.entries], b.conditions) for b in self.blocks],
+            [(c.name, c.policy.fingerprint, c.rules.fingerprint, c.speed) for c in self.conditions],
+            font,
+        ]
+        return fingerprint(json.dumps(parts))
 
-    def condition_for(self, participant: str) -> Condition:
-        return self.conditions[condition_index(participant, len(self.conditions), self.file.seed)]
+    def setup(self, condition: Condition) -> Setup:
+        if condition.name not in self._setups:
+            blocks = (block for block in self.blocks if block.is_for(condition.name))
+            self._setups[condition.name] = setup_of(
+                blocks, condition.rules, self.language, control=condition.is_control
+            )
+        return self._setups[condition.name]
+
+    def ending(self, participant: str) -> Ending:
+        debrief, link = (in_language(text, self.language) for text in (self.file.debrief, self.file.exit_link))
+        return Ending(debrief, self.file.completion_code, link.replace("{participant}", quote(participant, safe="")))
+
+    def checked_session(self, session: int | None) -> int:
+        """With several sessions it must be given, since a guess would put somebody in the wrong condition."""
+        sessions = self.file.sessions
+        if session is None and sessions == 1:
+            return 1
+        if not isinstance(session, int) or not 1 <= session <= sessions:
+            wanted = f"say which this is with --session, from 1 to {sessions}" if sessions > 1 else "it can only be 1"
+            raise MisuseError(f"{self.path}: the study has {sessions} session(s), so {wanted}.")
+        return session
+
+    def condition_for(self, participant: str, session: int = 1, name: str | None = None) -> Condition:
+        """The one of this name, if one is given, and else the one that the participant's number picks."""
+        if name is not None:
+            return self.condition_named(name)
+        file, count = self.file, len(self.conditions)
+        return self.conditions[allocate(participant, session, conditions=count, sessions=file.sessions, seed=file.seed)]
+
+    def condition_named(self, name: str) -> Condition:
+        for condition in self.conditions:
+            if condition.name.casefold() == name.strip().casefold():
+                return condition
+        names = ", ".join(f"'{condition.name}'" for condition in self.conditions)
+        raise MisuseError(f"{self.path}: no condition is named '{name}'. It has {names}.")
 
 
 def load_study(path: str | Path | None = None, policy: str | Path | None = None) -> Study:
     """A study file, or the default study. `policy` takes the place of the one that its condition names."""
     path = Path(path or DEFAULT_STUDY)
     study, problems = assemble(path, load_toml(path, StudyFile), policy)
-    if study is None or problems:
+    if problems:
         raise TactfulError("\n".join(problems))
     return study
 
 
-def assemble(path: Path, file: StudyFile, policy: str | Path | None = None) -> tuple[Study | None, list[str]]:
+def assemble(path: Path, file: StudyFile, policy: str | Path | None = None) -> tuple[Study, list[str]]:
     """As much of the study as loads, and every problem met on the way."""
-    problems = []
+    problems, own_problems = [], list(problems_in(file))
 
     def attempt(load: Callable[..., T], *arguments: object) -> T | None:
         try:
@@ -82,38 +135,30 @@ def assemble(path: Path, file: StudyFile, policy: str | Path | None = None) -> t
             problems.append(error.message)
             return None
 
-    instrument = attempt(load_instrument, locate(file.instrument, INSTRUMENTS, path.parent))
-    items = _asked(instrument, file) if instrument else ()
-    foreign = frozenset(item.id for item in items if instrument and not instrument.is_in(file.language, item))
-    conditions = []
-    for entry in file.condition:
-        chosen = attempt(load_policy, policy) if policy else attempt(load_policy, entry.policy, path.parent)
-        rules = attempt(load_game_rules, entry.rules, path.parent)
+    blocks, conditions = [], []
+    for entry in file.blocks:
+        if instrument := attempt(load_instrument, locate(entry.instrument, INSTRUMENTS, path.parent)):
+            blocks.append(Block(entry.id, instrument, entry.when, entry.shuffled, entry.subscales, entry.conditions))
+            own_problems += [
+                f"subscales: {instrument.name} has no subscale '{name}'.{suggestion(name, instrument.subscales)}"
+                for name in entry.subscales
+                if name.lower() not in map(str.lower, instrument.subscales)
+            ]
+    if not problems and not own_problems:
+        own_problems += problems_between(blocks, [one.name for one in file.condition])
+    for one in file.condition:
+        chosen = attempt(load_policy, policy) if policy else attempt(load_policy, one.policy, path.parent)
+        rules = attempt(load_game_rules, one.rules, path.parent)
         if chosen and rules:
-            conditions.append(Condition(entry.name, chosen, Setup(items, rules, foreign)))
-    problems += [f"{path}: {problem}" for problem in _problems(file, instrument, bool(policy))]
-    study = Study(path, file, instrument, items, tuple(conditions)) if instrument else None
-    return study, list(dict.fromkeys(problems))
+            conditions.append(Condition(one.name, chosen, rules, one.speed))
+    if policy and len(file.condition) > 1:
+        own_problems.append("its conditions name their own policies, so one policy cannot replace them.")
+    study = Study(path, file, tuple(blocks), tuple(conditions), file.all_languages[0])
+    return study, list(dict.fromkeys(problems + [f"{path}: {problem}" for problem in own_problems]))
 
 
-def default_items() -> tuple[Item, ...]:
+def default_setup(rules: RuleBook) -> Setup:
     """The twelve items of GUESS-18 that suit Pong."""
-    file = load_toml(DEFAULT_STUDY, StudyFile)
-    return _asked(load_instrument(INSTRUMENTS[file.instrument]), file)
-
-
-def _asked(instrument: Instrument, file: StudyFile) -> tuple[Item, ...]:
-    wanted = {name.lower() for name in file.subscales or ()}
-    return tuple(item for item in instrument.item if not wanted or (item.subscale or "").lower() in wanted)
-
-
-def _problems(file: StudyFile, instrument: Instrument | None, policy_replaced: bool) -> Iterator[str]:
-    for name, count in Counter(entry.name.casefold() for entry in file.condition).items():
-        if count > 1:
-            yield f"condition: {count} conditions are named '{name}'."
-    if policy_replaced and len(file.condition) > 1:
-        yield "its conditions name their own policies, so one policy cannot replace them."
-    known = {name.lower() for name in instrument.subscales} if instrument else set()
-    for name in file.subscales or ():
-        if instrument and name.lower() not in known:
-            yield f"subscales: {instrument.name} has no subscale '{name}'.{suggestion(name, instrument.subscales)}"
+    (entry,) = load_toml(DEFAULT_STUDY, StudyFile).blocks
+    block = Block(entry.id, load_instrument(INSTRUMENTS[entry.instrument]), subscales=entry.subscales)
+    return setup_of([block], rules, "en")

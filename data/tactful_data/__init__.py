@@ -7,6 +7,7 @@ FOLDER = Path(str(files(__name__)))
 
 DEFAULT_STUDY = FOLDER / "default-study.toml"
 STUDY_TEMPLATE = FOLDER / "study-template.toml"
+EXAMPLE_STUDY = FOLDER / "example"
 
 # The names that stand for shipped files, on the command line and in a study file.
 INSTRUMENTS = {"guess18": FOLDER / "guess18.toml"}

@@ -21,6 +21,7 @@ REPLY_EVENTS = {
     "na": "QuestionPutOff",
     "ignored": "QuestionIgnored",
     "unseen": "QuestionUnseen",
+    "not_applicable": "QuestionNotApplicable",
 }
 EVENTS = VETOABLE | {
     *MOMENT_EVENTS.values(),
@@ -36,6 +37,7 @@ class ItemMeasures(TypedDict):
     itemAnswered: bool
     itemSkipped: bool
     itemPutOff: bool
+    itemUnanswered: int
     itemSensitive: bool
     itemInStudyLanguage: bool
 
@@ -50,6 +52,7 @@ class ChatbotMeasures(ItemMeasures):
     betweenPoints: bool
     inMenu: bool
     finalScreen: bool
+    inForm: bool
     engaged: bool
     requested: bool
     level: int

@@ -1,5 +1,7 @@
 """The study file, as it is written."""
 
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,14 +9,20 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from tactful_survey.errors import TactfulError
-from tactful_survey.schema import ANY_CASE, Checked, FileName, Language, Name, read_toml, validated
+from tactful_survey.errors import TactfulError, suggestion
+from tactful_survey.questionnaire.blocks import ONLY_BLOCK, When
+from tactful_survey.questionnaire.texts import Pages, Translatable
+from tactful_survey.schema import ANY_CASE, LINK_PATTERN, Checked, FileName, Id, Language, Name, read_toml, validated
+
+Speed = Literal["slow", "normal", "fast"]
+Names = Annotated[tuple[Name, ...], Field(min_length=1)]
+Link = Annotated[str, StringConstraints(strip_whitespace=True, pattern=LINK_PATTERN, max_length=2000)]
 
 
 @dataclass(frozen=True, slots=True)
 class ConsentForm(Checked):
     version: Name
-    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
+    text: Translatable[Pages]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,20 +30,70 @@ class ConditionEntry(Checked):
     name: Name
     policy: FileName = "shipped"
     rules: FileName = "default"
+    speed: Annotated[Speed | None, ANY_CASE] = None
+
+
+@dataclass(frozen=True, slots=True)
+class BlockEntry(Checked):
+    id: Id
+    instrument: FileName
+    when: Annotated[When, ANY_CASE] = "during"
+    order: Annotated[Literal["fixed", "shuffled"] | None, ANY_CASE] = None
+    subscales: Names = ()
+    conditions: Names = ()
+
+    @property
+    def shuffled(self) -> bool:
+        return self.order == "shuffled" if self.order else self.when == "during"
 
 
 @dataclass(frozen=True, slots=True)
 class StudyFile(Checked):
+    """It has blocks, or else one `instrument` that is asked during play."""
+
     name: Name
     consent: ConsentForm
     condition: Annotated[tuple[ConditionEntry, ...], Field(min_length=1, max_length=100)]
-    instrument: FileName = "guess18"
-    subscales: Annotated[tuple[Name, ...], Field(min_length=1)] | None = None
-    language: Language = "en"
+    instrument: FileName | None = None
+    subscales: Names = ()
+    block: Annotated[tuple[BlockEntry, ...], Field(min_length=1, max_length=50)] = ()
+    language: Language | None = None
+    languages: Annotated[tuple[Language, ...], Field(min_length=1, max_length=30)] = ()
     participant_ids: Annotated[Literal["typed", "generated"], ANY_CASE] = "typed"
     seed: int = 1
+    sessions: Annotated[int, Field(ge=1, le=100)] = 1
+    debrief: Translatable[Pages] = ""
+    completion_code: Name = ""
+    exit_link: Translatable[Link] = ""
     font: FileName | None = None
     format: Literal[1] = 1
+
+    @property
+    def blocks(self) -> tuple[BlockEntry, ...]:
+        return self.block or (BlockEntry(ONLY_BLOCK, self.instrument or "guess18", subscales=self.subscales),)
+
+    @property
+    def all_languages(self) -> tuple[str, ...]:
+        """The first is the default."""
+        return self.languages or (self.language or "en",)
+
+
+def problems_in(file: StudyFile) -> Iterator[str]:
+    conditions = [entry.name for entry in file.condition]
+    for kind, names in (("condition", conditions), ("block", [entry.id for entry in file.block])):
+        for name, count in Counter(map(str.casefold, names)).items():
+            if count > 1:
+                yield f"{kind}: {count} {kind}s are named '{name}'."
+    for number, entry in enumerate(file.block, 1):
+        for name in entry.conditions:
+            if name.casefold() not in map(str.casefold, conditions):
+                yield f"block[{number}].conditions: no condition is named '{name}'.{suggestion(name, conditions)}"
+    if file.block and (file.instrument or file.subscales):
+        yield "instrument, subscales: with blocks, these keys go in each [[block]]."
+    if file.language and file.languages and file.language != file.languages[0]:
+        yield "language: give this or `languages`, not both."
+    if file.sessions > 1 and file.participant_ids == "generated":
+        yield 'sessions: a participant needs the same ID each time, so set participant_ids = "typed".'
 
 
 def salvage_study(path: Path) -> tuple[StudyFile, list[str]]:
@@ -50,10 +108,12 @@ def salvage_study(path: Path) -> tuple[StudyFile, list[str]]:
         "consent": {"version": "?", "text": "?"},
         "condition": [{"name": "?"}],
     }
+    kind: type
     for table, kind in ((data, StudyFile), (data.get("consent"), ConsentForm)):
         _drop_unknown(table, kind)
-    for entry in data["condition"] if isinstance(data.get("condition"), list) else ():
-        _drop_unknown(entry, ConditionEntry)
+    for key, kind in (("condition", ConditionEntry), ("block", BlockEntry)):
+        for entry in data[key] if isinstance(data.get(key), list) else ():
+            _drop_unknown(entry, kind)
     for key, value in data.items():
         with suppress(TactfulError):
             validated(path, StudyFile, sound | {key: value})

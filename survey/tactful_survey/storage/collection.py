@@ -130,7 +130,7 @@ def _read_latest(
             collection.damaged.append(f"{path}: {error.message}")
             continue
         found.trace = []
-        for name in ("instrument", "rules"):
+        for name in ("instrument", "blocks", "rules"):
             value = getattr(playthrough, name)
             setattr(playthrough, name, shared.setdefault(value, value))
         latest[playthrough.id] = found

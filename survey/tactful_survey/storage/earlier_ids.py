@@ -11,11 +11,12 @@ from tactful_survey.storage.folders import list_folders
 from tactful_survey.storage.headers import Header, read_header
 
 
-def is_used(folder: Path, study: str, participant: str) -> bool:
-    """Whether this study has a playthrough under this ID. Only files named for the ID are opened, so it is quick."""
+def is_used(folder: Path, study: str, participant: str, session: int) -> bool:
+    """Whether this study has that session under this ID. Only files named for the ID are opened, so it is quick."""
     keys = name_keys(participant)
     named = (entry for entry in _files(folder) if entry.name[:KEY_LENGTH] in keys)
-    return any(plain_id(header.participant or "") == plain_id(participant) for header in _headers(named, study))
+    ids = (header.participant or "" for header in _headers(named, study) if header.session == session)
+    return plain_id(participant) in map(plain_id, ids)
 
 
 def ids_with_same_number(folder: Path, study: str, participant: str) -> list[str]:

@@ -22,6 +22,7 @@ class Header:
     study: str | None = None
     condition: str | None = None
     conditions: int | None = None
+    session: int = 1
     simulated: bool = False
     pilot: bool = False
     started_at: datetime | None = None

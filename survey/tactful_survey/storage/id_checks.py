@@ -16,10 +16,10 @@ Stored = TypeVar("Stored", Playthrough, Header)
 
 
 def reused_ids(selected: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
-    """The ids of the playthroughs that share their participant with another, and notes that say so."""
+    """The ids of the playthroughs that share their participant and session with another, and notes that say so."""
     uses = defaultdict(list)
     for one in selected:
-        uses[one.study.casefold(), plain_id(one.participant)].append(one)
+        uses[one.study.casefold(), plain_id(one.participant), one.session].append(one)
     repeated = [group for group in uses.values() if len(group) > 1]
     notes = [
         f"The participant ID '{group[0].participant}' is reused in '{group[0].study}', by {len(group)} playthroughs."

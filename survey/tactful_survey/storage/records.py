@@ -5,14 +5,16 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from tactful_survey.questionnaire.instrument import Instrument
+from tactful_survey.questionnaire.blocks import ONLY_BLOCK, Block
+from tactful_survey.questionnaire.instrument import StoredInstrument
+from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.schema import Checked
 from tactful_survey.sleec.monitor import Step
 
 Moment = Literal["start", "rally", "pause", "menu"]
-Outcome = Literal["valid", "skipped", "na", "ignored", "unseen", "stopped"]
+Outcome = Literal["valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable"]
 MOMENTS: tuple[Moment, ...] = ("start", "rally", "pause", "menu")
-OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", "stopped")
+OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +40,15 @@ class Prompt(Checked):
     requested: bool
     engaged: bool
     outcome: Outcome = "ignored"
-    value: int | None = None
+    value: Value | None = None
     response_seconds: float | None = None
     undone: tuple[Undo, ...] = ()
     occasion: int = 1
     shown_seconds: float | None = None
     reply_moment: Moment | None = None
     reply_level: int | None = None
+    block: str = ONLY_BLOCK
+    in_form: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +77,23 @@ class FailedSave(Checked):
     cause: str
 
 
+@dataclass(frozen=True, slots=True)
+class LevelResult(Checked):
+    """`seconds` is the time in its rallies, without pauses."""
+
+    level: int
+    won: bool
+    score: int | float | None
+    opponent_score: int | float | None
+    seconds: float
+
+
 @dataclass(slots=True, kw_only=True)
 class Playthrough(Checked):
-    """Who played, when, and under which study, policy and rules. `revision` rises as it is saved again."""
+    """Who played, when, and under which study, policy and rules. `revision` rises as it is saved again.
+
+    Like its study file it has `blocks`, or else one `instrument`. `order` has the ids of the items meant for it.
+    """
 
     format: Literal[1, 2] = 2
     id: str
@@ -83,6 +101,7 @@ class Playthrough(Checked):
     study: str
     condition: str
     conditions: int | None = None
+    session: int = 1
     simulated: bool
     pilot: bool
     started_at: AwareDatetime
@@ -95,11 +114,20 @@ class Playthrough(Checked):
     policy_fingerprint: str
     rules_fingerprint: str
     rules: str
-    instrument: Instrument
+    instrument: StoredInstrument | None
     order: tuple[str, ...]
     study_fingerprint: str = ""
     stopped_at: float | None = None
     failed_saves: tuple[FailedSave, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    language: str | None = None
+    condition_given: bool = False
+    levels: tuple[LevelResult, ...] = ()
+    last_level: int | None = None
+
+    @property
+    def all_blocks(self) -> tuple[Block, ...]:
+        return (Block(ONLY_BLOCK, self.instrument),) if self.instrument else self.blocks
 
 
 @dataclass(slots=True)
@@ -111,15 +139,15 @@ class Record:
     settings: list[Setting] = field(default_factory=list)
     trace: list[Step] = field(default_factory=list)
 
-    def answers(self, occasion: int | None = None) -> dict[str, int]:
+    def answers(self, occasion: int | None = None) -> dict[str, Value]:
         """The valid answer to each item, as given: on this occasion, or else the last."""
         return {p.item: p.value for p in self.prompts if p.value is not None and occasion in (None, p.occasion)}
 
     def mean_answers(self) -> dict[str, float]:
-        """The mean of each item's valid answers, over its occasions."""
-        given: dict[str, list[int]] = {}
+        """The mean of each item's numeric answers, over its occasions."""
+        given: dict[str, list[float]] = {}
         for prompt in self.prompts:
-            if prompt.value is not None:
+            if isinstance(prompt.value, int | float):
                 given.setdefault(prompt.item, []).append(prompt.value)
         return {item: sum(values) / len(values) for item, values in given.items()}
 

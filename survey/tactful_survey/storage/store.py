@@ -4,6 +4,7 @@ import json
 import os
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from tinydb.middlewares import CachingMiddleware
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import MEGABYTE, read_text, write_text
+from tactful_survey.questionnaire.instrument import Instrument
+from tactful_survey.questionnaire.instrument_checks import problems_in
+from tactful_survey.questionnaire.item_types import ItemType
 from tactful_survey.questionnaire.participants import id_key
 from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.sleec.monitor import Step
@@ -94,16 +98,22 @@ def load(path: Path) -> Record | Erasure:
     for erasure in tables.erasure.values():
         return replace(erasure, withdrawn=erasure.participant_key is None) if erasure.format == 1 else erasure
     (playthrough,) = tables.playthrough.values()
-    instrument = playthrough.instrument
-    items, values = {item.id for item in instrument.item}, instrument.scale.values
-    if not items.issuperset(playthrough.order):
-        raise TactfulError(f"{path}: order: it names an item that the instrument lacks.")
+    types: dict[str, ItemType] = {}
+    for block in playthrough.all_blocks:
+        types |= _item_types(block.instrument)
+    if not types or not types.keys() >= set(playthrough.order):
+        raise TactfulError(f"{path}: order: it names an item that no sound instrument of the playthrough has.")
     for number, prompt in tables.prompts.items():
-        fits = prompt.value in values if prompt.outcome == "valid" else prompt.value is None
-        if not fits or prompt.item not in items:
+        answer_type, valid = types.get(prompt.item), prompt.outcome == "valid"
+        if answer_type is None or (answer_type.checked(prompt.value) is None if valid else prompt.value is not None):
             raise TactfulError(f"{path}: prompts.{number}: its item or value does not fit the instrument.")
     parts = [*tables.prompts.values()], [*tables.settings.values()], [*tables.trace.values()]
     return migrate(Record(playthrough, *parts))
+
+
+@lru_cache(maxsize=64)
+def _item_types(instrument: Instrument) -> dict[str, ItemType]:
+    return {} if problems_in(instrument) else {item.id: item.answer_type for item in instrument.items("en")}
 
 
 def is_store_file(path: Path | os.DirEntry[str]) -> bool:
