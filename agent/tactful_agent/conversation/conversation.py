@@ -4,12 +4,14 @@ from math import floor, inf
 from random import Random
 
 from tactful_agent.conversation.events import Decision, Events, Notice, Replied, Shown
+from tactful_agent.conversation.forms import current_form, draw_order, follow_answers, move_forms, open_forms
 from tactful_agent.conversation.queue import FINAL_OUTCOMES, Entry, ItemQueue
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.conversation.state import Place, Showing, State, engaged, may_ask, screen_time
 from tactful_agent.conversation.verdicts import first_allowed, judge, measures, offerable
+from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.sleec import Guard
-from tactful_survey.storage.records import Outcome, Prompt, Undo
+from tactful_survey.storage.records import LevelResult, Outcome, Prompt, Undo
 from tactful_survey.vocabulary import MOMENT_EVENTS, REPLY_EVENTS, REQUESTED_PROMPT, UNREQUESTED_PROMPT
 
 DECISION_SECONDS = 1.0
@@ -30,9 +32,10 @@ class Conversation:
     """
 
     def __init__(self, setup: Setup, rng: Random, guard: Guard | None = None) -> None:
-        entries = [Entry(item, item.id not in setup.foreign) for item in setup.items]
-        rng.shuffle(entries)
-        self.state = State(ItemQueue(entries))
+        order = draw_order(setup, rng)
+        self.setup = setup
+        self.state = State(order, ItemQueue([entry for entry in order if not entry.in_form]))
+        self._has_forms = any(part.when != "during" for part in setup.parts)
         self.guard = guard or Guard(setup.rules, {})
 
     def tick(self, t: float) -> float:
@@ -62,15 +65,30 @@ class Conversation:
         """A new moment begins. A question from a break that is now over is dismissed, and its replies are final."""
         state = self.state
         events = self.dismiss(t) if state.showing and state.place.moment != "rally" else ()
+        self._count_play(self.tick(t))
+        if self._has_forms:
+            move_forms(state, place)
         state.place, state.requested, state.undoable = place, False, None
         state.completed |= place.final
         if place.moment == "rally":
+            state.has_played = True
             self._end_run()
         self._observe(t, MOMENT_EVENTS.get(place.moment), FIRST_LOOK_SECONDS)
         return events + (_MENU if place.moment == "menu" else _MOVED_ON)
 
-    def level_ended(self, t: float, *, won: bool) -> None:
+    def level_ended(self, t: float, *, won: bool) -> Events:
+        state, place = self.state, self.state.place
+        self._count_play(self.tick(t))
+        level = len(state.levels) + 1 if place.level is None else place.level
+        state.levels.append(LevelResult(level, won, place.score, place.opponent_score, state.rally_seconds))
+        state.rally_seconds = 0.0
         self._observe(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
+        return (Notice.LEVEL_ENDED,)
+
+    def pause(self, until: float) -> None:
+        """The game stands still from now until this time, which is therefore no play time."""
+        self._count_play(self.state.now)
+        self.state.rally_began = self.tick(until)
 
     def player_input(self, t: float) -> None:
         """The player used the game's controls."""
@@ -93,28 +111,35 @@ class Conversation:
         state.consented, state.sensitive_opt_in = given, given and sensitive_items
         state.consented_at = self.tick(t) if given else None
         if given and not sensitive_items:
-            state.queue = ItemQueue([entry for entry in state.queue.entries if not entry.item.sensitive])
+            state.order = [entry for entry in state.order if not entry.item.sensitive]
+            state.queue = ItemQueue([entry for entry in state.order if not entry.in_form])
+        if may_ask(state) and self._has_forms and (state.completed or not state.has_played):
+            open_forms(state, "after" if state.completed else "before")
         self._observe(t, "ConsentGiven" if given else "ConsentDeclined", FIRST_LOOK_SECONDS)
         return (Notice.AGREED if given else Notice.DECLINED,)
 
-    def reply(self, t: float, outcome: Outcome, value: int | None = None) -> Events:
+    def reply(self, t: float, outcome: Outcome, value: Value | None = None) -> Events:
         state, now = self.state, self.tick(t)
         showing = self._take_down(outcome)
         entry, prompt = showing.entry, showing.prompt
-        outcome, prompt.value, state.fresh_reply = prompt.outcome, value, prompt
+        outcome, prompt.value, state.fresh_reply = prompt.outcome, value, None if entry.in_form else prompt
         if outcome == "ignored":
             state.ignored_in_a_row += 1
         elif outcome != "unseen":
             state.ignored_in_a_row, state.undoable = 0, showing
             prompt.response_seconds = screen_time(state) - showing.since
             prompt.reply_moment, prompt.reply_level = state.place.moment, state.place.level
-        state.queue.settle(entry, outcome)
+        showing.queue.settle(entry, outcome)
         self._observe(now, REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0.0, entry)
         kept = outcome != "valid" or self._store(showing)
         events: Events = (Replied(entry.item, prompt, kept),)
-        waiting, state.set_aside = state.set_aside, None
-        if waiting and waiting.entry is not entry:
-            events += self._show_again(waiting, undoing=False)
+        if value is not None and kept:
+            state.answers[prompt.item] = value
+            follow_answers(state)
+        if waiting := state.set_aside:
+            state.set_aside = None
+            if waiting.entry is not entry and waiting.entry in waiting.queue.entries:
+                events += self._show_again(waiting, undoing=False)
         return events
 
     def dismiss(self, t: float) -> Events:
@@ -133,7 +158,7 @@ class Conversation:
         """The player asks for one more question or, on the final screen, for all that are left."""
         for entry in self.state.queue.entries:
             entry.offers = 0
-        self.state.requested = may_ask(self.state)
+        self.state.requested = may_ask(self.state) and not self.setup.control
         self._observe(t, "MoreRequested", 0)
         return (Notice.REQUESTED,)
 
@@ -150,9 +175,17 @@ class Conversation:
         self._end_asking("stopped")
         self.state.consented = False
         self.state.prompts.clear()
+        self.state.answers.clear()
         self._observe(t, "ConsentWithdrawn", 0)
         self._observe(t, "EraseAnswers", 0)
         return (Notice.WITHDRAWN,)
+
+    def finish(self, t: float) -> Events:
+        """The player goes on to the study's last page. It may give the purpose away, so nothing is asked after it."""
+        self.tick(t)
+        self._end_asking("ignored")
+        self.state.finished = True
+        return (Notice.FINISHED,)
 
     def close(self, t: float) -> None:
         """The playthrough is over. A question still open was ignored, or unseen."""
@@ -170,6 +203,8 @@ class Conversation:
         events: Events = _MUST_WAIT
         if state.showing or not may_ask(state):
             state.due = inf
+        elif state.forms and (form := current_form(state)):
+            events = self._serve_form(form) + events
         elif state.requested:
             events = self._serve_request() + events
         else:
@@ -187,17 +222,31 @@ class Conversation:
         """Carry out Ask or Wait. Only the item that the guard has just allowed can be shown."""
         state = self.state
         entry, state.allowed, state.fresh_reply = state.allowed, None, None
-        return self._show(entry, UNREQUESTED_PROMPT) if ask and entry else ()
+        return self._show(entry, state.queue, UNREQUESTED_PROMPT) if ask and entry else ()
 
     def _serve_request(self) -> Events:
         state = self.state
-        entries = [entry for entry in state.queue.remaining() if entry.offers < FINAL_OFFERS]
-        entry, state.verdict = first_allowed(self.guard, state, entries, REQUESTED_PROMPT)
-        shown = self._show(entry, REQUESTED_PROMPT) if entry else ()
-        state.requested = state.place.final if entry else bool(entries) and offerable(self.guard, state) > 0
-        return shown or (Notice.REQUEST_WAITING,) * state.requested
+        shown, worth_waiting = self._serve(state.queue)
+        state.requested = state.place.final if shown else worth_waiting
+        return shown or (Notice.REQUEST_WAITING,) * worth_waiting
 
-    def _show(self, entry: Entry, events: tuple[str, ...]) -> Events:
+    def _serve_form(self, form: ItemQueue) -> Events:
+        shown, worth_waiting = self._serve(form)
+        if shown or worth_waiting:
+            return shown
+        form.given_up, self.state.due = True, self.state.now
+        return (Notice.FORM_GIVEN_UP,)
+
+    def _serve(self, queue: ItemQueue) -> tuple[Events, bool]:
+        """Show the next item as a requested one. If the guard allows none, say whether it soon will."""
+        state = self.state
+        entries = [entry for entry in queue.remaining() if entry.offers < FINAL_OFFERS]
+        entry, state.verdict = first_allowed(self.guard, state, entries, REQUESTED_PROMPT)
+        if entry:
+            return self._show(entry, queue, REQUESTED_PROMPT), False
+        return (), offerable(self.guard, state, entries) > 0
+
+    def _show(self, entry: Entry, queue: ItemQueue, events: tuple[str, ...]) -> Events:
         state, place = self.state, self.state.place
         prompt = Prompt(
             entry.item.id,
@@ -208,14 +257,17 @@ class Conversation:
             place.score,
             place.opponent_score,
             state.run,
-            state.requested,
+            state.requested or entry.in_form,
             engaged(state),
+            occasion=entry.first_occasion + len(entry.settled),
+            block=entry.part.id,
+            in_form=entry.in_form,
         )
-        prompt.occasion += len(entry.settled)
         state.prompts.append(prompt)
         state.run += 1
+        state.run_in_forms += entry.in_form
         entry.offers += 1
-        return self._put_up(entry, prompt, events)
+        return self._put_up(entry, queue, prompt, events)
 
     def _show_again(self, showing: Showing, *, undoing: bool) -> Events:
         """Bring a prompt back, in its own place in the run, if the guard allows it. A newer one waits behind it."""
@@ -223,24 +275,30 @@ class Conversation:
         requested = undoing or prompt.requested
         events = ("AnswerUndone",) * undoing + (REQUESTED_PROMPT if requested else UNREQUESTED_PROMPT)
         values = measures(state, entry.without(prompt.outcome)) | {"requested": requested, "promptsInRun": prompt.run}
-        values["itemsLeft"] += prompt.outcome in FINAL_OUTCOMES and len(entry.settled) == 1
+        values["itemsLeft"] += prompt.outcome in FINAL_OUTCOMES and len(entry.settled) == 1 and not entry.in_form
         state.verdict = judge(self.guard, state.now, values, events)
         if state.verdict.bans:
             return ()
         if undoing:
             state.undoable, state.set_aside = None, self._take_down("ignored") if state.showing else None
-            state.queue.take_back(entry, prompt.outcome)
+            showing.queue.take_back(entry, prompt.outcome)
+            state.answers.pop(prompt.item, None)
+            follow_answers(state)
             prompt.undone += (Undo(state.now, prompt.outcome),)
         prompt.outcome = "ignored"
         prompt.value = prompt.response_seconds = prompt.reply_moment = prompt.reply_level = None
-        return self._put_up(entry, prompt, events)
+        return self._put_up(entry, showing.queue, prompt, events)
 
-    def _put_up(self, entry: Entry, prompt: Prompt, events: tuple[str, ...]) -> Events:
+    def _put_up(self, entry: Entry, queue: ItemQueue, prompt: Prompt, events: tuple[str, ...]) -> Events:
         """The only place where an item goes on show. The guard has just allowed it, with the measures that it holds."""
         state, skip_offered = self.state, self.state.verdict.skip_offered
         for event in events if skip_offered else events[:-1]:
             self.guard.observe(state.now, event)
-        state.showing, state.allowed, state.due = Showing(entry, prompt, skip_offered, screen_time(state)), None, inf
+        state.showing, state.allowed, state.due = (
+            Showing(entry, queue, prompt, skip_offered, screen_time(state)),
+            None,
+            inf,
+        )
         state.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
         return (Shown(entry.item, prompt),)
 
@@ -268,15 +326,21 @@ class Conversation:
         state = self.state
         if state.showing:
             self._take_down(outcome)
-        state.requested = False
+        state.requested, state.forms = False, []
         state.allowed = state.undoable = state.set_aside = state.fresh_reply = None
 
     def _is_new_level(self, place: Place) -> bool:
         level = self.state.place.level
         return place.level != level and None not in (place.level, level) and place.moment != "rally"
 
+    def _count_play(self, now: float) -> None:
+        state = self.state
+        if state.place.moment == "rally":
+            state.rally_seconds += now - state.rally_began
+        state.rally_began = now
+
     def _end_run(self) -> None:
-        self.state.run = 0
+        self.state.run = self.state.run_in_forms = 0
         self.state.queue.end_break()
 
     def _observe(self, t: float, event: str | None, next_look: float, entry: Entry | None = None) -> None:
@@ -285,4 +349,7 @@ class Conversation:
             if entry or guard.needs_measures(event):
                 guard.measures = measures(self.state, entry)
             guard.observe(now, event)
-        self.state.allowed, self.state.due = None, now + next_look
+        self.state.allowed, self.state.due = (
+            None,
+            now + (0 if self.state.forms and current_form(self.state) else next_look),
+        )

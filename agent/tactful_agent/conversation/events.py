@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tactful_survey.questionnaire.instrument import Item
+from tactful_survey.questionnaire.items import Item
 from tactful_survey.storage.records import Prompt
 
 
@@ -40,6 +40,9 @@ class Notice(Enum):
     MENU = auto()
     REQUESTED = auto()
     REQUEST_WAITING = auto()  # for a ban to end
+    LEVEL_ENDED = auto()
+    FORM_GIVEN_UP = auto()  # the rules allow no more of it
+    FINISHED = auto()
     UNDONE = auto()
     UNDO_REFUSED = auto()
     STOPPED = auto()

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from math import inf
 
 from tactful_agent.conversation.queue import Entry, ItemQueue
+from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.sleec import Ban
-from tactful_survey.storage.records import Moment, Prompt
+from tactful_survey.storage.records import LevelResult, Moment, Prompt
 
 THIRDS = 3
 ENGAGED_SECONDS = 1.0
@@ -34,6 +35,7 @@ class Showing:
     """A prompt that is, or was just now, on show."""
 
     entry: Entry
+    queue: ItemQueue  # that holds the entry
     prompt: Prompt
     skip_offered: bool
     since: float  # by the screen's clock
@@ -57,7 +59,8 @@ ALLOWED = Verdict()
 class State:
     """Only the conversation changes it. Measures, observations and the stored record are all derived from it."""
 
-    queue: ItemQueue
+    order: list[Entry]  # every item, as drawn
+    queue: ItemQueue  # of the items that the policy asks
     now: float = 0.0
     due: float = inf  # the next decision
 
@@ -65,6 +68,10 @@ class State:
     place: Place = field(default_factory=Place)
     completed: bool = False  # the final screen was reached
     over: bool = False
+    has_played: bool = False
+    rally_began: float = 0.0
+    rally_seconds: float = 0.0  # since the last level ended, without the rally under way
+    levels: list[LevelResult] = field(default_factory=list)
     last_input_at: float = -inf
     hidden_at: float | None = None  # since when the player cannot see the chat
     hidden_seconds: float = 0.0  # before that
@@ -74,16 +81,21 @@ class State:
     consented_at: float | None = None  # it stays after a withdrawal
     sensitive_opt_in: bool = False
     stopped_at: float | None = None
+    finished: bool = False  # the player has gone on to the study's last page
     requested: bool = False  # the player is waiting for a question
 
     # The questions
     prompts: list[Prompt] = field(default_factory=list)
+    answers: dict[str, Value] = field(default_factory=dict)  # the latest, by item
+    forms: list[ItemQueue] = field(default_factory=list)  # of this break
+    levels_asked: set[int] = field(default_factory=set)  # whose `each_level` forms have been opened
     run: int = 0
+    run_in_forms: int = 0  # the part of the run that was not the policy's doing
     ignored_in_a_row: int = 0
     showing: Showing | None = None
     set_aside: Showing | None = None  # waits behind an undone reply
     undoable: Showing | None = None  # this break's last reply
-    fresh_reply: Prompt | None = None  # the last reply, for the one decision that follows it
+    fresh_reply: Prompt | None = None  # the last reply outside a form, for the one decision that follows it
 
     # The guard's verdict at the last decision
     allowed: Entry | None = None
@@ -96,8 +108,8 @@ def engaged(state: State) -> bool:
 
 
 def may_ask(state: State) -> bool:
-    """The player agreed, and has not stopped it. No rule file can overrule that."""
-    return state.consented and state.stopped_at is None
+    """The player agreed, and has neither stopped it nor finished. No rule file can overrule that."""
+    return state.consented and state.stopped_at is None and not state.finished
 
 
 def screen_time(state: State) -> float:

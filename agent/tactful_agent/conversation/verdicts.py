@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import inf
 from typing import cast
 
+from tactful_agent.conversation.forms import current_form
 from tactful_agent.conversation.queue import Entry
 from tactful_agent.conversation.state import ALLOWED, State, Verdict, engaged, may_ask
 from tactful_survey.sleec import Ban, Guard
@@ -14,7 +15,11 @@ SOON_SECONDS = 60.0
 
 # Copying one of these takes half as long as building the measures anew.
 _BY_MOMENT = {
-    moment: cast(ChatbotMeasures, dict.fromkeys(MEASURES, False) | {measure: True, "itemInStudyLanguage": True})
+    moment: cast(
+        ChatbotMeasures,
+        {name: 0 if kind == "numeric" else False for name, kind in MEASURES.items()}
+        | {measure: True, "itemInStudyLanguage": True},
+    )
     for moment, measure in (
         ("start", "beforePlay"),
         ("rally", "rallyActive"),
@@ -29,15 +34,20 @@ def measures(state: State, entry: Entry | None) -> ChatbotMeasures:
     place, values = state.place, _BY_MOMENT[state.place.moment].copy()
     if entry:
         if settled := entry.settled:
-            values["itemAnswered"], values["itemSkipped"] = "valid" in settled, "skipped" in settled
+            values["itemAnswered"], values["itemSkipped"] = (
+                settled.count("skipped") < len(settled),
+                "skipped" in settled,
+            )
         values["itemPutOff"] = entry.put_off
         values["itemSensitive"] = entry.item.sensitive
-        values["itemInStudyLanguage"] = entry.in_study_language
+        values["itemInStudyLanguage"] = entry.item.in_language
+        values["itemUnanswered"] = entry.unanswered
+    values["inForm"] = in_form = entry.in_form if entry else current_form(state) is not None
     values["consented"] = state.consented
     values["sensitiveOptIn"] = state.sensitive_opt_in
     values["finalScreen"] = place.final
     values["engaged"] = engaged(state)
-    values["requested"] = state.requested
+    values["requested"] = state.requested or in_form
     values["level"] = place.third if place.level is None else place.level
     values["itemsLeft"] = state.queue.left
     values["promptsInRun"] = state.run
@@ -88,17 +98,18 @@ def first_allowed(
     return None, first or ALLOWED
 
 
-def offerable(guard: Guard, state: State) -> int:
-    """How many items the player could ask for here, now or soon."""
+def offerable(guard: Guard, state: State, entries: Iterable[Entry]) -> int:
+    """How many of these items the player could ask for here, now or soon."""
     if not may_ask(state):
         return 0
-    asking = (measures(state, entry) | {"requested": True, "engaged": False} for entry in state.queue.remaining())
+    asking = (measures(state, entry) | {"requested": True, "engaged": False} for entry in entries)
     return sum(judge(guard, state.now, one, REQUESTED_PROMPT).gone_by < state.now + SOON_SECONDS for one in asking)
 
 
 def exhausted(guard: Guard, state: State) -> bool:
-    """Nothing is left, and the rules keep every item that was answered or skipped from coming back."""
+    """No form is to come, nothing is left, and the rules keep every settled item from coming back."""
+    to_come = not state.completed and any(entry.part.when in ("each_level", "after") for entry in state.order)
     verdicts = (judge(guard, state.now, measures(state, entry), UNREQUESTED_PROMPT) for entry in state.queue.entries)
-    return not state.queue.left and all(
+    return not (state.queue.left or current_form(state) or to_come) and all(
         any(ban.rule.reads & {"itemAnswered", "itemSkipped"} for ban in verdict.bans) for verdict in verdicts
     )

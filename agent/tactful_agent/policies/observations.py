@@ -29,7 +29,7 @@ def full_observation(state: State, slow_seconds: float) -> Observation:
     place, queue, third = state.place, state.queue, state.place.third
     if place.moment == "menu":  # as in Pong, the only menu of the last third is the final screen
         third = THIRDS if place.final else min(third, THIRDS - 1)
-    run = state.run if state.run < LONGEST_RUN_SEEN else LONGEST_RUN_SEEN
+    run = own if (own := state.run - state.run_in_forms) < LONGEST_RUN_SEEN else LONGEST_RUN_SEEN
     remaining = -(-REMAINING_STEPS * queue.left // (len(queue.entries) or 1))
     valid, slow = _last_answer(state, slow_seconds)
     return third, place.moment, engaged(state), valid, slow, run, remaining
