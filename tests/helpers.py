@@ -7,11 +7,12 @@ import tomli_w
 from click.testing import CliRunner
 
 from tactful_agent.interview import Interview
-from tactful_data import RULES
+from tactful_data import EXAMPLE_STUDY, RULES
 from tactful_game.cli import main
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+EXAMPLE = EXAMPLE_STUDY / "study.toml"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference folder is absent")
 
 
@@ -89,3 +90,14 @@ def play(data, replies, study=None, finish=True, seconds=3.0, **options):
     if finish:
         talk.close(talk.now)
     return talk
+
+
+def block_study(*blocks, policy="eager", rules="default", **keys):
+    """A study of blocks. Each is (when, items) or (when, items, more keys), and is named for its place: b1, b2..."""
+    entries = []
+    for number, (when, items, *more) in enumerate(blocks, 1):
+        items = [{"id": item, "text": item} if isinstance(item, str) else item for item in items]
+        instrument = {"name": f"B{number}", "scale": {"labels": list("abcde")}, "item": items}
+        path = write(f"b{number}.toml", tomli_w.dumps(instrument))
+        entries.append({"id": f"b{number}", "instrument": path.name, "when": when} | dict(*more))
+    return make_study(block=entries, policy=policy, rules=rules, **keys)

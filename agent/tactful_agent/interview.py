@@ -6,15 +6,15 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
+from tactful_agent.conversation.chat.dialogue import Dialogue
 from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.dialogue import Dialogue
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.state import Place, third_of
 from tactful_agent.host_values import HostClock, number, whole_number
 from tactful_agent.recorder import Recorder
 from tactful_agent.study import Study, load_study
 from tactful_survey.errors import MisuseError
-from tactful_survey.questionnaire.instrument import Item
+from tactful_survey.questionnaire.items import Item
 from tactful_survey.questionnaire.participants import clean_id, generate_id
 from tactful_survey.storage import store
 from tactful_survey.storage.records import MOMENTS, Moment, Outcome, Prompt, Setting
@@ -23,7 +23,13 @@ PATIENCE_SECONDS = 1.5  # how long a save is tried before it counts as failing
 CLOSING_PATIENCE_SECONDS = 5.0
 RETRY_SECONDS = 1.0
 _DECLINES = ("skipped", "na", "ignored")
-_NOT_WORTH_A_WRITE = (Notice.MOVED_ON, Notice.REQUESTED, Notice.REQUEST_WAITING, Notice.UNDO_REFUSED)
+_NOT_WORTH_A_WRITE = (
+    Notice.MOVED_ON,
+    Notice.REQUESTED,
+    Notice.REQUEST_WAITING,
+    Notice.UNDO_REFUSED,
+    Notice.FORM_GIVEN_UP,
+)
 
 
 class Interview:
@@ -39,6 +45,8 @@ class Interview:
         *,
         participant: str | None = None,
         data: str | Path | None = None,
+        session: int | None = None,
+        condition: str | None = None,
         seed: int | None = None,
         pilot: bool = False,
         simulated: bool = False,
@@ -46,19 +54,23 @@ class Interview:
     ) -> None:
         self.study = study if isinstance(study, Study) else load_study(study)
         self.participant = generate_id() if participant is None else clean_id(participant)
-        self.condition = self.study.condition_for(self.participant)
+        self.session = self.study.checked_session(session)
+        self.condition = self.study.condition_for(self.participant, self.session, condition)
         self.folder = store.data_folder(data)
         seed = secrets.randbits(32) if seed is None else seed
         self._rng = Random(seed)
-        self.conversation = Conversation(self.condition.setup, self._rng)
+        self.conversation = Conversation(self.study.setup(self.condition), self._rng)
         self.state = self.conversation.state
-        self.dialogue = Dialogue(self.conversation, self.study.file.consent.text, self.study.instrument.scale)
+        self.ending = self.study.ending(self.participant)
+        self.dialogue = Dialogue(self.conversation, self.study.consent_text, self.ending)
         self._recorder = Recorder(
             self.study,
             self.condition,
             self.participant,
             self.state,
             self.folder,
+            session=self.session,
+            condition_given=condition is not None,
             seed=seed,
             pilot=pilot,
             simulated=simulated,
@@ -105,14 +117,16 @@ class Interview:
         """Make the decision that is due, if any. A new question waits until the last answer is on disk."""
         now, state, policy = self._keep_saving(t), self.state, self.condition.policy
         if now >= state.due and self._recorder.result is Written.DONE and not self._closed:
-            self._follow(self.conversation.consider(now))
+            self._follow(events := self.conversation.consider(now))
+            if Notice.FORM_GIVEN_UP in events:
+                self.update(t)
             if state.allowed:
                 self._follow(self.conversation.act(ask=policy.asks(policy.observe(state), self._rng)))
 
     def frame(self, t: float, *, paused: bool) -> None:
         """`update`, for a front end that shows `dialogue`. While the game is paused, nothing is asked unrequested."""
         self._follow(self.dialogue.pass_time(self._clock.since_start(t), paused=paused))
-        if self.dialogue.phase == "talking" and (self.state.requested or not paused):
+        if self.dialogue.phase == "talking" and (self.state.requested or self.dialogue.fills_window or not paused):
             self.update(t)
         else:
             self._keep_saving(t)
@@ -143,7 +157,7 @@ class Interview:
         self.conversation.update_place(_with_score(self.state.place, score, opponent_score))
 
     def level_ended(self, t: float, won: bool) -> None:
-        self.conversation.level_ended(self._clock.since_start(t), won=won)
+        self._follow(self.conversation.level_ended(self._clock.since_start(t), won=bool(won)))
 
     def player_input(self, t: float) -> None:
         self.conversation.player_input(self._clock.since_start(t))
@@ -159,10 +173,10 @@ class Interview:
 
     # What the player says
 
-    def choose(self, t: float, choice: str) -> None:
-        """One of the choices of `dialogue`, by its id."""
+    def choose(self, t: float, choice: str, draft: object = None) -> None:
+        """One of the choices of `dialogue`, by its id. "submit" needs the `draft` of the answer."""
         self._require_open()
-        self._follow(self.dialogue.choose(self._tick(t), choice))
+        self._follow(self.dialogue.choose(self._tick(t), choice, draft))
 
     def consent(self, t: float, given: bool, sensitive_items: bool = False) -> None:
         self._require_open()
@@ -172,14 +186,17 @@ class Interview:
             raise MisuseError("`given` and `sensitive_items` must each be True or False.")
         self._follow(self.conversation.consent(self._tick(t), given=bool(given), sensitive_items=bool(sensitive_items)))
 
-    def reply(self, t: float, outcome: Outcome, value: int | None = None) -> None:
+    def reply(self, t: float, outcome: Outcome, value: object = None) -> None:
         self._require_open()
-        if self.prompt is None:
+        if (item := self.item) is None:
             raise MisuseError("No question is open. Check `item` before you reply.")
-        values = self.study.instrument.scale.values
-        if value not in values if outcome == "valid" else (outcome not in _DECLINES or value is not None):
-            raise MisuseError(f"Reply 'valid' with {values[0]} to {values[-1]}, or one of {_DECLINES} with no value.")
-        self._follow(self.conversation.reply(self._tick(t), outcome, None if value is None else int(value)))
+        answer, declines = (
+            item.answer_type.checked(value),
+            _DECLINES + ("not_applicable",) * (item.not_applicable is not None),
+        )
+        if answer is None if outcome == "valid" else (outcome not in declines or value is not None):
+            raise MisuseError(f"Reply 'valid' with {item.answer_type.wanted()}, or one of {declines} with no value.")
+        self._follow(self.conversation.reply(self._tick(t), outcome, answer))
 
     def dismiss(self, t: float) -> None:
         """The player played on."""

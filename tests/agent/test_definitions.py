@@ -17,7 +17,7 @@ from tactful_game.commands.article import experiment
 
 @pytest.mark.parametrize(("since_input", "expected"), [(0, True), (0.99, True), (1, False), (60, False)])
 def test_engaged_means_input_in_the_last_second(since_input, expected):
-    assert engaged(State(ItemQueue([]), now=100, last_input_at=100 - since_input)) == expected
+    assert engaged(State([], ItemQueue([]), now=100, last_input_at=100 - since_input)) == expected
 
 
 def test_an_answer_is_slow_from_three_seconds():

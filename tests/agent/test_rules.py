@@ -1,17 +1,17 @@
 """The default rules as a player meets them, and the commands for rule files."""
 
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from helpers import edited_rules, make_study, play, refusal, rules_text, tactful, tactful_json, write
 from tactful_agent.conversation.events import Decision
-from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.setup import Part, Setup
 from tactful_agent.interview import Interview
-from tactful_agent.study import default_items
+from tactful_agent.study import default_setup
 from tactful_game.simulator import pong_world
-from tactful_survey.questionnaire.instrument import Item
 from tactful_survey.vocabulary import load_game_rules
 
 
@@ -147,8 +147,9 @@ def test_rules_can_take_skip_away_and_forbid_storing(data):
 @pytest.mark.parametrize("batch", range(4))
 def test_no_policy_gets_a_banned_prompt_through(batch):
     """10,000 playthroughs in all. The policy also tries to ask when it was not given the choice."""
-    items = (*default_items(), Item("private", "?", sensitive=True), Item("french", "?"))
-    world = pong_world(Setup(items, load_game_rules(), frozenset({"french"})))
+    items = default_setup(rules := load_game_rules()).items
+    items += replace(items[0], id="private", sensitive=True), replace(items[0], id="french", in_language=False)
+    world = pong_world(Setup((Part("during", tuple(items)),), rules))
     rng, shown = Random(batch), 0
     for _ in range(2500):
         playthrough, eagerness = world.start(rng), rng.choice([1, 1, rng.random()])
@@ -190,7 +191,7 @@ def test_check_says_what_the_rules_do():
     blocked = {row["rule"]: row["blocked"] for row in result["by_rule"]}
     assert blocked["S2_not_in_a_rally"] > 1000 and blocked["M2_quiet_after_a_loss"] > 0
     assert "C2_study_language_only" in result["never_fired"] and "L3_withdrawal_erases" not in result["never_fired"]
-    assert (result["rules"], result["warnings"], result["violations"], result["finishable"]) == (19, [], [], True)
+    assert (result["rules"], result["warnings"], result["violations"], result["finishable"]) == (20, [], [], True)
 
 
 def test_check_reports_traps_repeats_and_broken_demands():

@@ -1,20 +1,24 @@
 """What a front end shows, as plain data: messages, the open item, and choices with ids. It follows the events."""
 
 from collections import Counter, deque
-from dataclasses import dataclass
 from typing import Literal
 
+from tactful_agent.conversation.chat.drafts import read_draft
+from tactful_agent.conversation.chat.messages import Choice, Ending, Message, choices_for
+from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Event, Events, Notice, Replied, Shown, Written
+from tactful_agent.conversation.forms import current_form
 from tactful_agent.conversation.state import may_ask
 from tactful_agent.conversation.verdicts import exhausted, offerable
-from tactful_agent.conversation.words import Line, verbatim
-from tactful_survey.questionnaire.instrument import Scale
+from tactful_survey.questionnaire.items import Item
+from tactful_survey.storage.records import Outcome
 
 Phase = Literal["consent", "sensitive", "talking", "confirming", "over"]
 
 MOST_MESSAGES = 6
 RALLY_QUESTION_SECONDS = 10.0  # of play, after which a question goes by itself
+_DECLINES: dict[str, Outcome] = {"skip": "skipped", "later": "na", "not_applicable": "not_applicable"}
 _QUESTIONS = {
     "consent": ("agree", "decline"),
     "sensitive": ("allow_sensitive", "refuse_sensitive"),
@@ -22,34 +26,19 @@ _QUESTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Message:
-    line: Line
-    kind: Literal["chatbot", "player", "item"] = "chatbot"
-    lead: Line | None = None  # a smaller line above it
-
-
-@dataclass(frozen=True)
-class Choice:
-    """Something that the player can reply. An answer has a `value`."""
-
-    id: str
-    label: Line
-    enabled: bool = True
-    value: int | None = None
-
-
 class Dialogue:
     """`version` goes up with any change to what is shown, and `turn` when the choices come to mean something new."""
 
-    def __init__(self, conversation: Conversation, consent_text: str, scale: Scale) -> None:
+    def __init__(self, conversation: Conversation, consent_text: str, ending: Ending) -> None:
         self.phase: Phase = "consent"
         self.history: deque[Message] = deque(maxlen=MOST_MESSAGES)
         self.version = self.turn = 0
         self.trouble: Written | None = None  # what is wrong with the disk
         self._conversation, self._state = conversation, conversation.state
-        self._consent_text, self._scale = consent_text, scale
-        self._lead: Line | None = None
+        self.ending = ending
+        self.problem: Line | None = None  # with the draft that the player last submitted
+        self._consent_text = consent_text
+        self._ending_open = False
         self._once_written: list[Line] = []  # nothing is acknowledged until it is on disk
         self._times_said: Counter[str] = Counter()
         self._played_over = 0.0  # the open question's seconds in a rally
@@ -64,49 +53,83 @@ class Dialogue:
             return Message(verbatim(self._consent_text), lead=Line("hello"))
         if self.phase in _QUESTIONS:
             return Message(Line("sensitive" if self.phase == "sensitive" else "confirm"))
+        if self.shows_ending:
+            return Message(verbatim(self.ending.debrief) if self.ending.debrief else Line("farewell"))
+        item = self.item
+        return (
+            Message(verbatim(item.text), "item", verbatim(item.instructions) if item.instructions else None)
+            if item
+            else None
+        )
+
+    @property
+    def item(self) -> Item | None:
+        """The item that awaits a reply. Its `answer_type` says which widget it needs."""
         showing = self._state.showing
-        return Message(verbatim(showing.entry.item.text), "item", self._lead) if showing else None
+        return showing.entry.item if showing and self.phase == "talking" else None
+
+    @property
+    def form_progress(self) -> tuple[int, int] | None:
+        """While this break's forms last: how many of their items are done, and how many there are."""
+        state = self._state
+        if not (state.showing.entry.in_form if state.showing else current_form(state)):
+            return None
+        size = sum(len(form.entries) for form in state.forms)
+        return size - sum(form.left for form in state.forms if not form.given_up), size
+
+    @property
+    def shows_ending(self) -> bool:
+        return self._ending_open and self.phase not in _QUESTIONS
+
+    @property
+    def fills_window(self) -> bool:
+        """A form or the last page is open, which leaves the game no room and no input."""
+        return self._ending_open or self.form_progress is not None
 
     @property
     def waiting(self) -> bool:
         """A question is open, so play should hold."""
-        return self._state.showing is not None or self.phase == "confirming"
+        return self._state.showing is not None or self.phase == "confirming" or self.fills_window
 
     def replies(self) -> list[Choice]:
         """The choices that answer `current`."""
         if self.phase in _QUESTIONS:
             return [Choice(name, Line(name)) for name in _QUESTIONS[self.phase]]
-        return self.answers() if self._state.showing else []
-
-    def answers(self) -> list[Choice]:
-        points = zip(self._scale.values, self._scale.labels, strict=True)
-        skip_offered = not self._state.showing or self._state.showing.skip_offered
-        return [
-            *(Choice(f"answer {value}", verbatim(label), value=value) for value, label in points),
-            Choice("skip", Line("skip"), enabled=skip_offered),
-            Choice("later", Line("later")),
-        ]
+        if self.shows_ending:
+            return [Choice(name, Line(name)) for name in ("open_link",) * bool(self.ending.exit_link) + ("close_page",)]
+        showing = self._state.showing
+        return choices_for(showing.entry.item, skip_offered=showing.skip_offered) if showing else []
 
     def extras(self) -> list[Choice]:
         """The choices that are always the player's, once they have agreed."""
         state = self._state
+        finish = [Choice("finish", Line("finish"))] * bool(self.ending and state.place.final and not self.fills_window)
         if self.phase != "talking":
-            return []
+            return finish if self.phase == "over" else []
         enabled = {
             "why": state.showing is not None,
             "undo": state.undoable is not None,
-            "more": not (state.showing or state.requested) and self._offerable() > 0,
+            "more": not (self.waiting or state.requested) and self._offerable() > 0,
             "stop": may_ask(state),
             "withdraw": True,
         }
-        return [Choice(name, Line(name), enabled=on) for name, on in enabled.items()]
+        return [Choice(name, Line(name), enabled=on) for name, on in enabled.items()] + finish
+
+    def is_hidden(self, *, paused: bool) -> bool:
+        """In a control condition it is off the screen from the start of play to the final screen, but for forms.
+
+        It shows while the game is paused, so that the player can always stop or withdraw.
+        """
+        state = self._state
+        in_play = not (state.place.final or paused or self.waiting or self.phase in _QUESTIONS or self.trouble)
+        return self._conversation.setup.control and state.has_played and in_play
 
     def is_quiet(self, *, paused: bool, docked: bool) -> bool:
         """It has no call on the player's attention, so it takes no input."""
         moment = self._state.place.moment
         if self.waiting:
             return False
-        if moment == "rally" and not paused:
+        if (moment == "rally" and not paused) or self.is_hidden(paused=paused):
             return True
         if self.phase == "over" and not docked:
             return not self._player_spoke
@@ -114,20 +137,34 @@ class Dialogue:
 
     # What the player does
 
-    def choose(self, t: float, name: str) -> Events:
-        """Carry out a choice. One that is not on offer does nothing."""
+    def choose(self, t: float, name: str, draft: object = None) -> Events:
+        """Carry out a choice, with the `draft` of an answer for "submit". One that is not on offer does nothing."""
         choice = next((one for one in (*self.replies(), *self.extras()) if one.id == name and one.enabled), None)
         if choice is None:
             return ()
         conversation, showing, self._player_spoke = self._conversation, self._state.showing, True
         match name:
-            case "agree" if any(entry.item.sensitive for entry in self._state.queue.entries):
+            case "agree" if any(entry.item.sensitive for entry in self._state.order):
                 self._go("sensitive")
             case "agree" | "allow_sensitive" | "refuse_sensitive" | "decline":
                 return conversation.consent(t, given=name != "decline", sensitive_items=name == "allow_sensitive")
             case "why" if showing:
-                self._lead = Line("why_requested" if showing.prompt.requested else f"why_{showing.prompt.moment}")
+                prompt = showing.prompt
+                self._say(
+                    Line(f"why_{'form' if prompt.in_form else 'requested' if prompt.requested else prompt.moment}")
+                )
+            case "submit" if showing:
+                if not isinstance(value := read_draft(showing.entry.item.answer_type, draft), Line):
+                    return conversation.reply(t, "valid", value)
+                self.problem = value
                 self.version += 1
+            case "finish":
+                return conversation.finish(t)
+            case "close_page":
+                self._ending_open = False
+                self._go(self.phase)
+            case "open_link":
+                pass  # the front end's job
             case "withdraw" | "keep":
                 self._go("confirming" if name == "withdraw" else "talking")
             case "undo":
@@ -139,9 +176,7 @@ class Dialogue:
             case "erase":
                 return conversation.withdraw(t)
             case _:
-                return conversation.reply(
-                    t, "skipped" if name == "skip" else "na" if name == "later" else "valid", choice.value
-                )
+                return conversation.reply(t, _DECLINES.get(name, "valid"), choice.value)
         return ()
 
     def play_on(self, t: float) -> Events:
@@ -153,10 +188,15 @@ class Dialogue:
         state = self._state
         playing = state.showing and state.place.moment == "rally" and not paused
         self._played_over = self._played_over + max(t - state.now, 0) if playing else 0.0
+        if paused:
+            self._conversation.pause(until=t)
         self._conversation.tick(t)
-        if state.place.final and not (self._farewell_said or self.current or self._once_written):
-            self._farewell_said, left = True, self._offerable()
-            self._say(Line("offer" if left > 1 else "offer_one" if left else "farewell", {"left": left}))
+        if state.place.final and not (self.waiting or self.current or self._once_written or state.finished):
+            if not self._farewell_said:
+                self._farewell_said, left = True, self._offerable()
+                self._say(Line("offer" if left > 1 else "offer_one" if left else "farewell", {"left": left}))
+            if self.ending and not (self.trouble or self._offerable()):
+                return self._conversation.finish(t)
         return self.play_on(t) if self._played_over > RALLY_QUESTION_SECONDS else ()
 
     def set_away(self, *, away: bool) -> None:
@@ -169,7 +209,9 @@ class Dialogue:
     def hear(self, event: Event) -> None:
         match event:
             case Shown(prompt=prompt):
-                self._lead, self._played_over = Line("again") if prompt.undone else self._vary("lead_in"), 0.0
+                self._played_over = 0.0
+                if prompt.undone:
+                    self._say(Line("again"))
                 self._go(self.phase)
             case Replied():
                 self._hear_reply(event)
@@ -179,12 +221,17 @@ class Dialogue:
                 agreed = event is Notice.AGREED
                 self._say(Line("hello"))
                 self._echo(Line("agree" if agreed else "decline"), "talking" if agreed else "over")
-                self._once_written.append(Line("agreed" if agreed else "declined"))
+                self._once_written.append(
+                    Line("declined" if not agreed else "agreed_form" if self.fills_window else "agreed")
+                )
             case Notice.MOVED_ON | Notice.MENU:
                 self._player_spoke = False
                 self.version += 1
                 if self.phase == "confirming":
                     self._go("talking")
+            case Notice.FINISHED | Notice.FORM_GIVEN_UP:
+                self._ending_open = event is Notice.FINISHED
+                self._go(self.phase)
             case Notice.REQUESTED:
                 self._echo(Line("more"), self.phase)
             case Notice.REQUEST_WAITING:
@@ -210,12 +257,17 @@ class Dialogue:
             return
         self._say(verbatim(reply.item.text))
         if value is None:
-            self._echo(Line("skip" if outcome == "skipped" else "later"), self.phase)
+            name = next(name for name, declined in _DECLINES.items() if declined == outcome)
+            self._echo(next(one.label for one in choices_for(reply.item) if one.id == name), self.phase)
         else:
-            self._echo(verbatim(self._scale.labels[value - self._scale.first]), self.phase)
+            self._echo(verbatim(reply.item.answer_type.label(value)), self.phase)
         done = exhausted(self._conversation.guard, self._state)
         self._once_written.append(
-            Line("not_kept") if not reply.kept else Line("all_done") if done else self._vary(outcome)
+            Line("not_kept")
+            if not reply.kept
+            else Line("all_done")
+            if done
+            else self._vary("valid" if outcome == "not_applicable" else outcome)
         )
 
     def _hear_write(self, result: Written) -> None:
@@ -228,7 +280,7 @@ class Dialogue:
             self._say(self._once_written.pop(0))
 
     def _offerable(self) -> int:
-        return 0 if self.trouble else offerable(self._conversation.guard, self._state)
+        return 0 if self.trouble else offerable(self._conversation.guard, self._state, self._state.queue.remaining())
 
     def _vary(self, name: str) -> Line:
         self._times_said[name] += 1
@@ -243,7 +295,7 @@ class Dialogue:
         self.version += 1
 
     def _go(self, phase: Phase) -> None:
-        self.phase = phase
+        self.phase, self.problem = phase, None
         self.set_away(away=self._away)
         self.turn += 1
         self.version += 1
