@@ -6,7 +6,7 @@ from pathlib import Path
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.simulation.players import load_players
 from tactful_agent.simulation.playthrough import World
-from tactful_agent.study import default_items
+from tactful_agent.study import default_setup
 from tactful_game.pong.flow import Flow
 from tactful_game.pong.physics import TACTFUL, Edition
 from tactful_survey.vocabulary import load_game_rules
@@ -19,4 +19,4 @@ def pong_world(setup: Setup) -> World:
 
 
 def load_world(players: str | Path = "mixed", rules: str | Path = "default", edition: Edition = TACTFUL) -> World:
-    return World(Setup(default_items(), load_game_rules(rules)), load_players(players), partial(Flow, edition))
+    return World(default_setup(load_game_rules(rules)), load_players(players), partial(Flow, edition))

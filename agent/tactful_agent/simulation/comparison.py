@@ -1,10 +1,11 @@
 """Simulated playthroughs under the same conditions as stored ones, to set beside them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.setup import Setup, setup_of
 from tactful_agent.policies.loading import load_policy
 from tactful_agent.policies.schedules import SCHEDULES
 from tactful_agent.simulation.conduct import Conduct, conduct_in
@@ -14,7 +15,7 @@ from tactful_agent.simulation.playthrough import SimulatedPlaythrough
 from tactful_data import POLICIES
 from tactful_survey.analysis.replay import stored_rules
 from tactful_survey.sleec import Guard, Step
-from tactful_survey.storage.records import Record
+from tactful_survey.storage.records import Playthrough, Record
 
 PLAYTHROUGHS = 1000
 
@@ -28,8 +29,7 @@ def simulate_alike(
     simulated = []
     for number in range(PLAYTHROUGHS):
         stored = records[number * len(records) // PLAYTHROUGHS].playthrough
-        items = tuple(item for item in stored.instrument.item if item.id in stored.order)
-        setup = Setup(items, stored_rules(stored.rules))
+        setup = _setup_of(stored)
         trace: list[Step] = []
         conversation = Conversation(setup, rng, Guard(setup.rules, {}, trace))
         policy = known.get(stored.policy_fingerprint, shipped)
@@ -38,3 +38,13 @@ def simulate_alike(
     if all(record.playthrough.policy_fingerprint in known for record in records):
         return simulated, []
     return simulated, ["Policy files are not stored, so the shipped policy stood in for yours in the simulated column."]
+
+
+def _setup_of(stored: Playthrough) -> Setup:
+    blocks = (block for block in stored.all_blocks if block.is_for(stored.condition))
+    control = stored.policy == "end" and stored.format > 1
+    setup = setup_of(blocks, stored_rules(stored.rules), stored.language or "en", control=control)
+    meant = set(stored.order)
+    return replace(
+        setup, parts=tuple(replace(p, items=tuple(i for i in p.items if i.id in meant)) for p in setup.parts)
+    )

@@ -15,7 +15,7 @@ _LANDMARKS = _IDLE_FROM | {"Ask", "QuestionIgnored", "PauseStarted", "RallyStart
 class Conduct:
     """How the player behaved in one playthrough."""
 
-    prompts: list[Prompt]  # those that the player replied to or ignored
+    prompts: list[Prompt]  # those that the player replied to or ignored, outside forms
     menu_seconds: list[float]  # from the last thing that happened in a menu to leaving it
     later_levels: int  # levels begun after the first
     left: bool  # in one of those
@@ -30,6 +30,6 @@ def conduct_in(prompts: list[Prompt], trace: list[Step], *, completed: bool) -> 
             menus += in_menu
         if in_menu and step.event in _IDLE_FROM and following.event in ("PauseStarted", "RallyStarted"):
             menu_seconds.append(following.t - step.t)
-    prompts = [prompt for prompt in prompts if prompt.outcome in CHOICES]
+    prompts = [prompt for prompt in prompts if prompt.outcome in CHOICES and not prompt.in_form]
     # Every menu but the final screen leads to a later level, which the player either finished or left.
     return Conduct(prompts, menu_seconds, menus - completed, menus > 0 and not completed)

@@ -8,14 +8,19 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from tactful_agent.conversation.state import Showing
 from tactful_data import PLAYERS
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import locate, write_text
-from tactful_survey.questionnaire.instrument import Item, Scale
+from tactful_survey.questionnaire.item_types import FreeText, Value
+from tactful_survey.questionnaire.items import Item
 from tactful_survey.schema import Checked, Name, load_toml
-from tactful_survey.storage.records import Outcome, Prompt
+from tactful_survey.storage.records import Outcome
 
 IGNORE_SECONDS = 5.0
+TYPING_SECONDS = 30.0  # more, for free text
+NOT_APPLICABLE_SHARE = 0.2
+ATTENTIVE_SHARE = 0.9
 LONGEST_SECONDS = 600
 
 
@@ -54,16 +59,20 @@ class Player(Checked):
     fatigue: Chance
     leave_per_level: Chance
 
-    def reply(self, prompt: Prompt, rng: Random) -> tuple[Outcome, float]:
-        """Walk the article's tree (its Figure 5). Gives the outcome, and the seconds that it takes."""
-        moment = prompt.moment
+    def reply(self, showing: Showing, rng: Random) -> tuple[Outcome, float]:
+        """Walk the article's tree (its Figure 5). Gives the outcome, and the seconds that it takes.
+
+        A form counts as a menu. Only the items of `during` blocks tire the player, whenever they come.
+        """
+        prompt, entry = showing.prompt, showing.entry
+        moment, run = ("menu", prompt.run * entry.part.postponed) if entry.in_form else (prompt.moment, prompt.run)
         if rng.random() < getattr(self.ignore, moment):
             return "ignored", IGNORE_SECONDS
-        if rng.random() < getattr(self.skip, moment) + self.fatigue * prompt.run:
+        if rng.random() < getattr(self.skip, moment) + self.fatigue * run:
             return "skipped", rng.uniform(*self.decline_seconds)
         if rng.random() < getattr(self.na, moment) * self.na_decay ** (prompt.third - 1):
             return "na", rng.uniform(*self.decline_seconds)
-        return "valid", rng.uniform(*self.answer_seconds)
+        return "valid", rng.uniform(*self.answer_seconds) + TYPING_SECONDS * (type(entry.item.answer_type) is FreeText)
 
     def leaves_at(self, third: int, rng: Random) -> int | None:
         """The rally of this third of the game, if any, at which the player closes the game."""
@@ -97,16 +106,18 @@ def save_player(path: Path, player: Player, comments: list[str]) -> None:
 
 
 class Opinions:
-    """Made-up values for a stored simulated playthrough: a liking for each subscale, and noise. They mean nothing."""
+    """Made-up answers for a rehearsal: a liking for each subscale, and noise. They mean nothing."""
 
-    def __init__(self, scale: Scale, rng: Random) -> None:
-        self._scale = scale
+    def __init__(self, rng: Random) -> None:
         self._rng = rng
         self._liking: dict[str | None, float] = {}
 
-    def of(self, item: Item) -> int:
-        values = self._scale.values
-        liking = self._liking.setdefault(item.subscale, self._rng.gauss(0.6, 0.2))
-        place = min(max(self._rng.gauss(liking, 0.12), 0), 1)
-        value = values[round(place * (len(values) - 1))]
-        return self._scale.reverse(value) if item.reversed else value
+    def on(self, item: Item) -> tuple[Outcome, Value | None]:
+        """The reply of a player who has decided to answer."""
+        rng = self._rng
+        if item.not_applicable is not None and rng.random() < NOT_APPLICABLE_SHARE:
+            return "not_applicable", None
+        if item.expected is not None and rng.random() < ATTENTIVE_SHARE:
+            return "valid", item.expected
+        liking = self._liking.setdefault(item.subscale, rng.gauss(0.6, 0.2))
+        return "valid", item.answer_type.made_up(1 - liking if item.reversed else liking, rng)

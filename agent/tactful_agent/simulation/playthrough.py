@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Event, Events
+from tactful_agent.conversation.forms import current_form
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.conversation.state import THIRDS, Place, third_of
 from tactful_agent.policies.policy import Policy
@@ -88,7 +90,7 @@ class SimulatedPlaythrough:
         """Stay in a break, and while a question is open. After a reply the wait starts afresh."""
         state, game = self._state, self._game
         ends = self._t + (stretch.seconds or self._menu_seconds())
-        while state.showing or state.due < ends:
+        while state.showing or state.due < ends or (state.forms and current_form(state)):
             if state.showing:
                 yield from self._reply()
                 game.hold()
@@ -100,7 +102,8 @@ class SimulatedPlaythrough:
 
     def _take_the_rest(self) -> Iterator[Event]:
         state = self._state
-        self.conversation.request(self._t)
+        if not self.conversation.setup.control:
+            self.conversation.request(self._t)
         while state.showing or state.requested:
             if state.showing:
                 yield from self._reply()
@@ -111,19 +114,19 @@ class SimulatedPlaythrough:
     def _read(self) -> None:
         state = self._state
         assert state.showing
-        if len(state.prompts) > PATIENCE * len(state.queue.entries):
+        if len(state.prompts) > PATIENCE * len(state.order):
             raise _QuitError
-        outcome, seconds = self._player.reply(state.showing.prompt, self.rng)
+        outcome, seconds = self._player.reply(state.showing, self.rng)
         self._outcome = outcome if state.showing.skip_offered or outcome != "skipped" else "ignored"
         self._reply_at = self._t + seconds
 
     def _reply(self) -> Events:
         if self._reply_at == inf:
             self._read()
-        self._t, self._reply_at, value = self._reply_at, inf, None
-        if self._opinions and self._state.showing and self._outcome == "valid":
-            value = self._opinions.of(self._state.showing.entry.item)
-        return self.conversation.reply(self._t, self._outcome, value)
+        self._t, self._reply_at, showing = self._reply_at, inf, self._state.showing
+        if self._opinions and showing and self._outcome == "valid":
+            return self.conversation.reply(self._t, *self._opinions.on(showing.entry.item))
+        return self.conversation.reply(self._t, self._outcome)
 
     def _menu_seconds(self) -> float:
         return self.rng.uniform(*self._player.menu_seconds)
@@ -138,5 +141,11 @@ class World:
     new_game: Callable[[Random], Game]
 
     def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
+        """Answers get values only where follow-ups need them."""
         conversation = conversation or Conversation(self.setup, rng)
-        return SimulatedPlaythrough(conversation, self.players.draw(rng), self.new_game(rng), rng)
+        opinions = Opinions(rng) if self._has_follow_ups else None
+        return SimulatedPlaythrough(conversation, self.players.draw(rng), self.new_game(rng), rng, opinions)
+
+    @cached_property
+    def _has_follow_ups(self) -> bool:
+        return any(item.show_if for item in self.setup.items)

@@ -2,18 +2,23 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
+from typing import NamedTuple
 
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision
+from tactful_agent.conversation.state import THIRDS
+from tactful_agent.policies.policy import Policy
 from tactful_agent.policies.schedules import SCHEDULES
+from tactful_agent.simulation.players import Players
 from tactful_agent.simulation.playthrough import World
 from tactful_survey.errors import TactfulError
 from tactful_survey.sleec import Ban, Guard, RuleBook
 from tactful_survey.sleec.rules import Rule
 
 PLAYTHROUGHS = 200
+FORECASTS = 20
 MOST_RULES = 2000
 MOST_CHARACTERS = 300_000  # without comments and layout. One rule can be as much work as many
 CHANGE_OF_HEART = 0.05  # the share of playthroughs in which the player stops the chatbot, and the same withdraw
@@ -63,6 +68,29 @@ def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehea
         result.finished += not state.queue.left
         step()
     return result
+
+
+class Forecast(NamedTuple):
+    """Means over players who stay to the end. The share is of the policy's items, shown before the final screen."""
+
+    seconds: float
+    share_in_play: float
+
+
+def forecast(world: World, policy: Policy) -> Forecast:
+    staying = Players(tuple(replace(player, leave_per_level=0) for player in world.players.player))
+    world, rng, seconds, early, items = replace(world, players=staying), Random("forecast"), 0.0, 0, 0
+    for _ in range(FORECASTS):
+        playthrough = world.start(rng)
+        playthrough.follow(policy)
+        state = playthrough.conversation.state
+        in_play = [p for p in state.prompts if not p.in_form and (p.moment, p.third) != ("menu", THIRDS)]
+        seconds, early, items = (
+            seconds + state.now,
+            early + len({p.item for p in in_play}),
+            items + len(state.queue.entries),
+        )
+    return Forecast(seconds / FORECASTS, early / items if items else 1.0)
 
 
 def _require_small(book: RuleBook) -> None:

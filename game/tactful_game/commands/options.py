@@ -18,6 +18,8 @@ data_folders = click.option(
 study_file = click.option("--study", type=FILE, help="A study file. [default: twelve items of GUESS-18]")
 study_name = click.option("--study", metavar="NAME", help="Only the study of this name, in any letter case.")
 participant = click.option("--participant", metavar="ID", help="The participant's ID.")
+session = click.option("--session", type=click.IntRange(1), metavar="N", help="Which of the participant's sessions.")
+condition = click.option("--condition", metavar="NAME", help="This condition, whatever the ID would pick.")
 players = click.option(
     "--players",
     default="mixed",

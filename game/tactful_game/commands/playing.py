@@ -11,6 +11,8 @@ from tactful_game.commands.terminal import hush_pygame, say
 @click.command()
 @options.study_file
 @options.participant
+@options.session
+@options.condition
 @options.data_folder
 @click.option("--policy", metavar="FILE", help="A policy.json, or a schedule's name. [default: the shipped policy]")
 @click.option("--seed", type=int, help="Fixes the serves and the order of the items.")
@@ -19,6 +21,8 @@ from tactful_game.commands.terminal import hush_pygame, say
 def play(
     study: Path | None,
     participant: str | None,
+    session: int | None,
+    condition: str | None,
     data: Path | None,
     policy: str | None,
     seed: int | None,
@@ -36,10 +40,13 @@ def play(
     from tactful_survey.storage.earlier_ids import is_used
 
     loaded, folder, reused = load_study(study, policy), store.data_folder(data), False
+    session = loaded.checked_session(session or (1 if demo else None))
+    if condition is not None:
+        loaded.condition_named(condition)
     if participant is not None:
         participant = clean_id(participant)
-        loaded.condition_for(participant)
-        if reused := is_used(folder, loaded.file.name, participant):
+        loaded.condition_for(participant, session, condition)
+        if reused := is_used(folder, loaded.file.name, participant, session):
             say(f"The ID '{participant}' has been used before in {folder}. Nothing is overwritten.")
     if study:
         require_writable(folder, private=True)
@@ -50,7 +57,7 @@ def play(
     from tactful_game.desktop.launch import Launch
 
     with ThreadPoolExecutor(1) as background:  # the check opens every file, which the first frame must not wait for
-        if participant is not None and len(loaded.conditions) > 1:
+        if participant is not None and condition is None and len(loaded.conditions) > 1:
             background.submit(_point_out_same_number, folder, loaded.file.name, participant)
         window.run(
             Launch(
@@ -58,6 +65,8 @@ def play(
                 folder=folder,
                 in_study=study is not None,
                 participant=participant,
+                session=session,
+                condition=condition,
                 reused=reused,
                 pilot=pilot,
                 demo=demo,

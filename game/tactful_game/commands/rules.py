@@ -25,14 +25,13 @@ def check_rules(file: str, syntax_only: bool, as_json: bool) -> None:
     result: dict[str, object] = {"rules": len(book.rules), "warnings": warnings}
     lines = [f"{len(book.rules)} rules load.", *(f"Warning: {warning}" for warning in warnings)]
     if not syntax_only:
-        from tactful_agent.conversation.setup import Setup
         from tactful_agent.simulation.rehearsal import PLAYTHROUGHS, problems, rehearse
-        from tactful_agent.study import default_items
+        from tactful_agent.study import default_setup
         from tactful_game.simulator import pong_world
 
         vocabulary.require_supplied(book)
         with progress("Rehearsing", PLAYTHROUGHS) as step:
-            played = rehearse(pong_world(Setup(default_items(), book)), PLAYTHROUGHS, step)
+            played = rehearse(pong_world(default_setup(book)), PLAYTHROUGHS, step)
         rows = [(rule.name, played.blocked[rule], played.demands[rule]) for rule in book.rules]
         idle = [name for name, blocked, demands in rows if not blocked and not demands]
         result |= {

@@ -16,12 +16,21 @@ from tactful_survey.errors import TactfulError
 @options.study_file
 @options.players
 @options.participant
+@options.session
+@options.condition
 @options.data_folder
 @click.option("--seed", type=int, help="The same seed gives the same prompts and answers.")
 def simulate(
-    playthroughs: int, study: Path | None, players: str, participant: str | None, data: Path | None, seed: int | None
+    playthroughs: int,
+    study: Path | None,
+    players: str,
+    participant: str | None,
+    session: int | None,
+    condition: str | None,
+    data: Path | None,
+    seed: int | None,
 ) -> None:
-    """Store playthroughs by simulated players, marked as simulated."""
+    """Store playthroughs by simulated players, marked as simulated. Each player goes through all the sessions."""
     from tactful_agent.interview import Interview
     from tactful_agent.simulation.players import Opinions, load_players
     from tactful_agent.simulation.playthrough import SimulatedPlaythrough
@@ -32,15 +41,18 @@ def simulate(
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))
     with progress("Simulating", playthroughs) as step:
         for number in range(1, playthroughs + 1):
+            person, visit = divmod(number - 1, 1 if session else loaded.file.sessions)
             interview = Interview(
                 loaded,
-                participant=f"sim-{batch}-{number}" if participant is None else participant,
+                participant=f"sim-{batch}-{person + 1}" if participant is None else participant,
+                session=session or visit + 1,
+                condition=condition,
                 data=data,
                 seed=rng.getrandbits(32),
                 simulated=True,
                 saving="at_close",
             )
-            opinions = Opinions(loaded.instrument.scale, rng)
+            opinions = Opinions(rng)
             playthrough = SimulatedPlaythrough(interview.conversation, crowd.draw(rng), new_pong(rng), rng, opinions)
             playthrough.follow(interview.condition.policy)
             interview.close(interview.now)

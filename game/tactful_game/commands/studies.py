@@ -10,17 +10,24 @@ from tactful_survey.errors import TactfulError, raise_any
 
 
 @click.command("init")
-@click.argument("file", type=options.FILE)
-def init_study(file: Path) -> None:
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--example", is_flag=True, help="Write a whole study, with every type of item, into the folder FILE.")
+def init_study(file: Path, example: bool) -> None:
     """Write a commented study file to start from."""
-    from tactful_data import STUDY_TEMPLATE
+    from tactful_data import EXAMPLE_STUDY, STUDY_TEMPLATE
     from tactful_survey.files import os_errors_named, read_text, write_text
 
-    with os_errors_named(file, "be written"):
-        if file.exists():
-            raise TactfulError(f"{file}: it exists already, and is left as it is.")
-    write_text(file, read_text(STUDY_TEMPLATE))
-    click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{file}"')
+    copies = (
+        {file / path.name: path for path in sorted(EXAMPLE_STUDY.glob("*.toml"))} if example else {file: STUDY_TEMPLATE}
+    )
+    for copy in copies:
+        with os_errors_named(copy, "be written"):
+            if copy.exists():
+                raise TactfulError(f"{copy}: it exists already, and is left as it is.")
+    for copy, original in copies.items():
+        write_text(copy, read_text(original))
+    study = file / "study.toml" if example else file
+    click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{study}"')
 
 
 @click.command("check")

@@ -1,21 +1,30 @@
 """Everything that can be known to be wrong with a study before it runs."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tactful_agent.simulation.rehearsal import problems, rehearse
-from tactful_agent.study import Study, assemble
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.simulation.rehearsal import forecast, problems, rehearse
+from tactful_agent.study import Condition, Study, assemble
 from tactful_game.commands.terminal import progress
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.simulator import pong_world
 from tactful_survey import vocabulary
 from tactful_survey.errors import TactfulError
+from tactful_survey.questionnaire.instrument_checks import names_one_slip_apart
 from tactful_survey.questionnaire.study_file import salvage_study
 
 REHEARSALS = 40
 TEMPLATE_NAME = "My study"
 EXAMPLE_PARTICIPANTS = 12
+_WHEN = {
+    "before": "Before play",
+    "during": "During play",
+    "each_level": "After each level",
+    "after": "After the last level",
+}
 
 
 @dataclass
@@ -33,31 +42,53 @@ def find_problems(path: Path) -> CheckResult:
     result = CheckResult(misspelt + unloaded)
     if file.name == TEMPLATE_NAME:
         result.warnings.append(f"{path}: name: give the study its own. Studies of one name count as one study.")
-    if study:
-        try:
-            result.problems += glyph_problems(study, Fonts(study.font))
-        except TactfulError as error:
-            result.problems.append(error.message)
-        _rehearse(study, result)
-        if not result.problems:
-            result.summary = _summary(study)
+    try:
+        result.problems += glyph_problems(study, Fonts(study.font))
+    except TactfulError as error:
+        result.problems.append(error.message)
+    _check_wording(study, result)
+    setups = {_meaning(setup): setup for setup in map(study.setup, study.conditions) if setup.parts}
+    for setup in setups.values():
+        _rehearse(setup, result)
+    if not result.problems:
+        result.summary = [f"{study.file.name}: no problems."]
+        result.summary.append(f"  Study fingerprint {study.fingerprint}, of everything that participants meet")
+        for condition in study.conditions:
+            _describe(study, condition, result)
+    result.problems, result.warnings = list(dict.fromkeys(result.problems)), list(dict.fromkeys(result.warnings))
     return result
 
 
-def _rehearse(study: Study, result: CheckResult) -> None:
-    language = study.file.language
-    if foreign := [item.id for item in study.items if not study.instrument.is_in(language, item)]:
-        result.problems.append(
-            f"{study.path}: the study's language is '{language}', but {_subject(foreign)} in another language."
-        )
-    setups = {condition.setup.rules.fingerprint: condition.setup for condition in study.conditions if study.items}
-    for setup in setups.values():
-        with progress("Rehearsing", REHEARSALS) as step:
-            rehearsal, source = rehearse(pong_world(setup), REHEARSALS, step), setup.rules.source
-        result.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(rehearsal)]
-        if never := [item.id for item in study.items if item.id not in rehearsal.shown and item.id not in foreign]:
-            problem = f"in {REHEARSALS} simulated playthroughs, {_subject(never)} never allowed."
-            result.problems.append(f"{source}: {problem}")
+def _meaning(setup: Setup) -> object:
+    return setup.rules.fingerprint, *((part.id, part.when) for part in setup.parts)
+
+
+def _check_wording(study: Study, result: CheckResult) -> None:
+    for block in study.blocks:
+        if foreign := [item.id for item in block.items(study.language) if not item.in_language]:
+            result.problems.append(
+                f"{study.path}: the study's language is '{study.language}', "
+                f"but {_subject(foreign)} in another language."
+            )
+        sizes = Counter(entry.subscale for entry in block.instrument.item)
+        for one, other in names_one_slip_apart(block.instrument):
+            (result.problems if 1 in (sizes[one], sizes[other]) else result.warnings).append(
+                f"{block.instrument.name}: the subscales '{one}' and '{other}' are one slip apart. "
+                "If they are meant to be one, mend the name. If not, rename one."
+            )
+
+
+def _rehearse(setup: Setup, result: CheckResult) -> None:
+    """A follow-up may be rare, so it is not missed."""
+    with progress("Rehearsing", REHEARSALS) as step:
+        rehearsal, source = rehearse(pong_world(setup), REHEARSALS, step), setup.rules.source
+    result.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(rehearsal)]
+    for part in setup.parts:
+        meant = [item.id for item in part.items if item.in_language and not item.show_if]
+        if never := [name for name in meant if name not in rehearsal.shown]:
+            what = f"the block '{part.id}' is" if never == meant and len(setup.parts) > 1 else _subject(never)
+            hint = " A rule can make an exception for forms with the measure inForm." * (part.when != "during")
+            result.problems.append(f"{source}: in {REHEARSALS} simulated playthroughs, {what} never allowed.{hint}")
 
 
 def _subject(ids: list[str]) -> str:
@@ -66,13 +97,33 @@ def _subject(ids: list[str]) -> str:
     return ", ".join(ids[:10]) + more + (" are" if ids[1:] else " is")
 
 
-def _summary(study: Study) -> list[str]:
-    lines = [f"{study.file.name}: no problems. It asks {len(study.items)} item(s) of {study.instrument.name}."]
-    lines.append(f"  Study fingerprint {study.fingerprint}, of everything that participants meet")
-    for condition in study.conditions:
-        numbers = [str(n) for n in range(1, EXAMPLE_PARTICIPANTS + 1) if study.condition_for(str(n)) is condition]
+def _describe(study: Study, condition: Condition, result: CheckResult) -> None:
+    """What its participant will meet."""
+    setup, names = study.setup(condition), {block.id: block.instrument.name for block in study.blocks}
+    numbers = [str(n) for n in range(1, EXAMPLE_PARTICIPANTS + 1) if study.condition_for(str(n)) is condition]
+    result.summary.append(
+        f"  {condition.name}: policy {condition.policy.fingerprint}, rules {condition.rules.fingerprint}, "
+        f"participants {', '.join([*numbers, '...'])}" + " in session 1" * (study.file.sessions > 1)
+    )
+    lines = []
+    for part in setup.parts:
+        follow_ups = sum(bool(item.show_if) for item in part.items)
         lines.append(
-            f"  {condition.name}: policy {condition.policy.fingerprint}, rules {condition.setup.rules.fingerprint}, "
-            f"participants {', '.join([*numbers, '...'])}"
+            f"{_WHEN[part.when]}: {part.id + ', ' if study.file.block else ''}"
+            f"{len(part.items)} item(s) of {names[part.id]}, "
+            f"{'shuffled' if part.shuffled else 'in fixed order'}"
+            + f", {follow_ups} only as follow-ups"
+            * bool(follow_ups)
         )
-    return lines
+    lines += ["No chatbot in play"] * setup.control + [f"Speed fixed at {condition.speed}"] * bool(condition.speed)
+    lines += ["Then the last page: the debrief, the code or the link"] * bool(study.ending(""))
+    expected = forecast(pong_world(setup), condition.policy)
+    lines.append(f"About {max(1, round(expected.seconds / 60))} minutes, for a simulated player who stays to the end")
+    result.summary += [f"    {line}" for line in lines]
+    if expected.share_in_play < 0.5:
+        blocks = " and ".join(f"'{part.id}'" for part in setup.parts if part.when == "during")
+        result.warnings.append(
+            f"{study.path}: in the condition '{condition.name}', the block {blocks} is too long to be asked mostly in "
+            f"play. Simulated players met {expected.share_in_play:.0%} of it before the final screen. Shorten it, or "
+            'move part of it to a block with when = "after".'
+        )

@@ -1,0 +1,133 @@
+"""What `study check` says of blocks and item types."""
+
+from pathlib import Path
+
+import pytest
+
+from helpers import EXAMPLE, SHARED, block_study, edited_rules, make_study, needs_shared, refusal, tactful, write
+
+HABIT = {"id": "habit", "text": "?", "type": "choice", "options": {"no": "No", "yes": "Yes"}}
+
+
+def follow_up(item, answer):
+    return {"id": "why", "text": "?", "show_if": {"item": item, "is": [answer]}}
+
+
+def test_it_says_what_each_conditions_participant_will_meet():
+    result = tactful("study", "check", EXAMPLE)
+    asked, alone = result.stdout.split("  alone:")
+    assert "no problems" in asked and "Warning" not in result.stderr
+    for words in (
+        "Before play: background, 3 item(s)",
+        "During play: feel, 6",
+        "After each level: pulse, 1",
+        "minutes",
+    ):
+        assert words in asked
+    assert "After the last level: feel, 6" in alone and "pulse" not in alone
+
+
+@needs_shared
+def test_the_example_is_the_reference_study():
+    assert all(path.read_bytes() == (EXAMPLE.parent / path.name).read_bytes() for path in (SHARED / "study").iterdir())
+
+
+def test_init_copies_the_example_and_replaces_nothing():
+    tactful("study", "init", "--example", "mine")
+    tactful("study", "check", "mine/study.toml")
+    Path("mine/study.toml").unlink()
+    assert "exists already" in refusal("study", "init", "--example", "mine") and not Path("mine/study.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("blocks", "message"),
+    [
+        ([("before", ["a"]), ("after", ["A"])], "'b1' and 'b2' clash: both have the id 'a'"),
+        ([("before", ["a"]), ("after", ["b"], {"instrument": "b1.toml"})], "To ask an instrument twice"),
+        ([("before", ["a"]), ("after", ["b"], {"id": "B1"})], "2 blocks are named 'b1'"),
+        ([("before", ["a"], {"conditions": ["onli"]})], "Did you mean 'only'?"),
+        ([("soon", ["a"])], "block[1].when"),
+        ([("before", [HABIT, follow_up("habbit", "yes")])], "is no item of the study. Did you mean 'habit'?"),
+        (
+            [("before", [HABIT, follow_up("habit", "Yes")])],
+            "can never hold for 'Yes': 'habit' takes one of the codes no, yes",
+        ),
+        ([("before", ["a", follow_up("a", 6)])], "can never hold for 6: 'a' takes 1 to 5"),
+        ([("before", [follow_up("habit", "yes"), HABIT])], "does not come before it"),
+        ([("after", [HABIT]), ("before", [follow_up("habit", "yes")])], "does not come before it"),
+        ([("before", [follow_up("why", 1)])], "does not come before it"),
+    ],
+)
+def test_mistakes_between_blocks(blocks, message):
+    study = block_study(*blocks)
+    assert message in refusal("study", "check", study) and message in refusal(
+        "simulate", "--playthroughs", 1, "--study", study
+    )
+
+
+@pytest.mark.parametrize(
+    ("item", "instrument", "message"),
+    [
+        ({"type": "number", "min": 5}, {}, "item[1]: a number needs a `min`, and a `max`"),
+        ({"min": 0, "max": 5}, {}, 'item[1].min: this is for items with type = "number"'),
+        ({"type": "choice"}, {}, "item[1].options: this key is missing"),
+        ({"type": "choice", "options": {"a b": "A", "c": "C"}}, {}, "is not an option's code"),
+        ({"type": "slider"}, {}, "item[1].type"),
+        ({"expected": 9}, {}, "nobody can answer 9"),
+        ({"scale": "pairs"}, {"scales": {"pair": {"last": 7}}}, "Did you mean 'pair'?"),
+        ({"text": {"en": 5}}, {}, "item[1].text.en: this should be text"),
+        ({"text": ""}, {}, "item[1].text: this key is missing or empty"),
+        ({}, {"scale": {"first": 0, "last": 101}}, "2 to 101 points"),
+        ({}, {"scale": {"first": 0, "last": 10, "step": 3}}, "whole steps of 3"),
+        ({}, {"scale": {"last": 5, "labels": ["a", "b"]}}, "needs a label for each"),
+        (
+            {"subscale": "s"},
+            {"subscales": {"s": "S"}, "scoring": {"t": {"method": "sum"}}},
+            "scoring.t: it is not under",
+        ),
+    ],
+)
+def test_mistakes_in_an_item(item, instrument, message):
+    study = make_study(items=[{"id": "a", "text": "?"} | item], instrument=instrument)
+    assert message in refusal("study", "check", study)
+
+
+def test_a_block_that_the_rules_never_allow():
+    rules = edited_rules("({beforePlay} and (not {inForm}))", "{beforePlay}")
+    error = refusal("study", "check", block_study(("before", ["a", "b"]), ("after", ["c"]), rules=rules))
+    assert "the block 'b1' is never allowed" in error and "b2" not in error
+
+
+@pytest.mark.parametrize(
+    ("names", "slip"),
+    [
+        (("calmness", "calmenss"), True),
+        (("calm", "calmm"), True),
+        (("factor1", "factor2"), False),
+        (("fun", "run"), False),
+    ],
+)
+def test_subscale_names_one_slip_apart(names, slip):
+    items = [{"id": f"i{n}", "text": "?", "subscale": names[n // 2]} for n in range(3)]
+    study = make_study(items=items, instrument={"subscales": {name: name for name in names}})
+    assert ("one slip apart" in tactful("study", "check", study, code=None).stderr) == slip
+
+
+@pytest.mark.parametrize(
+    ("count", "policy", "warns"), [(12, "shipped", False), (60, "shipped", True), (60, "end", False)]
+)
+def test_a_during_block_too_long_for_play(count, policy, warns):
+    study = block_study(("during", [f"i{n}" for n in range(count)]), policy=policy)
+    assert ("too long to be asked mostly in play" in tactful("study", "check", study).stderr) == warns
+
+
+@pytest.mark.parametrize("name", ["items.xlsx", "items.CSV"])
+def test_a_spreadsheet_is_not_an_instrument(name):
+    study = write("s.toml", f'instrument = "{write(name, "id,text")}"\n' + make_study().read_text())
+    assert "An instrument file is TOML text" in refusal("study", "check", study)
+
+
+def test_an_exit_link_is_a_web_address():
+    assert "exit_link: 'file:///etc' is not an address" in refusal(
+        "study", "check", make_study(exit_link="file:///etc")
+    )
