@@ -23,6 +23,7 @@ class ButtonSpec:
     primary: bool = False
     enabled: bool = True
     shows_key: bool = True
+    ticked: bool | None = None  # for an option of a multiple choice
 
 
 class _QuickShape(RoundedRectangleShape):
@@ -47,6 +48,11 @@ class Button(UIButton):
         shape = {"shape_corner_radius": self.shape_corner_radius, "border_width": self.border_width}
         self.drawable_shape = _QuickShape(pygame.Rect(self.rect), self.colours | shape, _STATES, self.ui_manager)
 
+    def move_to(self, cell: pygame.Rect) -> None:
+        if cell != self.cell:
+            self.cell = cell
+            self.set_position(pygame.Rect(self.rect).move_to(center=cell.center).topleft)
+
     def on_self_event(self, event: int, data: object = None) -> None:
         """Post nothing."""
 
@@ -69,5 +75,12 @@ class Button(UIButton):
             spot = pygame.Rect(area.topleft, (area.w, cap.height) if stacked else (cap.width + look.px(12), area.h))
             cap.draw(surface, spot, look.colours.accent if enabled and not spec.primary else ink)
             area = area.clip(area.move((0, spot.h) if stacked else (spot.w, 0)))
-        points = 19 if self.cell.w > look.room(200) and self.cell.h > look.room(48) else 15
+        if spec.ticked is not None:
+            box = pygame.Rect(0, 0, look.room(22), look.room(22)).move_to(midleft=area.midleft)
+            fill = look.colours.accent if spec.ticked else look.colours.panel
+            surface.blit(look.box(box.size, look.px(5), fill, look.colours.muted, look.px(1.5)), box)
+            look.write(surface, "✓" * spec.ticked, 15, box.inflate(box.size), look.colours.on_accent, bold=True)
+            area = area.clip(area.move(box.w, 0))
+        large = self.cell.h > look.room(52) and self.cell.w > look.room(200)
+        points = 19 if large or (len(spec.label) < 3 and not spec.key * spec.shows_key) else 15
         look.write(surface, spec.label, points, area, ink, bold=spec.primary and enabled)

@@ -1,5 +1,6 @@
 """The widgets in one area of the window."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import i18n
@@ -29,10 +30,12 @@ class Controls(UIManager):
         i18n.config.settings.update(settings)
         i18n.load_path[:] = paths
         self.buttons: list[Button] = []
+        self.hidden: list[ButtonSpec] = []  # buttons that are not on show, but whose keys work
+        self.claimed = self.area  # where clicks are not the game's
         self.focus: int | None = None
         self._hovered: Button | None = None
         self.dirty = True
-        self._made: dict[object, Button] = {}  # kept for reuse, since the same places come up again and again
+        self._made: dict[object, Button] = {}  # kept for reuse, since the same sizes come up again and again
 
     def restyle(self, look: Look, area: pygame.Rect) -> None:
         """Start afresh, with no widgets. Their rectangles will count from the area's corner."""
@@ -44,14 +47,17 @@ class Controls(UIManager):
         self.ui_theme.ui_element_misc_data.clear()  # or each load would redraw the stock theme's shadows
         self.ui_theme.load_theme(look.widget_theme())
 
-    def arrange(self, placed: Iterable[tuple[ButtonSpec, pygame.Rect]]) -> None:
+    def arrange(self, placed: Iterable[tuple[ButtonSpec, pygame.Rect]], claimed: pygame.Rect | None = None) -> None:
         """Replace the buttons."""
-        self.buttons, self.dirty = [], True
+        before, self.buttons, self.claimed, self.dirty = self.buttons, [], claimed or self.area, True
+        alike: Counter[object] = Counter()
         for spec, cell in placed:
-            if (key := (*cell, spec.primary)) not in self._made:
+            alike[cell.size, spec.primary] += 1
+            if (key := (*cell.size, spec.primary, alike[cell.size, spec.primary])) not in self._made:
                 self._made[key] = Button(self, self.look, spec, cell)
             button = self._made[key]
-            button.spec, button.held = spec, button.held and button.spec == spec
+            button.move_to(cell)
+            button.spec, button.held = spec, button.held and button.spec == spec and button in before
             self.buttons.append(button)
 
     def calculate_scaled_mouse_position(self, position: tuple[int, int]) -> tuple[int, int]:
@@ -76,7 +82,7 @@ class Controls(UIManager):
 
     def release(self) -> None:
         """Let a click that has begun come to nothing."""
-        for button in self._made.values():
+        for button in self.buttons:
             button.held = False
 
     def set_focus(self, focus: int | None) -> None:

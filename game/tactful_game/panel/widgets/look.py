@@ -11,7 +11,7 @@ from pygame.typing import ColorLike
 
 from tactful_assets import THEME, WIDGET_THEME
 from tactful_game.panel.widgets import shapes, text
-from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.panel.widgets.fonts import Fonts, printable
 
 DESIGN_SIZE = 1280, 720
 LEAST_SCALE = 0.7
@@ -57,6 +57,7 @@ class Look:
         self.colours = Palette(**theme()["high_contrast" if high_contrast else "normal"])
         self.scale = max(LEAST_SCALE, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
         self.block = lru_cache(maxsize=256)(self._block)
+        self.pages = lru_cache(maxsize=8)(self._pages)
         self.box = lru_cache(maxsize=64)(shapes.rounded_box)
 
     def px(self, length: float) -> int:
@@ -79,6 +80,12 @@ class Look:
     ) -> None:
         """Draw words in the middle of an area, wrapped and shrunk to fit it."""
         self.block(words, size, area.size, bold=bold).draw(surface, area, ink)
+
+    def _pages(self, words: str, size: float, room: tuple[int, int]) -> list[str]:
+        """A long text, cut into pages that each fill the room at full size."""
+        font = self.fonts.for_text(words, self.points(size), bold=False)
+        lines, count = text.wrap(font, printable(words), room[0])[0], max(1, room[1] // font.get_linesize())
+        return ["\n".join(lines[first : first + count]) for first in range(0, len(lines), count)]
 
     def _block(self, words: str, size: float, room: tuple[int, int], *, bold: bool = False) -> text.Block:
         return text.fit(self.fonts, words, self.points(size), room, bold=bold)

@@ -2,20 +2,18 @@
 
 from math import inf
 from pathlib import Path
-from typing import Any
 
 import pygame
 from pygame_gui.core.gui_font_pygame import GUIFontPygame
 from pygame_gui.elements import UITextEntryLine
 
-from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
+from tactful_game.panel.widgets.controls import MOUSE_EVENTS, Controls
 from tactful_game.panel.widgets.fonts import printable
-
-_PASSED_ON = (*ENTER_KEYS, pygame.K_ESCAPE, pygame.K_TAB, pygame.K_UP, pygame.K_DOWN)
+from tactful_game.panel.widgets.text_box import PASSED_ON
 
 
 class _SafeFont(GUIFontPygame):
-    """The stock font measures text by drawing it, and crashes on text with no width, such as a lone accent."""
+    """The stock font needs a display mode, and crashes on text with no width, such as a lone accent."""
 
     def __init__(self, path: Path, points: int) -> None:
         super().__init__(path, points)
@@ -24,8 +22,13 @@ class _SafeFont(GUIFontPygame):
     def get_rect(self, text: str) -> pygame.Rect:
         return pygame.Rect((0, self._plain.get_ascent()), self._plain.size(text)) if text else pygame.Rect()
 
-    def render_premul_to(self, text: str, *arguments: Any, **keywords: Any) -> pygame.Surface:
-        return super().render_premul_to(text if self._plain.size(text)[0] else "", *arguments, **keywords)
+    def render_premul_to(
+        self, text: str, text_colour: pygame.Color, surf_size: tuple[int, int], surf_position: tuple[int, int]
+    ) -> pygame.Surface:
+        surface, (x, y) = pygame.Surface(surf_size, pygame.SRCALPHA), surf_position
+        if self._plain.size(text)[0]:
+            surface.blit(self._plain.render(text, True, text_colour), (x, y - self._plain.get_ascent()))
+        return surface.premul_alpha()
 
 
 class TextField(UITextEntryLine):
@@ -44,7 +47,7 @@ class TextField(UITextEntryLine):
 
     def process_event(self, event: pygame.Event) -> bool:
         """Whether the event was the field's. Every key but a few is, so that typing triggers no shortcut."""
-        if event.type == pygame.KEYDOWN and event.key in _PASSED_ON:
+        if event.type == pygame.KEYDOWN and event.key in PASSED_ON:
             return False
         if event.type in MOUSE_EVENTS:
             box = self.rect.move(self._controls.area.topleft)

@@ -1,0 +1,1 @@
+"""The widget for each type of item."""

@@ -1,0 +1,55 @@
+"""What every item type's widget does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import pairwise
+
+import pygame
+
+from tactful_agent.conversation.chat.messages import Choice
+from tactful_game.panel.layout import ANY_HEIGHT, Layout
+from tactful_game.panel.widgets.controls import Controls
+
+EDIT = "edit "  # starts the id of a button that only changes the draft
+
+
+class AnswerArea(ABC):
+    """It lasts as long as its prompt, so that a draft outlives a change of the window's size."""
+
+    drafts = True  # the answer is put together, and then handed in
+    takes_text = False
+    draft: object = None
+    editor: pygame.Rect | None = None  # the part, if any, that takes keys and clicks of its own
+
+    @abstractmethod
+    def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
+        """Take up to `most` pixels of height. `answers` are the dialogue's choices that have a value."""
+
+    def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:
+        """Draw what is neither a button nor a text. The editor is `active` while it has the keyboard."""
+        return
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Whether the editor took the event."""
+        return False
+
+    def edit(self, name: str) -> None:
+        """One of its own buttons was pressed."""
+        return
+
+    def close(self) -> None:
+        return
+
+
+def place_anchors(layout: Layout, labels: Sequence[str], xs: Sequence[int]) -> None:
+    """Put a scale's few labels under their points. Each has the room up to halfway to the next."""
+    marked = [(label, x) for label, x in zip(labels, xs, strict=True) if label]
+    borders = [layout.column.left, *((a + b) // 2 for (_, a), (_, b) in pairwise(marked)), layout.column.right]
+    look, placed = layout.look, []
+    for (label, x), (left, right) in zip(marked, pairwise(borders), strict=False):
+        room = pygame.Rect(left, layout.bottom, right - left, ANY_HEIGHT)
+        block = look.block(label, 17, (max(1, room.w - look.px(12)), look.room(66)))
+        placed.append((block, pygame.Rect(x - block.width // 2, room.y, block.width, block.height).clamp(room)))
+    layout.take(max((area.h for _, area in placed), default=0))
+    for block, area in placed:
+        layout.write(block, area, look.colours.text, centred=True)

@@ -1,0 +1,54 @@
+"""What is placed where in the sheet: buttons, and blocks of text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pygame
+
+from tactful_game.panel.widgets.button import ButtonSpec
+from tactful_game.panel.widgets.look import Look
+from tactful_game.panel.widgets.shapes import split
+from tactful_game.panel.widgets.text import Block
+
+ANY_HEIGHT = 10_000
+
+
+@dataclass
+class Layout:
+    """It is filled from the top of a column downward. `bottom` is how far it has come."""
+
+    look: Look
+    column: pygame.Rect
+    bottom: int
+    spacing: float = 1.0  # a factor on the gaps between rows
+    buttons: list[tuple[ButtonSpec, pygame.Rect]] = field(default_factory=list)
+    texts: list[tuple[Block, pygame.Rect, str, bool]] = field(default_factory=list)  # with ink, and whether centred
+
+    def take(self, height: int, gap: float = 6) -> pygame.Rect:
+        """The next row."""
+        row = pygame.Rect(self.column.x, self.bottom, self.column.w, height)
+        self.bottom = row.bottom + self.look.px(gap * self.spacing)
+        return row
+
+    def write(self, block: Block, area: pygame.Rect, ink: str, *, centred: bool = False) -> None:
+        self.texts.append((block, area, ink, centred))
+
+    def paragraph(self, words: str, size: float, ink: str, most: int = ANY_HEIGHT, *, bold: bool = False) -> None:
+        if words:
+            block = self.look.block(words, size, (self.column.w, most), bold=bold)
+            self.write(block, self.take(block.height), ink)
+
+    def grid(self, specs: Sequence[ButtonSpec], columns: int, height: int) -> None:
+        for first in range(0, len(specs), columns):
+            self.buttons += zip(specs[first:], split(self.take(height, 0), [1] * columns, 0), strict=False)
+
+    def button_row(self, specs: Sequence[ButtonSpec], row: pygame.Rect) -> pygame.Rect:
+        """Each as wide as its label, against the row's end. Gives the part of the row that is left."""
+        look = self.look
+        widths = [
+            look.block(spec.label, 15, (row.w, ANY_HEIGHT), bold=True).width + look.room(74 if spec.key else 44)
+            for spec in specs
+        ]
+        used = row.move_to(width=min(row.w, sum(widths))).move_to(right=row.right)
+        self.buttons += zip(specs, split(used, [*map(float, widths)], 0), strict=True)
+        return row.move_to(width=row.w - used.w)
