@@ -78,10 +78,10 @@ class Host:
         self.run(1 + STILL, moment, level=level, **place)
 
     def stop(self):
-        self.click("Stop asking")
+        self.click("Options", "Stop asking")
 
     def withdraw(self):
-        self.click("Withdraw and erase my answers", "Yes, erase them")
+        self.click("Options", "Withdraw and erase my answers", "Yes, erase them")
 
     def covered(self):
         """The share of the screen that the chatbot draws on."""

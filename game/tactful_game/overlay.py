@@ -1,17 +1,20 @@
 """The chatbot for any pygame loop. Pong uses it just as anybody else's game does. See docs/your-game.md."""
 
 from pathlib import Path
+from threading import Thread
 
 import pygame
 
+from tactful_agent.conversation.chat.words import Line
 from tactful_agent.host_values import number
 from tactful_agent.interview import Interview
 from tactful_agent.study import Study
 from tactful_game.panel import research
+from tactful_game.panel.answers.area import EDIT
 from tactful_game.panel.glyphs import glyph_problems
-from tactful_game.panel.inputs import Inputs
-from tactful_game.panel.panel import Panel
-from tactful_game.panel.widgets.controls import Controls
+from tactful_game.panel.inputs import TEXT_EVENTS, Inputs
+from tactful_game.panel.sheet import Browsing, Sheet
+from tactful_game.panel.widgets.controls import MOUSE_EVENTS, Controls
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
 from tactful_survey.errors import MisuseError, raise_any
@@ -20,6 +23,7 @@ from tactful_survey.storage.records import Moment
 __all__ = ["Chatbot"]
 
 ASSUMED_PLAY_SECONDS = 120.0  # for a game that tells no progress
+SAVING_SECONDS = 0.15  # for which the last picture stays, so that nothing flickers between two questions
 
 
 class Chatbot:
@@ -31,6 +35,8 @@ class Chatbot:
         *,
         participant: str | None = None,
         data: str | Path | None = None,
+        session: int | None = None,
+        condition: str | None = None,
         seed: int | None = None,
         pilot: bool = False,
         simulated: bool = False,
@@ -39,7 +45,15 @@ class Chatbot:
         shares_controls: bool = True,
     ) -> None:
         self.interview = Interview(
-            study, participant=participant, data=data, seed=seed, pilot=pilot, simulated=simulated, saving="background"
+            study,
+            participant=participant,
+            data=data,
+            session=session,
+            condition=condition,
+            seed=seed,
+            pilot=pilot,
+            simulated=simulated,
+            saving="background",
         )
         self.text_scale = 1.0
         self.high_contrast = False
@@ -50,9 +64,10 @@ class Chatbot:
         self._controls = Controls()
         self._inputs = Inputs(self._controls, shared=shares_controls)
         self._researcher_view = researcher_view or pilot
-        self._panel: Panel | None = None
+        self._sheet: Sheet | None = None
+        self._browsing = Browsing()
         self._badge: pygame.Surface | None = None
-        self._t = self._played = 0.0
+        self._t = self._played = self._painted_until = 0.0
         self._paused = self._away = self._closed = False
         self._turn: object = None
         self._shown: object = None
@@ -102,7 +117,12 @@ class Chatbot:
 
     @property
     def has_focus(self) -> bool:
-        return self._controls.focused is not None
+        return self._controls.focused is not None or self._inputs.editing
+
+    @property
+    def fills_window(self) -> bool:
+        """A form or the study's last page covers the game, and takes all keys and clicks."""
+        return not self._closed and self._dialogue.fills_window
 
     @property
     def changed(self) -> bool:
@@ -113,17 +133,17 @@ class Chatbot:
     def messages(self) -> list[str]:
         """The chat's latest lines, oldest first."""
         dialogue = self._dialogue
-        return [f"{one.lead or ''} {one.line}".strip() for one in (*dialogue.history, dialogue.current) if one]
+        lines = [f"{one.lead or ''} {one.line}".strip() for one in (*dialogue.history, dialogue.current) if one]
+        return lines + [str(dialogue.problem)] * bool(dialogue.problem)
 
     @property
     def buttons(self) -> dict[str, pygame.Rect]:
         """Where each button that can be pressed lies, by its label, as last drawn."""
-        corner = self._controls.area.topleft
-        return {b.spec.label: b.cell.move(corner) for b in self._controls.buttons if b.spec.enabled}
+        return {b.spec.label: b.cell.copy() for b in self._controls.buttons if b.spec.enabled}
 
     def rect(self, size: tuple[int, int]) -> pygame.Rect:
-        """Where the open panel lies in a window of this size."""
-        return self._panel_for(size).rect.copy()
+        """Where the open panel lies in a window of this size. A long question takes more."""
+        return self._sheet_for(size).usual_rect.copy()
 
     # The loop
 
@@ -140,13 +160,11 @@ class Chatbot:
             self._report = "" if self._report is None else None
             return True
         self._arrange()
-        arrows = self.interview.state.place.moment != "rally" and (self._docked or self._dialogue.current is not None)
-        used, button = self._inputs.handle(event, arrows=arrows or (self._docked and self._paused))
-        if button and self._panel and button.id in ("next_page", "last_page"):
-            self._panel.page += 1 if button.id == "next_page" else -1
-        elif button:
-            self.interview.choose(self._t, button.id)
-        return used
+        arrows = self.interview.state.place.moment != "rally" or self._paused
+        used, button = self._inputs.handle(event, arrows=arrows)
+        if button:
+            self._press(button.id)
+        return used or (self.fills_window and event.type in (pygame.KEYDOWN, *MOUSE_EVENTS, *TEXT_EVENTS))
 
     def update(self, dt: float, paused: bool = False) -> None:
         """`dt` is the real seconds since the last call. While the game is paused, nothing is asked unrequested."""
@@ -165,19 +183,21 @@ class Chatbot:
             self._report = research.report(interview)
 
     def draw(self, surface: pygame.Surface) -> None:
-        panel, quiet = self._panel_for(surface.get_size()), self._quiet()
+        sheet, quiet, inputs = self._sheet_for(surface.get_size()), self._quiet(), self._inputs
         self._arrange()
         if self._controls.dirty:
-            panel.paint(quiet=quiet, resting=self._inputs.resting, note=self._note())
+            sheet.paint(quiet=quiet, resting=inputs.resting, editing=inputs.editing, note=self._note())
             self._badge = None
-        if self._docked or not quiet:
-            surface.blit(panel.image, panel.rect)
+        if self._dialogue.is_hidden(paused=self._paused):
+            surface.fill(sheet.look.colours.panel, sheet.rect if self._docked else (0, 0, 0, 0))
+        elif self._docked or not quiet:
+            surface.blit(sheet.image, sheet.rect, sheet.rect)
         elif self._dialogue.phase != "over" or self.interview.failure:
-            self._badge = self._badge or panel.badge()
-            margin = panel.look.px(8)
-            surface.blit(self._badge, self._badge.get_rect(bottomright=panel.rect.move(-margin, -margin).bottomright))
+            self._badge = self._badge or sheet.badge()
+            margin = sheet.look.px(8)
+            surface.blit(self._badge, self._badge.get_rect(bottomright=sheet.rect.move(-margin, -margin).bottomright))
         if self._report:
-            research.draw_report(surface, panel.look, self._report)
+            research.draw_report(surface, sheet.look, self._report)
         self._drawn_report = self._report
 
     def close(self) -> None:
@@ -188,30 +208,52 @@ class Chatbot:
     def _quiet(self) -> bool:
         return self._closed or self._dialogue.is_quiet(paused=self._paused, docked=self._docked)
 
+    def _press(self, name: str) -> None:
+        browsing, area = self._browsing, self._sheet and self._sheet.area
+        if name.startswith(EDIT) and area:
+            area.edit(name.removeprefix(EDIT))
+            self._shown = None
+        elif name in ("next_page", "last_page"):
+            browsing.page += 1 if name == "next_page" else -1
+        elif name == "options":
+            browsing.options_open = not browsing.options_open
+        elif name == "open_link":
+            import webbrowser
+
+            Thread(target=webbrowser.open, args=[self.interview.ending.exit_link], daemon=True).start()
+        else:
+            browsing.page, browsing.options_open, self._painted_until = 0, False, self._t + SAVING_SECONDS
+            self.interview.choose(self._t, name, area.draft if area else None)
+
     def _note(self) -> str:
         """Why a press has chosen nothing yet."""
         if typed := self._inputs.typed.replace("-", "−"):
-            return f"{typed}…  Type the next digit" + ", or press Enter" * self.has_focus
-        return "Stop pressing for a moment, then reply" * self._inputs.refused
+            return str(Line("next_digit_or_enter" if self._controls.focused else "next_digit", {"typed": typed}))
+        return str(Line("hands_off")) * self._inputs.refused
 
     def _view(self) -> object:
-        quiet, panel = self._quiet(), self._panel
-        details = not quiet and (self._inputs.resting, self._note(), self.interview.state.requested)
-        return self._dialogue.version, quiet, details, panel, panel and panel.page
+        quiet, inputs, browsing = self._quiet(), self._inputs, self._browsing
+        details = not quiet and (inputs.resting, inputs.editing, self._note(), self.interview.state.requested)
+        return self._dialogue.version, quiet, details, self._sheet, browsing.page, browsing.options_open, self._paused
 
     def _arrange(self) -> None:
         """Bring the buttons in line with the dialogue, before they are drawn or pressed."""
-        if self._panel and self._shown != self._view():
-            if self._turn != (turn := (self._dialogue.turn, self._quiet(), self._panel.page)):
-                self._turn = turn
-                self._inputs.new_turn()
-            self._shown = self._view()
-            self._panel.arrange(quiet=self._quiet())
+        sheet, quiet = self._sheet, self._quiet()
+        if sheet is None or self._shown == self._view():
+            return
+        if self._t < self._painted_until and not (self.interview.saved or self._dialogue.current or quiet):
+            return
+        if self._turn != (turn := (self._dialogue.turn, quiet, self._browsing.page)):
+            self._turn = turn
+            self._browsing.options_open &= not quiet
+            self._inputs.new_turn(sheet.area, alone=self.fills_window)
+        self._shown = self._view()
+        sheet.arrange(quiet=quiet, docked=self._docked)
 
-    def _panel_for(self, size: tuple[int, int]) -> Panel:
-        look = self._panel.look if self._panel else None
+    def _sheet_for(self, size: tuple[int, int]) -> Sheet:
+        look = self._sheet.look if self._sheet else None
         wanted = tuple(size), self.text_scale, self.high_contrast
-        if self._panel is None or look is None or (look.size, look.text_scale, look.high_contrast) != wanted:
+        if self._sheet is None or look is None or (look.size, look.text_scale, look.high_contrast) != wanted:
             look = Look(self._fonts, (size[0], size[1]), self.text_scale, high_contrast=self.high_contrast)
-            self._panel = Panel(look, self.interview, self._controls)
-        return self._panel
+            self._sheet, self._painted_until = Sheet(look, self.interview, self._controls, self._browsing), 0.0
+        return self._sheet

@@ -322,11 +322,11 @@ def test_a_score_keeps_its_decimals(data):
 def test_rules_read_the_new_level_at_its_first_pause(data, monkeypatch):
     def script(player):
         yield from player.press("y", "return")
-        yield from player.until(lambda: "Ask me more" in player.chatbot.buttons, 900)
+        yield from player.until(lambda: player.chatbot.waiting, 900)
         yield from player.wait(1)
         yield from player.press("return")
 
     rules = edited_rules("rule_end", "R when PauseStarted and (level > 1) then not PauseStarted rule_end")
     rules.write_text(rules.read_text().replace("def_end", "event PauseStarted measure level : numeric def_end"))
-    play_window(monkeypatch, script, "--data", data, "--policy", "end", "--seed", 1)
+    play_window(monkeypatch, script, "--data", data, "--policy", "breaks", "--seed", 1)
     assert "1 violation(s)" in tactful("rules", "audit", "--data", data, "--rules", rules, code=1).stdout

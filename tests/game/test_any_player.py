@@ -97,7 +97,7 @@ class AnyPlayer(RuleBasedStateMachine):
     def undo(self):
         self.settle()
         self.host.press("u", then=0.3)
-        if self.undoable == "answer" and self.host.chatbot.messages[-1].startswith("Here it is again"):
+        if self.undoable == "answer" and self.host.item and "Here it is again." in self.host.chatbot.messages[-2:-1]:
             assert self.host.item.id == self.given.pop()[0]
             self.undoable = False
             self.seen.add("undo")
@@ -123,7 +123,7 @@ class AnyPlayer(RuleBasedStateMachine):
     @rule(withdraws=st.booleans())
     def have_enough(self, withdraws):
         self.settle()
-        if "Stop asking" in self.host.chatbot.buttons and self.place[0] != "rally":
+        if not self.over and "Options" in self.host.chatbot.buttons and self.place[0] != "rally":
             self.host.withdraw() if withdraws else self.host.stop()
             self.over, self.withdrawn, self.undoable = True, withdraws, False
             self.given = [] if withdraws else self.given

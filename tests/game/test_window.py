@@ -12,7 +12,7 @@ import pytest
 from driver import Window
 from helpers import exported, make_study, play, tactful
 from host import click_events, key_events
-from tactful_agent.conversation.words import WORDS
+from tactful_agent.conversation.chat.words import WORDS
 from tactful_game.desktop import window as window_module
 from tactful_game.desktop.demo import Demo
 from tactful_game.desktop.settings import load_settings
@@ -53,11 +53,13 @@ def test_a_whole_playthrough_by_mouse_alone(data):
     window.wait(0.5)
     assert window.app.scene.pong.player < 100
     window.click("Pause", "Resume")
-    for label in ("Next level", "Next level", "Ask me more"):
+    for _ in range(2):
         window.lose_level()
-        window.click(label)
+        assert window.offered() == ["Next level", "Settings", "Quit"]
+        window.click("Next level")
+    window.lose_level()
     window.click("Skip", "N/A: ask me later", *["Agree"] * 11)
-    assert window.said[-1] == WORDS["all_done"][0]
+    assert window.said[-2] == WORDS["all_done"][0]
     window.click("Quit")
     assert not window.app.running
     assert stored(data) == [("skipped", ""), ("na", ""), *[("valid", "6")] * 11]
@@ -180,15 +182,15 @@ def test_why_now_more_and_stop(asking):
     assert not asking.talk.prompt
     asking.press("m", "h")
     assert "You asked me" in asking.said[-1]
-    asking.click("Stop asking")
+    asking.click("Options", "Stop asking")
     assert asking.said[-1] == WORDS["stopped"][0] and not {"Ask me more", "Stop asking"} & set(asking.offered())
 
 
 def test_withdrawal_asks_first_and_then_erases(asking, data):
     asking.press("4")
-    asking.click("Withdraw and erase my answers", "No, keep them")
+    asking.click("Options", "Withdraw and erase my answers", "No, keep them")
     assert len(stored(data)) == 2 and asking.talk.prompt
-    asking.click("Withdraw and erase my answers", "Yes, erase them")
+    asking.click("Options", "Withdraw and erase my answers", "Yes, erase them")
     asking.app.context.close()
     assert asking.said[-1] == WORDS["withdrawn"][0] and [path.name[:7] for path in data.iterdir()] == ["erased-"]
 

@@ -44,7 +44,8 @@ class App:
         if not (self._stale or self.scene.changed or (chatbot and chatbot.changed)):
             return False
         self._stale = False
-        self.scene.draw(context.surface)
+        if not (chatbot and chatbot.fills_window):
+            self.scene.draw(context.surface)
         if chatbot:
             chatbot.draw(context.surface)
         return True

@@ -1,6 +1,7 @@
 """What all scenes share: the playthrough under way, the settings, and the means to draw and sound."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -20,7 +21,7 @@ from tactful_game.pong.physics import TACTFUL
 
 
 class Context:
-    """`stage` is the part of the window that the chat panel leaves to the scenes."""
+    """`stage` is the whole window. The chatbot lies over it."""
 
     def __init__(self, launch: Launch) -> None:
         self.launch, self.settings = launch, launch.settings
@@ -57,13 +58,15 @@ class Context:
             launch.study,
             participant=participant or ("demo-1" if launch.demo else None),
             data=launch.folder,
+            session=launch.session,
+            condition=launch.condition,
             seed=self.rng.getrandbits(32),
             pilot=launch.pilot,
             simulated=launch.demo,
-            docked=True,
             researcher_view=launch.demo or not launch.in_study,
             shares_controls=False,
         )
+        self.settings = replace(self.settings, speed=self.chatbot.interview.condition.speed or self.settings.speed)
         self._note_settings(OPTIONS)
         self.flow = Flow(TACTFUL, self.rng)
         self.lay_out()
@@ -108,7 +111,6 @@ class Context:
         self.stage = pygame.Rect((0, 0), size)
         if chatbot:
             chatbot.text_scale, chatbot.high_contrast = text_scale, contrast
-            self.stage.h = max(1, chatbot.rect(size).top)
         self._court = cache(lambda level: Court(self.look, self.stage, level, TACTFUL.levels[level - 1]))
         self.controls.restyle(self.look, self.stage)
         return True

@@ -1,4 +1,4 @@
-"""A simulated player at the controls of the real window. It presses the keys that a person would."""
+"""A simulated player at the controls of the real window."""
 
 from collections.abc import Generator, Iterator
 from random import Random
@@ -11,6 +11,7 @@ from tactful_game.desktop.scenes.menus import Result, Start
 
 Script = Generator[str | None, None, None]  # a frame at a time, with the name of any key that is pressed in it
 READING_SECONDS = 1.5
+LONGEST_REPLY = 8.0
 
 
 class Demo:
@@ -21,7 +22,7 @@ class Demo:
         self._interview = app.context.chatbot.interview
         self._rng = Random(app.context.rng.getrandbits(32))
         self._player = load_players().draw(self._rng)
-        self._opinions = Opinions(self._interview.study.instrument.scale, self._rng)
+        self._opinions = Opinions(self._rng)
         self._script = self._play()
 
     def events(self) -> Iterator[pygame.Event]:
@@ -51,25 +52,21 @@ class Demo:
             ends = self._interview.now + self._rng.uniform(*self._player.menu_seconds)
             while self._interview.now < ends and not self._interview.prompt:
                 yield None
-            if not self._interview.prompt:
+            if self._interview.prompt:
+                yield from self._reply()
+            elif not self._interview.dialogue.form_progress:
                 return
-            yield from self._reply()
 
     def _reply(self) -> Script:
-        interview, scale = self._interview, self._interview.study.instrument.scale
-        showing = interview.state.showing
+        interview, showing = self._interview, self._interview.state.showing
         assert showing
-        prompt, item = showing.prompt, showing.entry.item
-        outcome, seconds = self._player.reply(prompt, self._rng)
-        yield from self._sleep(seconds)
-        if interview.prompt is not prompt:
-            return
-        if outcome == "valid":
-            yield from [*["tab"] * (scale.values.index(self._opinions.of(item)) + 1), "return"]
-        elif outcome == "ignored" or (outcome == "skipped" and not showing.skip_offered):
-            self._app.context.chatbot.play_on()
-        else:
-            yield "x" if outcome == "skipped" else "n"
+        outcome, seconds = self._player.reply(showing, self._rng)
+        yield from self._sleep(min(seconds, LONGEST_REPLY))
+        if interview.prompt is showing.prompt:
+            outcome = "ignored" if outcome == "skipped" and not showing.skip_offered else outcome
+            interview.reply(
+                interview.now, *self._opinions.on(showing.entry.item) if outcome == "valid" else (outcome, None)
+            )
 
     def _sleep(self, seconds: float) -> Script:
         ends = self._interview.now + seconds

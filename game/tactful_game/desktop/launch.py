@@ -13,6 +13,8 @@ class Launch:
     folder: Path
     in_study: bool = False  # the study is a researcher's, not the default one
     participant: str | None = None
+    session: int = 1
+    condition: str | None = None
     reused: bool = False  # the folder has that ID already
     pilot: bool = False
     demo: bool = False

@@ -5,11 +5,12 @@ from tactful_game.panel.widgets.fonts import Fonts
 
 
 def glyph_problems(study: Study, fonts: Fonts) -> list[str]:
-    texts = {"the consent text": study.file.consent.text}
-    texts |= {f"the label '{label}'": label for label in study.instrument.scale.labels}
-    texts |= {
-        f"the item {item.id}": item.text for item in study.items if study.instrument.is_in(study.file.language, item)
-    }
+    ending = study.ending("")
+    texts = {"the consent text": study.consent_text, "the debrief": ending.debrief, "the code": ending.completion_code}
+    for item in (item for block in study.blocks for item in block.items(study.language) if item.in_language):
+        labels = (label for column in item.answer_type.columns() for label in (column.detail, *column.labels.values()))
+        texts[f"the item {item.id}"] = item.text
+        texts |= {f"the label '{label}'": label for label in (*labels, item.not_applicable or "", item.instructions)}
     return [
         f"{study.path}: the font has no glyph for {', '.join(f'{char} (U+{ord(char):04X})' for char in missing[:5])} "
         f"in {where}. Name a font that has, with the key 'font'."

@@ -1,29 +1,27 @@
-"""Keys and clicks for the panel: which are meant for it, and what they choose."""
+"""Keys and clicks for the sheet: which are meant for it, and what they choose."""
 
 import pygame
 
-from tactful_agent.conversation.waits import Waits
+from tactful_agent.conversation.chat.waits import Waits
+from tactful_game.panel.answers.area import EDIT, AnswerArea
+from tactful_game.panel.keys import NUMBER_SIGNS, key_name
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
 
-# By position, so that the number row works on AZERTY and the like, and so does the keypad.
-_NUMBER_KEYS = {
-    getattr(pygame, f"KSCAN_{row}{name}"): "-" if name == "MINUS" else name
-    for row in ("", "KP_")
-    for name in (*"0123456789", "MINUS")
-}
-_NUMBER_SIGNS = set("0123456789-")
+REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.04  # seconds, for a key that is held in an editor
+TEXT_EVENTS = (pygame.TEXTINPUT, pygame.TEXTEDITING)
+_REPEATING = (pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_LEFT, pygame.K_RIGHT)
 _SHIFT_KEYS = (pygame.K_LSHIFT, pygame.K_RSHIFT)  # some layouts need one for digits
-_ARROWS = (pygame.K_LEFT, pygame.K_RIGHT)
+_STEPS = {pygame.K_TAB: 1, pygame.K_RIGHT: 1, pygame.K_LEFT: -1, pygame.K_DOWN: 1, pygame.K_UP: -1}
 _OTHER_PRESSES = (pygame.MOUSEWHEEL, pygame.JOYBUTTONDOWN, pygame.JOYHATMOTION, pygame.CONTROLLERBUTTONDOWN)
 
-Handled = tuple[bool, ButtonSpec | None]  # whether the event was the panel's, and what it chose
+Handled = tuple[bool, ButtonSpec | None]  # whether the event was the sheet's, and what it chose
 
 
 class Inputs:
-    """Tells the presses that are meant for the panel from those for the game.
+    """Tells the presses that are meant for the sheet from those for the game.
 
-    With `shared`, the game may use any key, and clicks. Without, only the arrows can be meant for either.
+    With `shared`, the game may use any key, and clicks. Without, only the arrows and typing can be meant for either.
     """
 
     def __init__(self, controls: Controls, *, shared: bool) -> None:
@@ -33,20 +31,29 @@ class Inputs:
         self._controls = controls
         self._waits = Waits()
         self._held: dict[int, bool] = {}  # for each key that is down, whether it went to the game
-        self._lone_shift = False
+        self._repeat: tuple[pygame.Event, float] | None = None  # with the seconds until it comes again
+        self._area: AnswerArea | None = None
+        self._lone_shift = self._in_editor = self._alone = False
 
     @property
     def resting(self) -> bool:
         """The buttons should look out of reach."""
         return not self._waits.still and (self._shared or self.refused)
 
-    def new_turn(self) -> None:
-        """The buttons mean something new. A press from before, or from the next moment, must not count."""
+    @property
+    def editing(self) -> bool:
+        """Keys go to the open item's draft, and Enter hands it in."""
+        drafts = self._area is not None and self._area.drafts
+        return drafts and self._controls.focus is None and (self._in_editor or self._alone)
+
+    def new_turn(self, area: AnswerArea | None, *, alone: bool) -> None:
+        """The buttons mean something new, so a press from before must not count. `alone`: the sheet fills the window."""
         self._waits.choices_changed()
         self._let_go()
+        self._area, self._alone, self._in_editor, self._repeat = area, alone, not self._shared, None
 
     def game_input(self) -> None:
-        if self._shared:
+        if self._shared and not self._alone:
             self._for_the_game()
 
     def update(self, dt: float) -> None:
@@ -54,62 +61,95 @@ class Inputs:
         if any(self._held.values()):
             self._for_the_game()
         self.refused &= not self._waits.still
+        if self._repeat:
+            event, left = self._repeat
+            self._repeat = event, left - dt if left > dt else REPEAT_EVERY
+            if left <= dt:
+                self._edit(event)
 
     def handle(self, event: pygame.Event, *, arrows: bool) -> Handled:
         """`arrows` lets left and right take the focus."""
         if event.type == pygame.KEYDOWN:
-            self._lone_shift = event.key in _SHIFT_KEYS
-            if event.key in self._held or self._lone_shift:
-                return not self._held.get(event.key, True), None
-            used, button = self._key(event, arrows=arrows and not self._shared)
-            self._held[event.key] = not used
-            if not used:
-                self._for_the_game()
-            return used, self._choose(button)
+            return self._key_down(event, arrows=self._alone or (arrows and not self._shared))
         if event.type in MOUSE_EVENTS:
             return self._mouse(event)
+        if event.type in TEXT_EVENTS:
+            return self.editing and self._waits.still and self._edit(event), None
         if event.type == pygame.KEYUP:
             self._held.pop(event.key, None)
-        if event.type in _OTHER_PRESSES or (
-            event.type == pygame.KEYUP and event.key in _SHIFT_KEYS and self._lone_shift
-        ):
+            self._repeat = None
+        lone_shift = event.type == pygame.KEYUP and event.key in _SHIFT_KEYS and self._lone_shift
+        if (event.type in _OTHER_PRESSES or lone_shift) and not self.editing:
             self.game_input()
         elif event.type in (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED):
             self._held.clear()
-            self.new_turn()
+            self.new_turn(self._area, alone=self._alone)
         return False, None
 
-    def _mouse(self, event: pygame.Event) -> Handled:
-        controls = self._controls
-        button = controls.mouse(event)
-        used = event.type != pygame.MOUSEMOTION and bool(controls.buttons) and controls.area.collidepoint(event.pos)
-        if event.type == pygame.MOUSEBUTTONDOWN:
-            if not any(one.held for one in controls.buttons) or not self._is_meant(in_doubt=self._shared):
-                self._for_the_game()
-            elif self._waits.dead:
-                self._waits.pressed_too_soon()
-                controls.release()
+    def _key_down(self, event: pygame.Event, *, arrows: bool) -> Handled:
+        self._lone_shift = event.key in _SHIFT_KEYS
+        if event.key in self._held or self._lone_shift:
+            return not self._held.get(event.key, True), None
+        used, button = self._key(event, arrows=arrows) if self._controls.buttons else (False, None)
+        # In a form there is no game to press for, but somebody who has not stopped yet must not answer.
+        self._held[event.key] = stray = not used and not (self._alone and self._waits.still)
+        if stray:
+            self._for_the_game()
         return used, self._choose(button)
+
+    def _mouse(self, event: pygame.Event) -> Handled:
+        controls, editor = self._controls, self._area and self._area.editor
+        button = controls.mouse(event)
+        used = event.type != pygame.MOUSEMOTION and bool(controls.buttons) and controls.claimed.collidepoint(event.pos)
+        if event.type != pygame.MOUSEBUTTONDOWN:
+            self._edit(event)
+            return used, self._choose(button)
+        in_editor = editor and event.button == pygame.BUTTON_LEFT and editor.collidepoint(event.pos)
+        if not (in_editor or any(one.held for one in controls.buttons)):
+            if not (self._alone and self._waits.still):
+                self._for_the_game()
+        elif not self._is_meant(in_doubt=self._shared):
+            self._for_the_game()
+        elif self._waits.dead:
+            self._waits.pressed_too_soon()
+            controls.release()
+        elif in_editor:
+            self._let_go()
+            self._in_editor = True
+            self._edit(event)
+        return used, None
 
     def _key(self, event: pygame.Event, *, arrows: bool) -> Handled:
         controls, key, mod = self._controls, event.key, getattr(event, "mod", 0)
-        if not controls.buttons or mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
+        if self.editing and self._waits.still:
+            if key in ENTER_KEYS:
+                return True, None if self._waits.dead else next(
+                    (one for one in controls.specs if one.id == "submit"), None
+                )
+            if self._edit(event):
+                self._repeat = (event, REPEAT_AFTER) if key in _REPEATING else None
+                return True, None
+        if mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
             return False, None
-        if key == pygame.K_TAB or (key in _ARROWS and (arrows or controls.focused)):
-            if not self._is_meant(in_doubt=self._shared or (key in _ARROWS and not controls.focused)):
+        sideways = key in (pygame.K_LEFT, pygame.K_RIGHT) and (arrows or controls.focused)
+        if key == pygame.K_TAB or sideways or (key in _STEPS and self._alone):
+            if not self._is_meant(in_doubt=self._shared or (key != pygame.K_TAB and not controls.focused)):
                 return False, None
-            self._move_focus(-1 if key == pygame.K_LEFT or (key == pygame.K_TAB and mod & pygame.KMOD_SHIFT) else 1)
+            self._move_focus(-1 if key == pygame.K_TAB and mod & pygame.KMOD_SHIFT else _STEPS[key])
             return True, None
         if key == pygame.K_BACKSPACE and self.typed:
             self._let_go()
             return True, None
-        if key in ENTER_KEYS and controls.focused:
+        if controls.focused and (key in ENTER_KEYS or (key == pygame.K_SPACE and self._alone)):
             return True, None if self._waits.dead else controls.focused
-        name = _NUMBER_KEYS.get(getattr(event, "scancode", 0)) or pygame.key.name(key).strip("[]")
-        if name in _NUMBER_SIGNS:
+        name = "o" if key == pygame.K_ESCAPE and self._alone else key_name(event)
+        if name in NUMBER_SIGNS:
             return self._digit(name)
-        button = next((one for one in controls.specs if name and one.key == name and one.enabled), None)
+        button = next(
+            (one for one in (*controls.specs, *controls.hidden) if name and one.key == name and one.enabled), None
+        )
         if button is None or not self._is_meant(in_doubt=self._shared):
+            self.refused |= self.editing
             return False, None
         return True, None if self._waits.dead else button
 
@@ -118,6 +158,7 @@ class Inputs:
         typed, specs = self.typed + sign, self._controls.specs
         begun = [one for one in specs if one.key.startswith(typed)]
         if not (begun or self.typed) or not self._is_meant(in_doubt=self._shared):
+            self.refused |= self.editing
             return False, None
         self._let_go()
         if any(one.key != typed for one in begun):
@@ -127,15 +168,24 @@ class Inputs:
             return True, begun[0]
         return True, None
 
+    def _edit(self, event: pygame.Event) -> bool:
+        used = self._area is not None and self._area.handle(event)
+        self._controls.dirty |= used
+        return used
+
     def _move_focus(self, step: int) -> None:
+        """The stops are the draft, each button, and then none, which leaves the keys to the game."""
         controls = self._controls
-        stops = [None, *(place for place, one in enumerate(controls.specs) if one.enabled)]
-        at = stops.index(controls.focus) if controls.focus in stops else 0
-        self.typed = ""
-        controls.set_focus(stops[(at + step) % len(stops)])
+        stops: list[int | str | None] = [place for place, one in enumerate(controls.specs) if one.enabled]
+        stops = ["draft"] * bool(self._area and self._area.drafts) + stops
+        stops += [None] * (not self._alone or "draft" not in stops)
+        here = "draft" if self.editing else controls.focus
+        stop = stops[((stops.index(here) if here in stops else -1) + step) % len(stops)]
+        self.typed, self._in_editor, controls.dirty = "", stop == "draft", True
+        controls.set_focus(stop if isinstance(stop, int) else None)
 
     def _is_meant(self, *, in_doubt: bool) -> bool:
-        """Whether a press on one of the panel's controls can be taken as meant for it."""
+        """Whether a press on one of the sheet's controls can be taken as meant for it."""
         too_soon = in_doubt and not self._waits.still
         self.refused |= too_soon
         return not too_soon
@@ -143,13 +193,17 @@ class Inputs:
     def _choose(self, button: ButtonSpec | None) -> ButtonSpec | None:
         if button is None or not button.enabled:
             return None
-        self._waits.chose()
+        if button.id.startswith(EDIT):
+            self._in_editor = True
+        else:
+            self._waits.chose()
         self.typed = ""
         return button
 
     def _for_the_game(self) -> None:
         self._waits.pressed_for_the_game()
         self._let_go()
+        self._in_editor = False
 
     def _let_go(self) -> None:
         self.typed = ""

@@ -48,8 +48,9 @@ class Card(Scene):
 
     def arrange(self) -> None:
         look, stage, buttons = self.context.look, self.context.stage, self.buttons()
+        top = look.px(28) if self.context.signed_in else stage.h // 4  # the chatbot has the bottom of the window
         size = min(look.room(900), stage.w - look.px(40)), min(look.room(290), stage.h - look.px(28))
-        self._card = pygame.Rect((0, 0), size).move_to(center=stage.center)
+        self._card = pygame.Rect((0, 0), size).move_to(midtop=(stage.centerx, top))
         inner = self._card.inflate(-look.px(64), -look.px(40))
         self.text_area, side = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
         rows = -(-len(buttons) // self.columns)
@@ -79,7 +80,8 @@ class Card(Scene):
         return self.press(button.id) if button and button.enabled else None
 
     def update(self, dt: float) -> None:
-        self._age += dt
+        chatbot = self.context.signed_in
+        self._age = 0.0 if chatbot and chatbot.fills_window else self._age + dt
         if self._shown != self._view():
             self.arrange()
 

@@ -16,7 +16,8 @@ class Start(Card):
         launch, chatbot = self.context.launch, self.context.chatbot
         kicker = "Three levels, first to three points"
         if launch.in_study or launch.participant:
-            marks = " (pilot)" * launch.pilot + " (ID used before)" * launch.reused
+            marks = f", session {launch.session}" * (launch.study.file.sessions > 1)
+            marks += " (pilot)" * launch.pilot + " (ID used before)" * launch.reused
             kicker = f"Participant {chatbot.interview.participant}{marks}"
         body = "Move with the arrows, W and S, the mouse or a gamepad. Hit with your paddle's end to aim. Esc pauses."
         if chatbot.needs_consent:
@@ -54,7 +55,11 @@ class SettingsMenu(Card):
 
     def buttons(self) -> list[ButtonSpec]:
         word = self.context.settings.word
-        settings = [ButtonSpec(name, f"{name.replace('_', ' ').capitalize()}: {word(name)}") for name in OPTIONS]
+        fixed = "speed" if self.context.signed_in and self.context.chatbot.interview.condition.speed else ""
+        settings = [
+            ButtonSpec(name, f"{name.replace('_', ' ').capitalize()}: {word(name)}", enabled=name != fixed)
+            for name in OPTIONS
+        ]
         return [*settings, ButtonSpec("back", "Back", primary=True)]
 
     def press(self, name: str) -> str | None:
@@ -85,3 +90,11 @@ class Result(Card):
         if not self.context.flow.stretch.final:
             return [ButtonSpec("play", "Next level", primary=True), *_SETTINGS_AND_QUIT]
         return _SETTINGS_AND_QUIT + [ButtonSpec("again", "Play again")] * (not (launch.in_study or launch.participant))
+
+    def press(self, name: str) -> str | None:
+        """Nobody leaves the final screen without having had the study's last page."""
+        interview = self.context.chatbot.interview
+        if name != "quit" or not (interview.ending and interview.state.place.final) or interview.state.finished:
+            return name
+        interview.choose(interview.now, "finish")
+        return None

@@ -40,7 +40,6 @@ class SignIn(Card):
         if self._made_for is not self.context.look:
             self._made_for = self.context.look
             self._field = TextField(self.context.controls, self._rows[1], self._typed, longest=LONGEST_ID)
-            pygame.key.set_text_input_rect(self._rows[1])  # where an input method shows its candidates
 
     def handle(self, event: pygame.Event) -> str | None:
         if not self._field.process_event(event):
@@ -62,7 +61,8 @@ class SignIn(Card):
             return name
         try:
             participant = clean_id(self._typed)
-            self.context.launch.study.condition_for(participant)
+            launch = self.context.launch
+            launch.study.condition_for(participant, launch.session, launch.condition)
         except TactfulError as error:
             self._note = error.message
             return None
@@ -73,9 +73,14 @@ class SignIn(Card):
         return "start"
 
     def _warning(self, participant: str) -> str | None:
-        folder, study = self.context.launch.folder, self.context.launch.study
-        if is_used(folder, study.file.name, participant):
+        launch = self.context.launch
+        folder, study, picks = (
+            launch.folder,
+            launch.study,
+            len(launch.study.conditions) > 1 and launch.condition is None,
+        )
+        if is_used(folder, study.file.name, participant, launch.session):
             return REUSED
-        if len(study.conditions) > 1 and (others := ids_with_same_number(folder, study.file.name, participant)):
+        if picks and (others := ids_with_same_number(folder, study.file.name, participant)):
             return SAME_NUMBER.format(quoted_ids(others, most=1))
         return None

@@ -1,0 +1,84 @@
+"""A study of 10 blocks and 500 items: how soon it starts, and the frames of its forms, at 1280 × 720."""
+
+import time
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+from statistics import quantiles
+
+import tomli_w
+
+from benchmarks.measure import Row, tactful
+from benchmarks.window import first_frame
+
+SENTENCE = "How true is statement {} of what you felt while you played the last of the three levels?"
+TYPES = (
+    {},
+    {"scale": "slider"},
+    {"type": "choice", "options": {f"o{n}": f"The option number {n}" for n in range(30)}},
+    {"type": "choice", "multiple": True, "options": {name: name.title() for name in ("red", "green", "blue")}},
+    {"type": "number", "min": 0, "max": 99},
+    {"type": "text"},
+)
+
+
+def write_study() -> Path:
+    scales = {"scale": {"labels": ["Never", "Seldom", "At times", "Often", "Always"]}}
+    scales["scales"] = {"slider": {"first": 0, "last": 100, "ends": ["Not at all", "Extremely"]}}
+    blocks, types = [], cycle(TYPES)
+    for block in range(10):
+        items = [{"id": f"b{block}i{n}", "text": SENTENCE.format(50 * block + n)} | next(types) for n in range(50)]
+        Path(f"b{block}.toml").write_text(tomli_w.dumps({"name": f"Block {block}", **scales, "item": items}))
+        blocks.append({"id": f"b{block}", "instrument": f"b{block}.toml", "when": "before"})
+    study = {"name": "Large", "consent": {"version": "1", "text": "?"}, "block": blocks, "condition": [{"name": "a"}]}
+    Path("large.toml").write_text(tomli_w.dumps(study))
+    return Path("large.toml")
+
+
+def rows() -> Iterator[Row]:
+    study = write_study()
+    yield Row("First frame", first_frame("--study", study, "--participant", "P1", "--data", "d"), "s", most=1)
+    yield tactful("study", "check", study).row("`study check`")
+    work = sorted(frames(study))
+    yield Row(f"99% of {len(work):,} frames, through all the forms", quantiles(work, n=100)[-1], "ms")
+    yield Row("The slowest frame", work[-1], "ms", most=16)
+
+
+def frames(study: Path) -> Iterator[float]:
+    """Each frame's milliseconds, while the answers are saved on their thread. Every text gets 2,000 characters."""
+    import gc
+
+    import pygame
+
+    from tactful_game.overlay import Chatbot
+
+    pygame.display.init()
+    screen, chatbot = pygame.display.set_mode((1280, 720)), Chatbot(study, data="d", shares_controls=False)
+    chatbot.draw(screen)
+    gc.freeze()  # as `tactful play` does
+
+    def press(name: str) -> list[pygame.Event]:
+        return [pygame.Event(kind, key=pygame.key.key_code(name), mod=0) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
+
+    def script() -> Iterator[list[pygame.Event]]:
+        yield from ([], [], [], [], [], press("y"))
+        while chatbot.fills_window:
+            yield from ([], [], [])
+            if item := chatbot.interview.item:
+                for text in {"text": ("word " * 399, "a", "b"), "number": ("4", "2")}.get(item.type, ()):
+                    yield [pygame.Event(pygame.TEXTINPUT, text=text)]
+                if item.type not in ("text", "number"):
+                    yield press("tab" if "The option number 1" in chatbot.buttons else "2")
+                if chatbot.interview.item is item:
+                    yield press("return")
+
+    for events in script():
+        began = time.perf_counter()
+        for event in events:
+            chatbot.handle(event)
+        chatbot.update(0.25)
+        chatbot.draw(screen)
+        yield 1000 * (time.perf_counter() - began)
+        time.sleep(0.004)
+    chatbot.close()
+    assert len(chatbot.interview.prompts) == 500

@@ -1,0 +1,199 @@
+"""The chatbot's sheet. It rises from the bottom of the window, or fills it for a form."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import pygame
+
+from tactful_agent.conversation.chat.messages import Choice, Message
+from tactful_agent.conversation.chat.words import Line
+from tactful_agent.interview import Interview
+from tactful_game.panel.answers.area import AnswerArea
+from tactful_game.panel.answers.by_type import area_for
+from tactful_game.panel.face import face
+from tactful_game.panel.keys import KEYS
+from tactful_game.panel.layout import Layout
+from tactful_game.panel.widgets.button import ButtonSpec
+from tactful_game.panel.widgets.controls import Controls
+from tactful_game.panel.widgets.look import Look
+
+COLUMN_WIDTH = 1060
+USUAL_HEIGHT = 280
+_BEHIND_OPTIONS = ("why", "undo", "more", "stop", "withdraw")
+
+
+@dataclass
+class Browsing:
+    """What the player has done in the sheet that is no reply yet. It outlives a change of the window's size."""
+
+    page: int = 0
+    options_open: bool = False
+    areas: dict[tuple[float, int], AnswerArea] = field(default_factory=dict)  # by the prompt's time and undos
+
+
+class Sheet:
+    """One sheet for one look. It paints to its own image, which is all that a quiet frame has to copy."""
+
+    def __init__(self, look: Look, interview: Interview, controls: Controls, browsing: Browsing) -> None:
+        self.look = look
+        self.image = pygame.Surface(look.size)
+        self._window = self.image.get_rect()
+        self.usual_rect = self._window.move_to(height=min(look.room(USUAL_HEIGHT), look.size[1])).move_to(
+            bottom=look.size[1]
+        )
+        self.rect = self.usual_rect.copy()
+        self._interview, self._dialogue = interview, interview.dialogue
+        self._controls, self._browsing = controls, browsing
+        self._face = cache(lambda mood: face(look.room(46), mood, look.colours))
+        controls.restyle(look, self._window)
+
+    @property
+    def area(self) -> AnswerArea | None:
+        """The open item's widget."""
+        item, prompt, areas = self._dialogue.item, self._interview.prompt, self._browsing.areas
+        if not (item and prompt):
+            return None
+        if (key := (prompt.t, len(prompt.undone))) not in areas:
+            for old in list(areas)[:-1]:  # the one before may be waiting behind an undo
+                areas.pop(old).close()
+            areas[key] = area_for(item.answer_type)
+        return areas[key]
+
+    def arrange(self, *, quiet: bool, docked: bool) -> None:
+        """It is laid out twice, since only then is its height known."""
+        look, window, pad = self.look, self._window, self.look.px(10)
+        height = min(self._lay_out(0, 1.0, quiet=quiet).bottom + 2 * pad, window.h)
+        spacing = 3.0 if self._dialogue.fills_window and height + look.px(200) < window.h else 1.0
+        self.rect = window.move_to(height=height).move_to(bottom=window.bottom)
+        top = self.rect.top + pad
+        if self._dialogue.fills_window:
+            self.rect, top = window.copy(), max(pad, min(look.px(120), (window.h - height) // 4))
+        elif docked:
+            self.rect.union_ip(self.usual_rect)
+        self._layout = self._lay_out(top, spacing, quiet=quiet)
+        self._controls.arrange([] if quiet else self._layout.buttons, claimed=self.rect)
+        if (area := self.area) and area.takes_text and area.editor and pygame.display.get_init():
+            pygame.key.start_text_input()
+            pygame.key.set_text_input_rect(area.editor)  # where an input method shows its candidates
+        self._controls.hidden = [] if quiet else self._specs(self._dialogue.extras())
+
+    def paint(self, *, quiet: bool, resting: bool, editing: bool, note: str) -> None:
+        look, image, colours = self.look, self.image, self.look.colours
+        image.fill(colours.panel, self.rect)
+        image.fill(colours.edge, self.rect.move_to(height=look.px(8 if self._dialogue.form_progress else 2)))
+        if progress := self._dialogue.form_progress:
+            image.fill(colours.accent, (0, 0, self.rect.w * progress[0] // progress[1], look.px(8)))
+        image.blit(self._face("asleep" if quiet else "asking" if self._dialogue.current else "happy"), self._portrait)
+        for block, spot, ink, centred in self._layout.texts:
+            block.draw(image, spot, ink, centred=centred)
+        if area := self.area:
+            area.paint(image, self._controls, active=editing and not resting)
+        self._controls.paint(image, resting=resting)
+        if (note := note or str(self._dialogue.problem or "")) and not quiet:
+            image.fill(colours.panel, self._remark)
+            look.block(note, 17, self._remark.size, bold=True).draw(image, self._remark, colours.warm, centred=False)
+
+    def badge(self) -> pygame.Surface:
+        """All that shows while it is quiet."""
+        look, picture, pad = self.look, self._face("asleep"), self.look.px(6)
+        trouble = str(Line("badge_not_erased" if self._dialogue.phase == "over" else "badge_not_saved"))
+        note = look.block(trouble, 13, (look.room(300), picture.height)) if self._interview.failure else None
+        size = picture.width + 2 * pad + (note.width + pad if note else 0), picture.height + 2 * pad
+        image = look.box(size, look.px(14), look.colours.panel).copy()
+        image.blit(picture, (pad, pad))
+        if note:
+            note.draw(image, pygame.Rect(picture.width + 2 * pad, pad, note.width, picture.height), look.colours.warm)
+        return image
+
+    def _lay_out(self, top: int, spacing: float, *, quiet: bool) -> Layout:
+        look, dialogue = self.look, self._dialogue
+        column = self._window.move_to(width=min(look.room(COLUMN_WIDTH), self._window.w - look.px(24)))
+        layout = Layout(look, column.move_to(centerx=self._window.centerx), top, spacing)
+        self._place_header(layout)
+        if (current := dialogue.current) and not quiet:
+            room = self._window.h - look.px(20) - (layout.bottom - top) - look.room(52)
+            replies = dialogue.replies()
+            if area := self.area:
+                self._place_item(layout, current, area, [one for one in replies if one.value is not None], room)
+                footer = self._specs(one for one in replies if one.value is None)
+            else:
+                footer = self._place_pages(layout, current, self._specs(replies), room)
+            layout.button_row(footer, layout.take(look.room(48), 0))
+            layout.buttons.sort(
+                key=lambda placed: placed[0].id in (*_BEHIND_OPTIONS, "options")
+            )  # answers get Tab first
+        return layout
+
+    def _place_header(self, layout: Layout) -> None:
+        """Pip's face, what it last said, and the choices that are not about the open item."""
+        look, dialogue, extras = self.look, self._dialogue, self._specs(self._dialogue.extras())
+        shown = [one for one in extras if one.id == "finish" or (one.id == "more" and one.enabled)]
+        behind = [one for one in extras if one.id in _BEHIND_OPTIONS and one not in shown]
+        shown += self._specs([Choice("options", Line("options"))] * bool(behind))
+        row = layout.take(look.room(48))
+        self._portrait = self._face("happy").get_rect(midleft=row.midleft)
+        self._remark = layout.button_row(shown, row.clip(row.move(self._portrait.w + look.px(12), 0)))
+        if progress := dialogue.form_progress:
+            count = look.block(
+                str(Line("progress", {"number": min(progress[0] + 1, progress[1]), "size": progress[1]})), 15, row.size
+            )
+            layout.write(
+                count,
+                self._remark.move_to(width=count.width).move_to(right=self._remark.right - look.px(12)),
+                look.colours.muted,
+            )
+            self._remark.w -= count.width + look.px(24)
+        layout.write(look.block(self._said(), 16, self._remark.size), self._remark, look.colours.muted)
+        if self._browsing.options_open and behind:
+            layout.button_row(behind, layout.take(look.room(44)))
+
+    def _said(self) -> str:
+        """Pip's last line. A question of its own needs none beside it, but for the greeting."""
+        dialogue, current = self._dialogue, self._dialogue.current
+        if current and current.kind != "item":
+            return str(current.lead or "")
+        last = dialogue.history[-1] if dialogue.history else None
+        return str(last.line) if last and last.kind == "chatbot" else ""
+
+    def _place_item(self, layout: Layout, item: Message, area: AnswerArea, answers: list[Choice], room: int) -> None:
+        colours, trial = self.look.colours, replace(layout, bottom=0, buttons=[], texts=[])
+        area.place(trial, answers, most := room * 2 // 3)
+        end = layout.bottom + room - trial.bottom - self.look.px(22)
+        layout.paragraph(str(item.lead or ""), 17, colours.accent, (end - layout.bottom) // 2)
+        layout.paragraph(str(item.line), 26, colours.text, end - layout.bottom, bold=True)
+        layout.take(0, 4)
+        area.place(layout, answers, most)
+        layout.take(0, 4)
+
+    def _place_pages(self, layout: Layout, text: Message, replies: list[ButtonSpec], room: int) -> list[ButtonSpec]:
+        """A long text comes in pages, and its first reply only on the last of them. Gives the buttons for this page."""
+        look, colours, ending = self.look, self.look.colours, self._dialogue.ending
+        closing = self._dialogue.shows_ending
+        pages = look.pages(str(text.line), 19, (layout.column.w, room - look.room(130) * closing - look.room(30)))
+        page = self._browsing.page = min(self._browsing.page, len(pages) - 1)
+        layout.paragraph(pages[page], 19, colours.text)
+        if len(pages) > 1:
+            layout.paragraph(str(Line("progress", {"number": page + 1, "size": len(pages)})), 14, colours.muted)
+        if page < len(pages) - 1:
+            replies = self._specs([Choice("next_page", Line("next_page"))]) + replies[1:] * (not closing)
+        elif closing:
+            code = str(Line("code", {"code": ending.completion_code})) * bool(ending.completion_code)
+            layout.paragraph(code, 26, colours.accent, look.room(70), bold=True)
+            layout.paragraph(ending.exit_link[:200], 14, colours.muted, look.room(44))
+        return self._specs([Choice("last_page", Line("last_page"))] * bool(page)) + replies
+
+    def _specs(self, choices: Iterable[Choice]) -> list[ButtonSpec]:
+        """While the player may be typing, letters are no keys."""
+        area, final = self.area, self._interview.state.place.final
+        bright = ("submit", "open_link", "more" * final)
+        return [
+            ButtonSpec(
+                one.id,
+                str(one.label),
+                "" if area and area.takes_text else KEYS.get(one.id, ""),
+                one.id in bright,
+                one.enabled,
+            )
+            for one in sorted(choices, key=lambda one: one.id == "submit")
+        ]

@@ -1,0 +1,180 @@
+"""Every type of item, and a whole study, by keyboard alone and by mouse alone."""
+
+import webbrowser
+from queue import Queue
+
+import pygame
+import pytest
+
+from driver import Window
+from helpers import EXAMPLE, block_study, make_study
+from host import Host, click_events, consenting, key_events
+
+OPTIONS = {"pc": "PC", "pad": "Console", "phone": "Phone"}
+NUMBER = {"type": "number", "min": -5, "max": 2000}
+TEXT = {"type": "text"}
+MULTIPLE = {"type": "choice", "options": OPTIONS, "multiple": True}
+SLIDER = {"scale": "long"}
+
+
+def asking(data, keys, when="before"):
+    study = block_study((when, [{"id": "a", "text": "?"} | keys]))
+    path = study.parent / "b1.toml"
+    path.write_text(path.read_text() + '[scales.long]\nfirst = 0\nlast = 100\nstep = 5\nends = ["Low", "High"]\n')
+    host = consenting(study=study, data=data)
+    if when == "during":
+        host.to_break()
+    return host
+
+
+def type_text(host, text):
+    """As SDL gives it: a key, its text, and the key's release."""
+    for char in text:
+        down, up = key_events("space" if char == " " else char) if char.isascii() else (None, None)
+        host.send([event for event in (down, pygame.Event(pygame.TEXTINPUT, text=char), up) if event], then=0.1)
+
+
+def given(host):
+    return [(prompt.outcome, prompt.value) for prompt in host.chatbot.interview.prompts]
+
+
+@pytest.mark.parametrize(
+    ("keys", "presses", "value"),
+    [
+        ({"type": "choice", "options": OPTIONS}, ["2"], "pad"),
+        ({"type": "choice", "options": {"1": "None", "0": "Some"}}, ["1", "down", "down", "return"], "0"),
+        (MULTIPLE, ["3", "2", "1", "2", "return"], ("pc", "phone")),
+        (MULTIPLE, ["tab", "space", "up", "return"], ("pc",)),
+        (SLIDER, ["right", "right", "return"], 55),
+        (SLIDER, ["end", "left", "return"], 95),
+        (SLIDER, ["3", "3", "backspace", "5", "return"], 35),
+        ({"ends": ["dull", "lively"], "text": ""}, ["4"], 4),
+    ],
+)
+def test_by_keyboard_alone(data, keys, presses, value):
+    host = asking(data, keys)
+    host.press(*presses)
+    assert given(host) == [("valid", value)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "labels", "value"),
+    [
+        ({"type": "choice", "options": OPTIONS}, ["Phone"], "phone"),
+        (MULTIPLE, ["Phone", "PC", "OK"], ("pc", "phone")),
+        (NUMBER, ["−", "1", "7", "←", ".", "5", "OK"], -1.5),
+        (TEXT, ["Letters", "h", "i", "Space", "5", "OK"], "hi 5"),
+    ],
+)
+def test_by_mouse_alone(data, keys, labels, value):
+    host = asking(data, keys)
+    host.click(*labels)
+    assert given(host) == [("valid", value)]
+
+
+def test_a_slider_has_no_value_until_it_is_touched_and_follows_a_drag(data):
+    host = asking(data, SLIDER)
+    host.click("OK")
+    assert host.item and "pick a point" in host.said
+    y = host.chatbot.buttons["OK"].top - 80
+    down, _ = click_events((400, y))
+    host.send([down, pygame.Event(pygame.MOUSEMOTION, pos=(799, 5)), click_events((799, 5))[1]])
+    host.send([pygame.Event(pygame.MOUSEMOTION, pos=(100, y))])
+    host.click("OK")
+    assert given(host) == [("valid", 100)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [("2001", "from -5 to 2000"), ("x", "from -5 to 2000"), ("", "a number"), ("1,500", "thousands")],
+)
+def test_a_number_that_does_not_fit_is_explained_and_can_be_corrected(data, typed, message):
+    host = asking(data, NUMBER)
+    type_text(host, typed)
+    host.press("return")
+    assert message in host.said and host.item
+    host.send(key_events("backspace")[:1], then=1.2)
+    host.send(key_events("backspace")[1:])
+    type_text(host, "12,5")
+    host.press("return")
+    assert given(host) == [("valid", 12.5)]
+
+
+def test_typing_triggers_no_shortcut_and_takes_paste_and_input_methods(data, monkeypatch):
+    host = asking(data, TEXT)
+    monkeypatch.setattr("pygame.scrap.get_text", lambda: "=1+1\r\n" + "é" * 3000)
+    type_text(host, "xnumh oy1")
+    host.send([pygame.Event(pygame.TEXTEDITING, text="ni", start=0, length=2)])
+    type_text(host, "你")
+    host.send([pygame.Event(kind, key=pygame.K_v, mod=pygame.KMOD_LCTRL) for kind in (pygame.KEYDOWN, pygame.KEYUP)])
+    host.screen = pygame.Surface((1000, 700))
+    host.run(1)
+    host.press("return")
+    assert given(host) == [("valid", ("xnumh oy1你=1+1\n" + "é" * 3000)[:2000])]
+
+
+@pytest.mark.parametrize("keys", [NUMBER, SLIDER, MULTIPLE])
+def test_in_a_hosts_break_the_draft_takes_keys_only_after_tab(data, keys):
+    host = asking(data, keys, "during")
+    assert not host.press("right") and not host.press("return") and not host.press("space")
+    host.press("tab")
+    type_text(host, "1" + "0" * (keys is not MULTIPLE))
+    host.run(1)
+    host.press("return")
+    assert given(host) == [("valid", ("pc",) if keys is MULTIPLE else 10)]
+
+
+@pytest.mark.parametrize("keys", [NUMBER, SLIDER, {}])
+def test_somebody_who_is_still_playing_answers_no_form(data, keys):
+    host = asking(data, keys, "each_level")
+    for moment in ("rally", *["menu"] * 6):
+        host.run(0.1, moment)
+        for name in ("2", "return"):
+            type_text(host, name) if name == "2" else host.press(name, then=0.1)
+            host.run(0.7)
+    assert given(host) == [("ignored", None)] and host.chatbot.fills_window
+
+
+def test_a_form_fills_the_window_and_shows_only_the_instructions_with_an_item(data):
+    study = make_study(items=["One"], instrument={"instructions": "Rate this."}, policy="end")
+    host = Host(study=study, data=data)
+    host.press("y")
+    for moment in ("rally", "pause", "menu"):
+        host.run(2, moment)
+        assert host.covered() == 0 and not host.press("m")
+    host.run(2, "menu", final=True)
+    assert host.covered() > 0.95 and host.chatbot.messages[-1] == "Rate this. One" and host.press("space")
+
+
+@pytest.mark.parametrize("condition", ["asked", "alone"])
+def test_the_example_study_in_the_window(data, monkeypatch, condition):
+    opened = Queue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+    window = Window(data, EXAMPLE, participant="P 1", condition=condition)
+    window.wait(1)
+    window.press("y")
+    window.type("30")
+    window.press("return", "1")
+    window.click("Settings")
+    assert "Speed: normal" not in window.offered() and "Volume: medium" in window.offered()
+    window.press("escape")
+    for _ in range(3):
+        window.press("return")
+        window.lose_level()
+        window.wait(1.5)
+        while window.talk.item:
+            window.press(*("home", "return") if window.talk.item.id == "strain" else "1")
+    if condition == "asked" and "Finish" in window.offered():
+        window.click("Quit")
+    assert window.app.running and window.said[-1].startswith("Thank you. We compare") and opened.empty()
+    window.click("Open the link")
+    assert opened.get(timeout=10) == "https://example.org/done?id=P%201"
+    window.click("Close")
+    window.wait(0.2)
+    window.click("Quit")
+    answers = {prompt.item for prompt in window.talk.prompts if prompt.outcome == "valid"}
+    assert not window.app.running and {"age", "habit", "pace"} <= answers and answers & {"obeys", "again", "smile"}
+    assert ("strain" in answers) == (condition == "asked")
+    assert [(one.level, one.won, one.opponent_score) for one in window.talk.state.levels] == [
+        (n, False, 3) for n in (1, 2, 3)
+    ]
