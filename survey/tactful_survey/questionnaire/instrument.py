@@ -117,6 +117,16 @@ class Instrument(Checked):
     def __hash__(self) -> int:
         return hash((self.name, len(self.item)))
 
+    @property
+    def languages(self) -> list[str]:
+        """Those that its tables of texts have, in the order written. Empty if every text is one string."""
+        texts: list[object] = [*(entry.text for entry in self.item), self.instructions]
+        for entry in self.item:
+            texts += [entry.ends, entry.not_applicable, *(entry.options or {}).values()]
+        for scale in filter(None, (self.scale, *self.scales.values())):
+            texts += [scale.labels, scale.ends]
+        return list(dict.fromkeys(language for text in texts if isinstance(text, dict) for language in text))
+
     def items(self, language: str) -> tuple[Item, ...]:
         return tuple(self.item_from(entry, language) for entry in self.item)
 

@@ -49,6 +49,12 @@ class ItemType(ABC):
         """The answer as the player saw it."""
         return str(value)
 
+    @property
+    def cell_kind(self) -> Literal["text", "integer", "number"]:
+        """The kind of what `cell` gives."""
+        first, *others = self.columns()
+        return "text" if others else first.kind
+
     def cell(self, value: Value) -> Cell:
         """The answer in one cell, for the long layout."""
         return " ".join(value) if isinstance(value, tuple) else value

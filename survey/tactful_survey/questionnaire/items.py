@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from tactful_survey.questionnaire.item_types import ItemType, Value, matches
+from tactful_survey.questionnaire.item_types import ItemType, Scale, Value, matches
 from tactful_survey.schema import Checked, Id
 
 _ONE_OR_MORE = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
@@ -39,3 +39,10 @@ class Item:
     @property
     def type(self) -> str:
         return self.answer_type.name
+
+    @property
+    def wording(self) -> str:
+        """Its text or, for a pair of opposites that has none, its two ends."""
+        if self.text or not isinstance(self.answer_type, Scale):
+            return self.text
+        return f"{self.answer_type.labels[0]} / {self.answer_type.labels[-1]}"

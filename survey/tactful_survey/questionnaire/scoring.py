@@ -7,6 +7,8 @@ from tactful_survey.questionnaire.instrument import Instrument, Scoring
 from tactful_survey.questionnaire.item_types import Scale
 from tactful_survey.questionnaire.texts import in_language
 
+ALL_NEEDED = "Empty if any is missing"
+
 
 @dataclass(frozen=True)
 class Member:
@@ -36,7 +38,7 @@ class Subscale:
         """The values of the members that have an answer, reversed and stretched as the scoring says."""
         values, ends = [], self.scoring.range
         for member in self.members:
-            if isinstance(value := answers.get(member.id), int | float):
+            if isinstance(value := answers.get(member.id), (int, float)):
                 value = member.scale.reverse(value) if member.reversed else value
                 values.append(member.scale.stretch(value, ends) if ends else value)
         return values
@@ -46,6 +48,25 @@ class Subscale:
         if not keyed or len(keyed) < min_answered * len(self.members) - 1e-9:
             return None
         return sum(keyed) * len(self.members) / len(keyed) if self.scoring.method == "sum" else sum(keyed) / len(keyed)
+
+    def terms(self, names: Mapping[str, str]) -> list[str]:
+        """Each member in words, under the name that its id has in `names`."""
+        return [f"{one.scale.reverse(0)} minus " * one.reversed + names[one.id] for one in self.members]
+
+    def formula(self, terms: Sequence[str]) -> str:
+        said = f"the {self.scoring.method} of {', '.join(terms)}"
+        if ends := self.scoring.range:
+            said += f", each stretched from its scale's ends to {ends[0]:.15g} and {ends[1]:.15g}"
+        return said
+
+    def gaps(self, min_answered: float) -> str:
+        """What `score` does about items without an answer, in words."""
+        count = len(self.members)
+        needed = next(n for n in range(1, count + 1) if self.score([0] * n, min_answered) is not None)
+        if needed == count:
+            return ALL_NEEDED
+        filled = "counts as the mean of the rest" if self.scoring.method == "sum" else "is left out"
+        return f"Empty unless at least {needed} of the {count} have an answer. A missing one {filled}"
 
 
 def subscales_of(instrument: Instrument, language: str) -> list[Subscale]:

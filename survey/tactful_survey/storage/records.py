@@ -151,10 +151,10 @@ class Record:
                 given.setdefault(prompt.item, []).append(prompt.value)
         return {item: sum(values) / len(values) for item, values in given.items()}
 
-    def outcomes(self) -> dict[str, Outcome]:
-        """What became of each item that was shown: valid if it ever was, else its last outcome."""
-        last = {prompt.item: prompt.outcome for prompt in self.prompts}
-        return last | dict.fromkeys(self.answers(), "valid")
+    def outcomes(self, occasion: int | None = None) -> dict[str, Outcome]:
+        """What became of each item that was shown, on this occasion or any: valid if it ever was, else the last."""
+        last = {prompt.item: prompt.outcome for prompt in self.prompts if occasion in (None, prompt.occasion)}
+        return last | dict.fromkeys(self.answers(occasion), "valid")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

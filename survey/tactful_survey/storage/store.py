@@ -14,6 +14,7 @@ from tinydb.middlewares import CachingMiddleware
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import MEGABYTE, read_text, write_text
+from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.instrument import Instrument
 from tactful_survey.questionnaire.instrument_checks import problems_in
 from tactful_survey.questionnaire.item_types import ItemType
@@ -98,9 +99,7 @@ def load(path: Path) -> Record | Erasure:
     for erasure in tables.erasure.values():
         return replace(erasure, withdrawn=erasure.participant_key is None) if erasure.format == 1 else erasure
     (playthrough,) = tables.playthrough.values()
-    types: dict[str, ItemType] = {}
-    for block in playthrough.all_blocks:
-        types |= _item_types(block.instrument)
+    playthrough.instrument, playthrough.blocks, types = _first_seen(playthrough.instrument, playthrough.blocks)
     if not types or not types.keys() >= set(playthrough.order):
         raise TactfulError(f"{path}: order: it names an item that no sound instrument of the playthrough has.")
     for number, prompt in tables.prompts.items():
@@ -112,8 +111,13 @@ def load(path: Path) -> Record | Erasure:
 
 
 @lru_cache(maxsize=64)
-def _item_types(instrument: Instrument) -> dict[str, ItemType]:
-    return {} if problems_in(instrument) else {item.id: item.answer_type for item in instrument.items("en")}
+def _first_seen(
+    instrument: Instrument | None, blocks: tuple[Block, ...]
+) -> tuple[Instrument | None, tuple[Block, ...], dict[str, ItemType]]:
+    """One copy of these for all the playthroughs that have them, and the type of each item in a sound instrument."""
+    instruments = [instrument] if instrument else [block.instrument for block in blocks]
+    types = {item.id: item.answer_type for one in instruments if not problems_in(one) for item in one.items("en")}
+    return instrument, blocks, types
 
 
 def is_store_file(path: Path | os.DirEntry[str]) -> bool:
