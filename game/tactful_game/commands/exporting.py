@@ -9,6 +9,15 @@ from tactful_game.commands import options
 from tactful_game.commands.terminal import say
 from tactful_survey.errors import TactfulError
 
+_min_answered = click.option(
+    "--min-answered",
+    type=click.FloatRange(0, 1),
+    callback=options.refuse_nan,
+    default=1.0,
+    metavar="SHARE",
+    help="The share of its items that a score needs, from 0 to 1. [default: 1, all of them]",
+)
+
 
 @click.command()
 @click.option("--out", type=options.FILE, required=True, help="A .csv, .xlsx, .sav or .json file.")
@@ -19,18 +28,20 @@ from tactful_survey.errors import TactfulError
     show_default=True,
     help="A row a playthrough, or a row a prompt.",
 )
+@_min_answered
 @options.selection
-def export(out: Path, layout: str, **selected: Any) -> None:
+def export(out: Path, layout: str, min_answered: float, **selected: Any) -> None:
     """Write the stored answers as a table, with a codebook."""
     from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
     from tactful_survey.analysis.export import check_destination, codebook_path, write_export
-    from tactful_survey.analysis.tables import long, wide
-    from tactful_survey.storage.collection import Collection
+    from tactful_survey.analysis.long import long
+    from tactful_survey.analysis.unasked import form_ends
+    from tactful_survey.analysis.wide import wide
 
     check_destination(out)
     selection = Selection(**selected)
-    collection: Collection[None] = selection.collect()
-    table = wide(collection) if layout == "wide" else long(collection)
+    collection = selection.collect(form_ends)
+    table = wide(collection, min_answered) if layout == "wide" else long(collection)
     if not table.length:
         selection.require_harmless_when_empty(out, collection)
     notes = write_export(table, out)
@@ -45,8 +56,9 @@ def export(out: Path, layout: str, **selected: Any) -> None:
 
 @click.command()
 @click.option("--out", type=options.FILE, required=True, help="An .html file.")
+@_min_answered
 @options.selection
-def report(out: Path, **selected: Any) -> None:
+def report(out: Path, min_answered: float, **selected: Any) -> None:
     """Write a self-contained HTML report on the stored answers."""
     from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
     from tactful_survey.analysis.overwriting import FileKind, require_replaceable
@@ -60,6 +72,6 @@ def report(out: Path, **selected: Any) -> None:
     collection = selection.collect(audit_record)
     if not collection.records:
         selection.require_harmless_when_empty(out, collection)
-    write_report(collection, out)
+    write_report(collection, out, min_answered)
     say(f"Wrote a report on {len(collection.records)} playthrough(s) to {out}.")
     say_notes_and_exit_if_incomplete(collection)

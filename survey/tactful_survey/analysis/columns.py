@@ -6,18 +6,27 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from tactful_survey.analysis.variables import ItemVariable
-from tactful_survey.storage.records import Playthrough, Prompt, Record
+from tactful_survey.analysis.variables import Plan
+from tactful_survey.questionnaire.items import Item
+from tactful_survey.storage.records import LevelResult, Playthrough, Prompt, Record
 
 Cell = str | int | float | bool | None
-Kind = Literal["text", "integer", "number", "boolean"]
+Kind = Literal["text", "integer", "number", "boolean", "mixed"]  # mixed: each value is a text or a number
 Row = TypeVar("Row", contravariant=True)
 
 NEVER_ASKED = "never_asked"
 OUTCOME_MEANINGS = (
-    "valid: a point on the scale; skipped; na: put off with N/A; ignored: shown, with no reply; "
-    "unseen: gone before it could be read; stopped: open when the player chose Stop asking"
+    "valid: answered; skipped; na: put off with N/A; ignored: shown, with no reply; "
+    "unseen: gone before it could be read; stopped: open when the player chose Stop asking; not_applicable"
 )
+
+
+class Translation(NamedTuple):
+    """What the codebook says of a column in one language."""
+
+    wording: str
+    instructions: str
+    values: str
 
 
 @dataclass(frozen=True)
@@ -28,14 +37,15 @@ class Column(Generic[Row]):
     kind: Kind
     description: str
     value: Callable[[Row], Cell]
-    labels: Mapping[int, str] = field(default_factory=dict)
+    labels: Mapping[int | str, str] = field(default_factory=dict)
+    translations: Mapping[str, Translation] = field(default_factory=dict)
 
 
 class PlaythroughRow:
-    """What a row tells of a playthrough. `names` leads from the id of each of its items to the item's column."""
+    """What a row tells of a playthrough."""
 
-    def __init__(self, record: Record, names: dict[str, str], *, id_reused: bool) -> None:
-        self.record, self.playthrough, self.names, self.id_reused = record, record.playthrough, names, id_reused
+    def __init__(self, record: Record, plan: Plan, *, id_reused: bool) -> None:
+        self.record, self.playthrough, self.plan, self.id_reused = record, record.playthrough, plan, id_reused
 
 
 class PromptRow(NamedTuple):
@@ -43,7 +53,8 @@ class PromptRow(NamedTuple):
 
     prompt: Prompt
     position: int
-    variable: ItemVariable
+    name: str
+    item: Item  # as the player saw it
     playthrough: Playthrough
 
 
@@ -51,6 +62,10 @@ def _stored(path: str, kind: Kind, description: str, convert: Callable[[Any], Ce
     """A column that holds a stored field, such as `prompt.level`, under that field's name."""
     get = attrgetter(path)
     return Column(path.partition(".")[2], kind, description, (lambda row: convert(get(row))) if convert else get)
+
+
+def listed(labels: Mapping[Any, str]) -> str:
+    return "; ".join(f"{label} = {value}" for value, label in labels.items())
 
 
 def _iso(time: datetime) -> str:
@@ -90,8 +105,8 @@ DETAILS: list[Column[PlaythroughRow]] = [
     Column(
         "item_order",
         "text",
-        "The items in their shuffled order",
-        lambda r: " ".join(r.names[item] for item in r.playthrough.order),
+        "The items meant for this playthrough, in the order that was drawn",
+        lambda r: " ".join(r.plan.names[item] for item in r.playthrough.order),
     ),
     Column(
         "settings",
@@ -100,7 +115,8 @@ DETAILS: list[Column[PlaythroughRow]] = [
         lambda r: " ".join(f"{one.name}={one.value}@{one.t:.0f}" for one in r.record.settings),
     ),
 ]
-# New columns go here. An item or a score that has one of these names keeps it, so earlier exports keep their columns.
+RESERVED = [column.name for column in (*IDENTIFIERS, COMPLETED, *FILTERS, *DETAILS)]
+# An item or a score that has the name of any column below keeps it, so earlier exports keep their columns.
 RENAMED_ON_CLASH: list[Column[PlaythroughRow]] = [
     STOPPED,
     _stored("playthrough.stopped_at", "number", "Seconds from the start to Stop asking", _rounded),
@@ -116,10 +132,61 @@ RENAMED_ON_CLASH: list[Column[PlaythroughRow]] = [
         "The same for playthroughs with the same wording, consent text and design. Empty in format 1",
     ),
 ]
+SESSION: Column[PlaythroughRow] = _stored(
+    "playthrough.session", "integer", "Which of the participant's sessions this is"
+)
+LANGUAGE: Column[PlaythroughRow] = _stored("playthrough.language", "text", "The language shown. Empty in format 1")
+DESIGN: list[Column[PlaythroughRow]] = [
+    SESSION,
+    LANGUAGE,
+    _stored("playthrough.condition_given", "boolean", "The condition was named, not picked by the participant's ID"),
+    Column(
+        "sensitive_opt_in",
+        "boolean",
+        "The player agreed to sensitive items",
+        lambda r: r.playthrough.consent.sensitive_items,
+    ),
+    Column("quit", "boolean", "The final screen was not reached", lambda r: not r.playthrough.completed),
+    Column(
+        "quit_at",
+        "number",
+        "Seconds from the start to quitting or, after a crash, to the last save",
+        lambda r: None if r.playthrough.completed else _rounded(r.playthrough.seconds),
+    ),
+    Column(
+        "quit_level",
+        "integer",
+        "The level in which the player quit. A menu belongs to the level just played. Empty in format 1",
+        lambda r: None if r.playthrough.completed else r.playthrough.last_level,
+    ),
+    Column(
+        "failed_checks",
+        "integer",
+        "Wrong answers to attention checks. Empty if the study has no check",
+        lambda r: len(r.plan.failed_checks(r.record)) if r.plan.checks else None,
+    ),
+]
+LEVEL: list[Column[LevelResult]] = [
+    Column("result", "text", "won or lost, at the last try", lambda level: "won" if level.won else "lost"),
+    Column("score", "number", "the player's score at its end", lambda level: level.score),
+    Column("opponent_score", "number", "the opponent's score at its end", lambda level: level.opponent_score),
+    Column("seconds", "number", "the time in its rallies, without pauses", lambda level: _rounded(level.seconds)),
+]
+ITEM: Column[PromptRow] = Column("item", "text", "The item, named as its column in the wide layout", lambda r: r.name)
+OUTCOME: Column[PromptRow] = _stored("prompt.outcome", "text", OUTCOME_MEANINGS)
+VALUE: Column[PromptRow] = Column(
+    "value",
+    "mixed",
+    "The answer as given, never reversed. A choice gives its codes, with spaces between. Empty unless it is valid",
+    lambda r: None if r.prompt.value is None else r.item.answer_type.cell(r.prompt.value),
+)
+NUMBER: Column[PromptRow] = Column(
+    "number",
+    "number",
+    "The same as value where that is a number, and else empty",
+    lambda r: r.prompt.value if isinstance(r.prompt.value, int | float) else None,
+)
 PROMPT: list[Column[PromptRow]] = [
-    Column("item", "text", "The item, named as its column in the wide layout", lambda r: r.variable.name),
-    _stored("prompt.outcome", "text", OUTCOME_MEANINGS),
-    _stored("prompt.value", "integer", "The answer as given, never reversed. Empty unless the outcome is valid"),
     _stored("prompt.moment", "text", "start: nothing played yet; rally; pause: between points; menu: after a level"),
     _stored("prompt.level", "integer", "The level. A menu belongs to the level just played"),
     Column(
@@ -134,25 +201,30 @@ PROMPT: list[Column[PromptRow]] = [
         "From showing to reply, counted afresh after an undo. Empty without a reply",
         _rounded,
     ),
-    _stored("prompt.requested", "boolean", "The player asked for this prompt"),
+    _stored("prompt.requested", "boolean", "The player asked for this prompt, or it was in a form"),
     Column("position", "integer", "The prompt's place in its playthrough, from 1", lambda r: r.position),
     _stored("prompt.run", "integer", "The prompts before this one since the player last played"),
     _stored("prompt.engaged", "boolean", "The player had used the controls in the second before"),
     _stored("prompt.score", "number", "The player's score at the time"),
     _stored("prompt.opponent_score", "number", "The opponent's score at the time"),
     Column("undos", "integer", "How often a reply to this prompt was undone", lambda r: len(r.prompt.undone)),
-    Column("wording", "text", "The item's text", lambda r: r.variable.item.text),
+    Column("wording", "text", "The item's text as it was shown, or else its two ends", lambda r: r.item.wording),
 ]
 _NO_REPLY = "Empty without a reply, and in format 1"
 REPLY: list[Column[PromptRow]] = [
-    _stored("prompt.occasion", "integer", "Which asking of a repeated item this is, from 1"),
+    _stored("prompt.occasion", "integer", "Which asking of a repeated item this is, from 1; for each_level, the level"),
     _stored("prompt.shown_seconds", "number", "The item's time on screen. Empty in format 1", _rounded),
     _stored("prompt.reply_moment", "text", f"The moment in which the reply was given. {_NO_REPLY}"),
     _stored("prompt.reply_level", "integer", f"The level in which the reply was given. {_NO_REPLY}"),
+]
+BLOCK: list[Column[PromptRow]] = [
+    _stored("prompt.block", "text", "The block's id; during, in a study that just names an instrument"),
+    _stored("prompt.in_form", "boolean", "It was in a form, so neither the policy nor the player chose its moment"),
+    Column("instructions", "text", "The instructions shown with the item", lambda r: r.item.instructions or None),
 ]
 CODEBOOK: list[Column[Column[Any]]] = [
     Column("column", "text", "Its name", lambda c: c.name),
     Column("type", "text", "The kind of its values", lambda c: c.kind),
     Column("description", "text", "What it holds", lambda c: c.description),
-    Column("values", "text", "Its labels", lambda c: "; ".join(f"{label} = {n}" for n, label in c.labels.items())),
+    Column("values", "text", "Its labels", lambda c: listed(c.labels)),
 ]

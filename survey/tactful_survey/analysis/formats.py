@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from tactful_survey.analysis.columns import Cell, Column
 from tactful_survey.analysis.tables import Table, rows_of
@@ -17,6 +18,7 @@ from tactful_survey.errors import TactfulError
 
 MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS = 1_048_575, 16_384
 LONGEST_CELL = 32_767  # characters in Excel, bytes in SPSS
+_WITH_TEXT = ("text", "mixed")
 # A spreadsheet that splits at semicolons or tabs ignores our quotes, so for it a cell may begin inside our text.
 _BEFORE_FORMULA = re.compile(r'^(?=[=+\-@\t\r])|(?<=[;\t\r\n])(?="*[=+\-@])')
 
@@ -34,19 +36,21 @@ def write_csv(table: Table, path: Path) -> None:
 
 
 def _csv_rows(table: Table) -> Iterator[list[Cell]]:
-    texts = [place for place, column in enumerate(table.columns) if column.kind == "text"]
+    texts = [place for place, column in enumerate(table.columns) if column.kind in _WITH_TEXT]
     booleans = [place for place, column in enumerate(table.columns) if column.kind == "boolean"]
     for row in table.rows():
         for place in texts:
-            row[place] = _without_formulas(row[place])
+            if isinstance(text := row[place], str):
+                row[place] = _without_formulas(text)
         for place in booleans:
-            row[place] = "TRUE" if row[place] else "FALSE"
+            if row[place] is not None:
+                row[place] = "TRUE" if row[place] else "FALSE"
         yield row
 
 
 @lru_cache(4096)
-def _without_formulas(text: str | None) -> str | None:
-    return text and _BEFORE_FORMULA.sub("'", text)
+def _without_formulas(text: str) -> str:
+    return _BEFORE_FORMULA.sub("'", text)
 
 
 def _write_json(table: Table, book: Table, path: Path) -> None:
@@ -78,11 +82,11 @@ def _write_xlsx(table: Table, book: Table, path: Path) -> None:
             for place, column in enumerate(part.columns):
                 sheet.set_column(place, place, 90 if column.name == "description" else max(len(column.name) + 2, 12))
                 sheet.write_string(0, place, column.name, bold)
-            special = {"text": sheet.write_string, "boolean": sheet.write_boolean}
-            writes = [special.get(column.kind, sheet.write_number) for column in part.columns]
+            writes = {str: partial(_write_text, sheet), bool: sheet.write_boolean}
             for number, row in enumerate(part.rows(), 1):
                 for place, cell in enumerate(row):
-                    if cell is not None and writes[place](number, place, cell):  # it gives a code, and raises nothing
+                    # A write that fails gives a code, and raises nothing.
+                    if cell is not None and writes.get(type(cell), sheet.write_number)(number, place, cell):
                         cut = True
         try:
             workbook.close()
@@ -93,6 +97,12 @@ def _write_xlsx(table: Table, book: Table, path: Path) -> None:
     path.write_bytes(packed.getbuffer())
 
 
+def _write_text(sheet: Any, row: int, column: int, text: str) -> Any:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would put this into the file as its own XML
+        return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    return sheet.write_string(row, column, text)
+
+
 def _write_sav(table: Table, path: Path) -> None:
     try:
         import pandas
@@ -101,10 +111,13 @@ def _write_sav(table: Table, path: Path) -> None:
         raise TactfulError('SPSS files need an extra. In the project\'s folder, run: pip install ".[spss]"') from None
     columns = table.columns
     frame = pandas.DataFrame(table.rows(), columns=[column.name for column in columns], dtype=object)
-    frame = frame.astype({column.name: float for column in columns if column.kind != "text"})
-    texts = {text for column in columns if column.kind == "text" for text in frame[column.name].tolist()}
+    frame = frame.astype({column.name: float for column in columns if column.kind not in _WITH_TEXT})
+    for name in (column.name for column in columns if column.kind in _WITH_TEXT):
+        frame[name] = pandas.Series(["" if cell is None else str(cell) for cell in frame[name]], dtype=object)
+    texts = {text for column in columns if column.kind in _WITH_TEXT for text in frame[column.name].tolist()}
     if any(text and len(text.encode()) > LONGEST_CELL for text in texts):
         raise LongCellError
+    labels: dict[str, dict[Any, str]]
     labels = {c.name: dict(c.labels) or {0: "no", 1: "yes"} for c in columns if c.labels or c.kind == "boolean"}
     errors = pyreadstat.PyreadstatError, pyreadstat.ReadstatError
     try:

@@ -1,109 +1,171 @@
 """Naming the items and scores of several instruments, so that different things never share a column."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from tactful_survey.questionnaire.instrument import Instrument, Item, Scale
-from tactful_survey.questionnaire.scoring import subscale_score, total_score
+from tactful_data import INSTRUMENTS
+from tactful_survey.questionnaire.blocks import ONLY_BLOCK, Block
+from tactful_survey.questionnaire.instrument import Instrument, Scoring
+from tactful_survey.questionnaire.instrument_checks import load_instrument
+from tactful_survey.questionnaire.items import Item
+from tactful_survey.questionnaire.scoring import Subscale, subscales_of, total_score
 from tactful_survey.storage.records import Record
 
+USUAL_LEVELS = (1, 2, 3)  # these have columns even if nobody played them
 _SPSS_KEYWORDS = ("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with")
 
 
-@dataclass(frozen=True)
-class ItemVariable:
-    """An item on its scale, under the name that its column has."""
+@dataclass(eq=False, kw_only=True)
+class Variable:
+    """An item or a score, under the name that its column has. It may be asked in one way here and another there."""
 
     name: str
-    item: Item
-    scale: Scale
+    once: bool = False  # it is in a block that is not `each_level`
+    each_level: bool = False
+    repeats: set[int] = field(default_factory=set)  # its occasions, if the rules let somebody answer it again
 
 
-@dataclass(frozen=True)
-class ScoreVariable:
-    """A subscale's score or a total, under the name that its column has. `formula` is in words."""
+@dataclass(eq=False, kw_only=True)
+class ItemVariable(Variable):
+    item: Item  # in its instrument's first language
+    translations: dict[str, Item]
+    is_check: bool = False
 
-    name: str
+
+@dataclass(eq=False, kw_only=True)
+class ScoreVariable(Variable):
     title: str
-    formula: str
-    scale: Scale | None  # None for a total
+    formula: str  # in words
+    subscale: Subscale | None  # None for a total
+
+    @property
+    def is_plain_mean(self) -> bool:
+        return self.subscale is not None and self.subscale.scoring == Scoring()
 
 
-@dataclass(frozen=True)
-class InstrumentVariables:
-    """The variables that stand for one instrument."""
+@dataclass
+class Plan:
+    """What some blocks hold for one condition, in one language. Items are by id, and scores by variable name."""
 
-    items: dict[str, str]  # from id to variable name
-    subscales: dict[str, tuple[Item, ...]]  # from variable name to members
-    total: str | None
+    names: dict[str, str] = field(default_factory=dict)  # from an item's id to its variable's name
+    items: dict[str, Item] = field(default_factory=dict)  # as the player saw them
+    blocks: dict[str, Block] = field(default_factory=dict)  # of the items that are meant for this condition
+    chosen: set[str] = field(default_factory=set)  # the items that are meant for any condition
+    each_level: set[str] = field(default_factory=set)
+    checks: list[Item] = field(default_factory=list)
+    subscales: dict[str, Subscale] = field(default_factory=dict)
+    totals: dict[str, list[str]] = field(default_factory=dict)
+
+    def keyed(self, answers: Mapping[str, object]) -> dict[str, list[float]]:
+        return {name: subscale.keyed(answers) for name, subscale in self.subscales.items()}
+
+    def scores(self, keyed: Mapping[str, list[float]], min_answered: float) -> dict[str, float | None]:
+        scores = {name: subscale.score(keyed[name], min_answered) for name, subscale in self.subscales.items()}
+        return scores | {name: total_score([scores[part] for part in parts]) for name, parts in self.totals.items()}
+
+    def failed_checks(self, record: Record) -> list[str]:
+        """The id of the item, for each wrong answer to an attention check."""
+        expected = {item.id: item.expected for item in self.checks}
+        prompts = record.prompts if expected else ()
+        return [p.item for p in prompts if p.item in expected and p.value not in (None, expected[p.item])]
 
 
 class Variables:
-    """The items and scores of some instruments, by name. Only their occasions depend on what was answered."""
+    """The items and scores of some playthroughs, by name. Only their occasions depend on what was played."""
 
-    def __init__(self, instruments: Iterable[Instrument], taken: Iterable[str]) -> None:
+    def __init__(self, records: Sequence[Record], taken: Iterable[str]) -> None:
         self.items: dict[str, ItemVariable] = {}
         self.scores: dict[str, ScoreVariable] = {}
-        self.occasions: dict[str, list[int]] = {}  # of the repeated items, and of the scores that use them
-        self.all_occasions: list[int] = []
         self.notes: list[str] = []
+        self.levels = set(USUAL_LEVELS)
         self._taken = {*taken, *_SPSS_KEYWORDS}
         self._names: dict[Hashable, str] = {}
-        self._by_instrument: dict[int, tuple[Instrument, InstrumentVariables]] = {}  # by id(), for speed
-        for instrument in instruments:
-            if id(instrument) not in self._by_instrument:
-                self._by_instrument[id(instrument)] = instrument, self._add(instrument)
-
-    def of(self, record: Record) -> InstrumentVariables:
-        return self._by_instrument[id(record.playthrough.instrument)][1]
-
-    def find_repeats(self, records: Iterable[Record]) -> None:
-        """Fill in the occasions. An item is repeated if somebody answered it on an occasion after the first."""
-        found: dict[str, set[int]] = defaultdict(lambda: {1})
+        self._plans: dict[Hashable, Plan] = {}
         for record in records:
-            for prompt in record.prompts:
-                if prompt.occasion != 1 and prompt.value is not None:
-                    own = self.of(record)
-                    scores = [name for name, items in own.subscales.items() if any(i.id == prompt.item for i in items)]
-                    if scores and own.total:
-                        scores.append(own.total)
-                    for name in (own.items[prompt.item], *scores):
-                        found[name].add(prompt.occasion)
-        self.occasions = {name: sorted(occasions) for name, occasions in found.items()}
-        self.all_occasions = sorted(set().union(*found.values()))
+            self._find_occasions(record, self.of(record))
+        if not records:
+            self._plan([Block(ONLY_BLOCK, load_instrument(INSTRUMENTS["guess18"]))], "", None)
+
+    def of(self, record: Record) -> Plan:
+        one = record.playthrough
+        key = id(one.instrument), id(one.blocks), one.condition, one.language  # by id(), for speed
+        if key not in self._plans:
+            self._plans[key] = self._plan(one.all_blocks, one.condition, one.language)
+        return self._plans[key]
+
+    def occasions(self, variable: Variable) -> list[int]:
+        """Empty for a variable that was only ever answered once."""
+        return sorted(variable.repeats | self.levels if variable.each_level else variable.repeats)
 
     def unused_name(self, wanted: str, description: str) -> str:
         """A name for a further column, which gives way to every item and score."""
-        return self._name_for(wanted, description, description)
+        return self._name_for(wanted.replace("-", "minus"), description, description)
 
-    def scores_for(self, record: Record, answers: Mapping[str, float]) -> dict[str, float | None]:
-        own, scale = self.of(record), record.playthrough.instrument.scale
-        scores = {name: subscale_score(items, scale, answers) for name, items in own.subscales.items()}
-        if own.total:
-            scores[own.total] = total_score(list(scores.values()))
-        return scores
+    def _find_occasions(self, record: Record, plan: Plan) -> None:
+        self.levels.update(result.level for result in record.playthrough.levels)
+        for prompt in record.prompts:
+            if prompt.item in plan.each_level:
+                self.levels.add(prompt.occasion)
+            elif prompt.occasion != 1 and prompt.value is not None:
+                scores = [name for name, one in plan.subscales.items() if any(m.id == prompt.item for m in one.members)]
+                scores += [name for name, parts in plan.totals.items() if not set(parts).isdisjoint(scores)]
+                for variable in (self.items[plan.names[prompt.item]], *(self.scores[name] for name in scores)):
+                    variable.repeats |= {1, prompt.occasion}
 
-    def _add(self, instrument: Instrument) -> InstrumentVariables:
-        scale, names, subscales = instrument.scale, {}, {}
-        for item in instrument.item:
-            name = names[item.id] = self._name_for(
-                item.id, (item.text, scale), f'the wording "{item.text}" on its scale'
-            )
-            self.items.setdefault(name, ItemVariable(name, item, scale))
-        for subscale, title in instrument.subscales.items():
-            members = instrument.items_of(subscale)
-            terms = [f"{scale.reverse(0)} minus " * item.reversed + names[item.id] for item in members]
-            formula = f"the mean of {', '.join(terms)}"
-            name = self._name_for(subscale, frozenset(terms), formula)
-            self.scores.setdefault(name, ScoreVariable(name, title, formula, scale))
-            subscales[name] = members
-        total = None
+    def _plan(self, blocks: Sequence[Block], condition: str, language: str | None) -> Plan:
+        plan, whens = Plan(), defaultdict(set)
+        for block in blocks:
+            for entry in block.entries:
+                whens[entry.id].add(block.when)
+                if block.is_for(condition):
+                    plan.blocks[entry.id] = block
+        plan.chosen = set(whens)
+        for instrument in dict.fromkeys(block.instrument for block in blocks):
+            usual = {block.when for block in blocks if block.instrument == instrument}
+            for item in self._add_items(instrument, language or instrument.language, plan):
+                own, variable = whens.get(item.id, usual), self.items[plan.names[item.id]]
+                variable.each_level |= "each_level" in own
+                variable.once |= own != {"each_level"}
+                if ({plan.blocks[item.id].when} if item.id in plan.blocks else own) == {"each_level"}:
+                    plan.each_level.add(item.id)
+            self._add_scores(instrument, plan)
+        return plan
+
+    def _add_items(self, instrument: Instrument, language: str, plan: Plan) -> tuple[Item, ...]:
+        tags, seen = instrument.languages or [language], instrument.items(language)
+        for item, *written in zip(seen, *map(instrument.items, tags), strict=True):
+            meaning = frozenset((one.text, one.instructions, one.answer_type) for one in written)
+            name = self._name_for(item.id, meaning, f'the wording "{written[0].wording}" on its scale')
+            variable = self.items.setdefault(name, ItemVariable(name=name, item=written[0], translations={}))
+            variable.translations |= dict(zip(tags, written, strict=True))
+            plan.names[item.id], plan.items[item.id] = name, item
+            if item.expected is not None:
+                variable.is_check = True
+                plan.checks.append(item)
+        return seen
+
+    def _add_scores(self, instrument: Instrument, plan: Plan) -> None:
+        subscales: dict[str, Variable] = {}
+        for subscale in subscales_of(instrument, (instrument.languages or [instrument.language])[0]):
+            terms = subscale.terms(plan.names)
+            formula = subscale.formula(terms)
+            name = self._name_for(subscale.id, (frozenset(terms), subscale.scoring), formula)
+            new = ScoreVariable(name=name, title=subscale.title, formula=formula, subscale=subscale)
+            subscales[name] = self._add_score(new, [self.items[plan.names[one.id]] for one in subscale.members])
+            plan.subscales[name] = subscale
         if instrument.total:
             formula = f"the sum of {', '.join(subscales)}"
-            total = self._name_for("total", frozenset(subscales), formula)
-            self.scores.setdefault(total, ScoreVariable(total, f"{instrument.name} total", formula, None))
-        return InstrumentVariables(names, subscales, total)
+            name = self._name_for("total", frozenset(subscales), formula)
+            new = ScoreVariable(name=name, title=f"{instrument.name} total", formula=formula, subscale=None)
+            self._add_score(new, list(subscales.values()))
+            plan.totals[name] = list(subscales)
+
+    def _add_score(self, new: ScoreVariable, parts: Sequence[Variable]) -> ScoreVariable:
+        variable = self.scores.setdefault(new.name, new)
+        variable.once |= any(part.once for part in parts)
+        variable.each_level |= any(part.each_level for part in parts)
+        return variable
 
     def _name_for(self, wanted: str, meaning: Hashable, description: str) -> str:
         if (wanted, meaning) not in self._names:

@@ -6,6 +6,8 @@ from statistics import median
 
 from tactful_survey.analysis.report.groups import by_person
 from tactful_survey.analysis.statistics import estimate
+from tactful_survey.analysis.variables import Plan, Variables
+from tactful_survey.questionnaire.item_types import Scale
 from tactful_survey.storage.records import OUTCOMES, Playthrough, Record
 
 FAST_SECONDS = 1.5
@@ -38,15 +40,14 @@ class StudySummary(Counts):
         self.simulated = sum(p.simulated for p in played)
         self.pilots = sum(p.pilot for p in played)
         self.valid = sum(prompt.outcome == "valid" for prompt in prompts)
-        self.requested = sum(prompt.requested for prompt in prompts)
+        self.requested = sum(prompt.requested and not prompt.in_form for prompt in prompts)
+        self.in_forms = sum(prompt.in_form for prompt in prompts)
         self.repeats = sum(prompt.outcome == "valid" and prompt.occasion > 1 for prompt in prompts)
         self.in_play = sum(prompt.moment in ("rally", "pause") for prompt in prompts)
         self.days = sorted({p.started_at.date() for p in played})
         self.consent_versions = sorted({p.consent.version for p in played})
-        self.instruments = sorted(
-            {(p.instrument.name, p.instrument.credit, len(p.order), len(p.instrument.scale.labels)) for p in played}
-        )
-        self.setups = sorted({(p.condition, p.policy, p.policy_fingerprint, p.rules_fingerprint) for p in played})
+        self.languages = Counter(p.language for p in played if p.language)
+        self.conditions_given = sum(p.condition_given for p in played)
 
 
 class ConditionSummary(Counts):
@@ -63,6 +64,23 @@ class ConditionSummary(Counts):
         self.levels = Counter(prompt.level for prompt in self._prompts)
 
 
+class AttentionChecks:
+    """How many checks were answered, and the playthroughs that failed some, each with the names of those."""
+
+    def __init__(self, records: list[Record], variables: Variables) -> None:
+        self.answered = 0
+        self.failures: list[tuple[Playthrough, list[str]]] = []
+        self.in_study = False
+        for record in records:
+            plan = variables.of(record)
+            if checks := {item.id for item in plan.checks}.intersection(record.playthrough.order):
+                self.in_study = True
+                self.answered += sum(p.item in checks and p.value is not None for p in record.prompts)
+                if failed := plan.failed_checks(record):
+                    self.failures.append((record.playthrough, [plan.names[item] for item in failed]))
+        self.failed = sum(len(names) for _, names in self.failures)
+
+
 @dataclass(frozen=True)
 class Suspect:
     """A playthrough whose answers were very fast, or always the same."""
@@ -74,12 +92,14 @@ class Suspect:
     identical: bool
 
 
-def suspect(record: Record) -> Suspect | None:
-    values = [prompt.value for prompt in record.prompts if prompt.value is not None]
-    if len(values) < LEAST_FOR_FAST:
+def suspect(record: Record, plan: Plan) -> Suspect | None:
+    """Only ratings can be identical: the answers on scales, without the attention checks."""
+    valid = [(prompt, plan.items[prompt.item]) for prompt in record.prompts if prompt.value is not None]
+    if len(valid) < LEAST_FOR_FAST:
         return None
-    seconds = median(prompt.response_seconds or 0 for prompt in record.prompts if prompt.outcome == "valid")
-    fast, identical = seconds < FAST_SECONDS, len(values) >= LEAST_FOR_IDENTICAL and len(set(values)) == 1
+    ratings = [p.value for p, item in valid if isinstance(item.answer_type, Scale) and item.expected is None]
+    seconds = median(prompt.response_seconds or 0 for prompt, _ in valid)
+    fast, identical = seconds < FAST_SECONDS, len(ratings) >= LEAST_FOR_IDENTICAL and len(set(ratings)) == 1
     return (
-        Suspect(record.playthrough, len(values), seconds, fast=fast, identical=identical) if fast or identical else None
+        Suspect(record.playthrough, len(valid), seconds, fast=fast, identical=identical) if fast or identical else None
     )

@@ -1,0 +1,60 @@
+"""Why an item was never shown to a player."""
+
+from itertools import count
+from math import inf
+
+from tactful_survey.analysis.variables import Plan
+from tactful_survey.storage.records import Record
+from tactful_survey.vocabulary import MOMENT_EVENTS
+
+REASONS = {
+    "not_in_study": "outside the chosen subscales",
+    "other_condition": "its block is for other conditions",
+    "no_opt_in": "it is sensitive, and the player did not opt in",
+    "show_if": "the earlier item did not get an answer that calls for it",
+    "stopped": "the player chose Stop asking first",
+    "quit": "the player quit first",
+    "not_reached": "the player left the form or the final offer, or the rules never allowed it",
+}
+FormEnds = dict[int | None, float]
+
+
+def form_ends(record: Record) -> FormEnds:
+    """When play went on after each level, which ends that level's forms. None stands for the forms before play."""
+    playthrough = record.playthrough
+    if not playthrough.blocks:
+        return {}
+    # A game that never says how a level ended still opens a menu after it.
+    level_ends = ("LevelWon", "LevelLost") if playthrough.levels else (MOMENT_EVENTS["menu"],)
+    levels = iter([result.level for result in playthrough.levels]) if playthrough.levels else count(1)
+    ends: FormEnds = {}
+    level, playing = None, False
+    for step in record.trace:
+        if step.event == MOMENT_EVENTS["rally"]:
+            ends.setdefault(level, step.t)
+            playing = True
+        elif playing and step.event in level_ends:
+            level, playing = next(levels, None), False
+    return ends
+
+
+def why_unasked(record: Record, plan: Plan, ends: FormEnds, item: str, level: int | None) -> str:
+    """The first of REASONS that holds. `level` is for an `each_level` item."""
+    playthrough = record.playthrough
+    if item not in (playthrough.order if playthrough.instrument else plan.chosen):
+        return "not_in_study"
+    if item not in plan.blocks or (item in plan.each_level) != (level is not None):
+        return "other_condition"
+    if plan.items[item].sensitive and not playthrough.consent.sensitive_items:
+        return "no_opt_in"
+    if (show_if := plan.items[item].show_if) and show_if.item in plan.blocks:
+        earlier, occasion = show_if.item, level if show_if.item in plan.each_level else None
+        if record.outcomes(occasion).get(earlier) in ("valid", "skipped", "not_applicable"):
+            if not show_if.holds(record.answers(occasion).get(earlier)):
+                return "show_if"
+        elif why_unasked(record, plan, ends, earlier, occasion) in ("no_opt_in", "show_if"):
+            return "show_if"
+    last_chance = ends.get(level, inf) if plan.blocks[item].when in ("before", "each_level") else inf
+    if playthrough.stopped_at is not None and playthrough.stopped_at <= last_chance:
+        return "stopped"
+    return "quit" if not playthrough.completed and last_chance == inf else "not_reached"
