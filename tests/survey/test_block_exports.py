@@ -121,13 +121,8 @@ def test_a_rehearsal_fills_every_column_of_answers(data, kind):
     for layout in ("wide", "long"):
         rows = rows_in(kind, data, "--include-simulated", "--layout", layout)
         empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
-        # These tell of mishaps and settings, which a simulated player need not have.
-        assert {name for name in empty if not name.endswith("_why")} <= {
-            "settings",
-            "stopped_at",
-            "quit_at",
-            "quit_level",
-        }
+        # A simulated player has no settings, never stops, and is always shown the first two items.
+        assert empty <= {"settings", "stopped_at", "age_why", "habit_why"}
 
 
 @pytest.mark.parametrize("kind", KINDS)

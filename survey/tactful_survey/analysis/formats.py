@@ -40,7 +40,7 @@ def _csv_rows(table: Table) -> Iterator[list[Cell]]:
     booleans = [place for place, column in enumerate(table.columns) if column.kind == "boolean"]
     for row in table.rows():
         for place in texts:
-            if isinstance(text := row[place], str):
+            if (text := row[place]) and isinstance(text, str):
                 row[place] = _without_formulas(text)
         for place in booleans:
             if row[place] is not None:

@@ -49,6 +49,7 @@ class Plan:
     """What some blocks hold for one condition, in one language. Items are by id, and scores by variable name."""
 
     names: dict[str, str] = field(default_factory=dict)  # from an item's id to its variable's name
+    ids: dict[str, str] = field(default_factory=dict)  # the other way round
     items: dict[str, Item] = field(default_factory=dict)  # as the player saw them
     blocks: dict[str, Block] = field(default_factory=dict)  # of the items that are meant for this condition
     chosen: set[str] = field(default_factory=set)  # the items that are meant for any condition
@@ -139,7 +140,7 @@ class Variables:
             name = self._name_for(item.id, meaning, f'the wording "{written[0].wording}" on its scale')
             variable = self.items.setdefault(name, ItemVariable(name=name, item=written[0], translations={}))
             variable.translations |= dict(zip(tags, written, strict=True))
-            plan.names[item.id], plan.items[item.id] = name, item
+            plan.names[item.id], plan.ids[name], plan.items[item.id] = name, item.id, item
             if item.expected is not None:
                 variable.is_check = True
                 plan.checks.append(item)

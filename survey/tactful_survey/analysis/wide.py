@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from tactful_survey.analysis import columns as fixed
@@ -35,9 +34,8 @@ class _WideRow(PlaythroughRow):
         plan, collection = table.variables.of(record), table.collection
         super().__init__(record, plan, id_reused=record.playthrough.id in collection.reused)
         self.ends = collection.findings[record.playthrough.id]
-        self.ids = {name: item for item, name in plan.names.items()}
         self.levels = {result.level: result for result in record.playthrough.levels}
-        once = [prompt for prompt in record.prompts if prompt.item not in plan.each_level]
+        once = [p for p in record.prompts if p.item not in plan.each_level] if plan.each_level else record.prompts
         self.on: dict[Occasion, _Answers] = {None: _Answers(Record(self.playthrough, once), plan, table.min_answered)}
         for occasion in table.occasions:
             own = [
@@ -123,7 +121,7 @@ class _Wide:
                 for language, item in one.translations.items()
             }
             description = which + _with_detail(one.item.wording, part) + turned
-            value = partial(_answer, name, occasion, part.cell)
+            value = _answer(name, occasion, part.cell)
             column = Column(stem + part.suffix, part.kind, description, value, part.labels, translations)
             yield self._giving_way(column) if part.suffix else column
 
@@ -136,7 +134,7 @@ class _Wide:
         def why(row: _WideRow) -> Cell:
             if one.name in row.on[occasion].outcomes:
                 return None
-            return why_unasked(row.record, row.plan, row.ends, row.ids.get(one.name, ""), occasion)
+            return why_unasked(row.record, row.plan, row.ends, row.plan.ids.get(one.name, ""), occasion)
 
         meanings = "; ".join(f"{reason}: {meaning}" for reason, meaning in REASONS.items())
         return self._beside(one, occasion, "why", "text", f"Why {{}} was never asked. {meanings}", why)
@@ -160,9 +158,8 @@ class _Wide:
         return self._giving_way(Column(f"{stem}_{suffix}", kind, said.format(stem), value))
 
 
-def _answer(name: str, occasion: Occasion, cell: Callable[[Value], Cell], row: _WideRow) -> Cell:
-    value = row.on[occasion].values.get(name)
-    return None if value is None else cell(value)
+def _answer(name: str, occasion: Occasion, cell: Callable[[Value], Cell]) -> Callable[[_WideRow], Cell]:
+    return lambda row: None if (value := row.on[occasion].values.get(name)) is None else cell(value)
 
 
 def _with_detail(wording: str, column: AnswerColumn) -> str:
@@ -172,8 +169,8 @@ def _with_detail(wording: str, column: AnswerColumn) -> str:
 def _level_columns(level: int) -> Iterator[Column[_WideRow]]:
     for one in fixed.LEVEL:
         description = f"Level {level}: {one.description}. Empty if it was not finished, and in format 1"
-        yield Column(f"level{level}_{one.name}", one.kind, description, partial(_of_level, level, one.value))
+        yield Column(f"level{level}_{one.name}", one.kind, description, _of_level(level, one.value))
 
 
-def _of_level(level: int, value: Callable[[Any], Cell], row: _WideRow) -> Cell:
-    return value(row.levels[level]) if level in row.levels else None
+def _of_level(level: int, value: Callable[[Any], Cell]) -> Callable[[_WideRow], Cell]:
+    return lambda row: value(row.levels[level]) if level in row.levels else None
