@@ -12,7 +12,7 @@ from helpers import ROOT, tactful, write
 from host import key_events
 from tactful_game.commands.article import experiment
 from tactful_survey import vocabulary
-from tactful_survey.questionnaire.instrument import load_instrument
+from tactful_survey.questionnaire.instrument_checks import load_instrument
 from tactful_survey.sleec import Step
 from tactful_survey.storage import records
 
@@ -49,7 +49,16 @@ def test_a_page(page, monkeypatch):
 
 
 def test_every_stored_field_and_rule_name_is_documented():
-    kinds = (records.Playthrough, records.Consent, records.Prompt, records.Undo, records.Setting, records.Erasure, Step)
+    kinds = (
+        records.Playthrough,
+        records.Consent,
+        records.Prompt,
+        records.Undo,
+        records.LevelResult,
+        records.Setting,
+        records.Erasure,
+        Step,
+    )
     stored = {field.name.replace("third", "stage") for kind in kinds for field in fields(kind)}
     for page, names in (("data", stored), ("rules", {*vocabulary.EVENTS, *vocabulary.MEASURES})):
         assert names <= set(re.findall(r"`(\w+)`", (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")))

@@ -142,8 +142,10 @@ class Chatbot:
         return {b.spec.label: b.cell.copy() for b in self._controls.buttons if b.spec.enabled}
 
     def rect(self, size: tuple[int, int]) -> pygame.Rect:
-        """Where the open panel lies in a window of this size. A long question takes more."""
-        return self._sheet_for(size).usual_rect.copy()
+        """Where the open panel lies in a window of this size. While a long question needs more, that is given."""
+        sheet = self._sheet_for(size)
+        self._arrange()
+        return sheet.rect.union(sheet.usual_rect)
 
     # The loop
 

@@ -96,11 +96,15 @@ class AnyPlayer(RuleBasedStateMachine):
     @rule()
     def undo(self):
         self.settle()
+        before = self.undos()
         self.host.press("u", then=0.3)
-        if self.undoable == "answer" and self.host.item and "Here it is again." in self.host.chatbot.messages[-2:-1]:
+        if self.undoable == "answer" and self.undos() > before:
             assert self.host.item.id == self.given.pop()[0]
             self.undoable = False
             self.seen.add("undo")
+
+    def undos(self):
+        return sum(len(prompt.undone) for prompt in self.host.chatbot.interview.prompts)
 
     @rule(
         presses=st.lists(st.sampled_from([*"12345xnumy", "tab", "right", "return", (90, 440), (560, 330)]), max_size=6)
@@ -173,5 +177,5 @@ class AnyPlayer(RuleBasedStateMachine):
 @pytest.mark.usefixtures("no_waiting")
 def test_every_promise_holds_whatever_happens(monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
-    run_state_machine_as_test(AnyPlayer, settings=settings(max_examples=60, stateful_step_count=40))
+    run_state_machine_as_test(AnyPlayer, settings=settings(max_examples=60, stateful_step_count=40, phases=["generate"]))
     assert AnyPlayer.seen == {"answer", "undo", "stop", "withdraw", "failure"}

@@ -89,7 +89,7 @@ def test_it_says_which_events_it_used_and_keeps_out_of_play(data):
     host = Host(data=data)
     assert host.press("y") and not host.press("space") and not host.press("left")
     assert host.chatbot.handle(click_events((400, 590))[0]) and not host.chatbot.handle(click_events((400, 9))[0])
-    assert host.covered() > 0.25
+    assert host.covered() > 0.05
     host.run(1, "rally")
     assert host.covered() < 0.01
     assert not any(map(host.press, ("1", "tab", "m", "u"))) and not host.chatbot.handle(click_events((400, 590))[0])

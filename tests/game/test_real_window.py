@@ -46,9 +46,11 @@ def wait_for(condition, seconds=90):
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
 def test_three_levels_with_real_keys_and_clicks(data):
-    model = Window("scratch")
+    model = Window("scratch", policy="breaks")
     model.to_first_question()
     places = {choice.label: rect.center for choice, rect in model.buttons()}
+    model.press(*"44444")
+    places |= {choice.label: rect.center for choice, rect in model.buttons()}
 
     def stored(table):
         return [row for path in data.glob("*.json") for row in json.loads(path.read_text())[table].values()]

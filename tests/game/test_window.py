@@ -88,12 +88,13 @@ def test_a_gamepad_answers_steers_and_pauses(data):
 
 
 def test_tab_reaches_every_button_and_shows_where_it_is(asking):
-    reached, pictures = [], set()
-    for _ in range(len(asking.offered()) - 3):
+    asking.press("o")
+    reached, pictures, buttons = [], set(), list(asking.app.context.chatbot.buttons)
+    for _ in buttons:
         asking.press("tab")
         reached.append(asking.app.context.chatbot._controls.focused.label)
         pictures.add(pygame.image.tobytes(asking.app.context.surface, "RGB"))
-    assert reached == asking.offered()[3:] and len(pictures) == len(reached)
+    assert reached == buttons and len(pictures) == len(reached) == 13
     asking.press("return")
     assert asking.said[-1] == WORDS["confirm"][0]
 
@@ -177,11 +178,11 @@ def test_the_player_is_told_when_an_answer_cannot_be_written(asking, data, no_wa
 
 def test_why_now_more_and_stop(asking):
     asking.press("h")
-    assert asking.said[-1].startswith("Why now? You are in a break")
+    assert asking.said[-2].startswith("Why now? You are in a break")
     asking.press(*"44444")
     assert not asking.talk.prompt
     asking.press("m", "h")
-    assert "You asked me" in asking.said[-1]
+    assert "You asked me" in asking.said[-2]
     asking.click("Options", "Stop asking")
     assert asking.said[-1] == WORDS["stopped"][0] and not {"Ask me more", "Stop asking"} & set(asking.offered())
 
@@ -218,16 +219,15 @@ def test_a_stalled_frame_does_not_move_the_ball_far(data):
     assert abs(pong.x - x) < 25
 
 
-def test_the_panel_is_still_in_a_rally_and_an_idle_menu_draws_nothing(data):
+def test_an_idle_menu_draws_nothing_and_the_chatbot_is_still_in_a_rally(data):
     window = Window(data)
     window.press("y")
+    window.wait(1)
     assert not any(window.frame() for _ in range(100))
     window.press("return")
     window.until(lambda: window.app.scene.pong.in_play)
-    panel = window.app.context.surface.subsurface(window.app.context.chatbot.rect((1280, 720)))
-    before = pygame.image.tobytes(panel, "RGB")
-    window.press("m")
-    assert pygame.image.tobytes(panel, "RGB") == before
+    window.frame(key_events("m"))
+    assert not window.app.context.chatbot.changed and not window.talk.state.requested
 
 
 def test_the_researchers_view(data):

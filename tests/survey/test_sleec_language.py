@@ -204,7 +204,8 @@ def test_mutated_files_load_or_give_a_message():
         else:
             loaded += 1
             with suppress(TactfulError):
-                Guard(book, dict.fromkeys(book.measures, True)).bans(0, tuple(book.events))
+                measures = {name: kind[0] if isinstance(kind, tuple) else True for name, kind in book.measures.items()}
+                Guard(book, measures).bans(0, tuple(book.events))
     assert loaded > 5
 
 

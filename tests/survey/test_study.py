@@ -63,7 +63,7 @@ def test_check_finds_every_problem_at_once():
 
 
 def test_check_finds_items_that_the_rules_never_allow():
-    rules = edited_rules("unless ({inMenu} and {sensitiveOptIn})", "")
+    rules = edited_rules("unless (({inMenu} or {inForm}) and {sensitiveOptIn})", "")
     study = make_study(items=["a", {"id": "private", "text": "b", "sensitive": True}], rules=rules)
     assert "private is never allowed" in refusal("study", "check", study)
 
@@ -84,7 +84,7 @@ def test_a_missing_glyph_stops_the_start_until_the_study_names_a_font():
         ({"items": [{"id": "a b", "text": "x"}]}, "item[1].id"),
         ({"items": ["x" * 301]}, "at most 300"),
         ({"items": ["x"], "scale": {"labels": ["one"]}}, "scale.labels"),
-        ({"items": ["x"], "scale": {"labels": list("abcdefghijkl")}}, "scale.labels"),
+        ({"items": ["x"], "scale": {"labels": ["a"] * 102}}, "scale.labels"),
         ({"items": [{"id": "a", "text": "x", "subscale": "fn"}], "instrument": {"subscales": {"fun": "F"}}}, "'fun'?"),
     ],
 )
@@ -98,7 +98,7 @@ def test_a_study_saved_by_notepad_is_the_same_study():
     clean = load_study("s.toml")
     text = Path("s.toml").read_text().replace('"end"', '"End"').replace('"typed"\n', '"Typed"\n')
     saved = load_study(write("n.toml", "\ufeff" + text.replace('"visual"', '"Visual"').replace("\n", "\r\n")))
-    assert (saved.file.consent, saved.items) == (clean.file.consent, clean.items)
+    assert (saved.file.consent, saved.blocks[0].entries) == (clean.file.consent, clean.blocks[0].entries)
     assert [c.policy.fingerprint for c in saved.conditions] == [c.policy.fingerprint for c in clean.conditions]
     assert "write / for" in refusal("study", "check", write("w.toml", 'font = "C:\\Users\\me\\font.ttf"'))
 

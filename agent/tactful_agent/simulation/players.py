@@ -1,5 +1,6 @@
 """Simulated players: their file, and how one replies."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
@@ -21,6 +22,7 @@ IGNORE_SECONDS = 5.0
 TYPING_SECONDS = 30.0  # more, for free text
 NOT_APPLICABLE_SHARE = 0.2
 ATTENTIVE_SHARE = 0.9
+FOLLOW_UP_SHARE = 0.4  # of answers that are picked so as to call for one, or a rehearsal might never show it
 LONGEST_SECONDS = 600
 
 
@@ -108,7 +110,8 @@ def save_player(path: Path, player: Player, comments: list[str]) -> None:
 class Opinions:
     """Made-up answers for a rehearsal: a liking for each subscale, and noise. They mean nothing."""
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, items: Iterable[Item], rng: Random) -> None:
+        self._leads = {item.show_if.item: item.show_if.answers for item in items if item.show_if}
         self._rng = rng
         self._liking: dict[str | None, float] = {}
 
@@ -119,5 +122,8 @@ class Opinions:
             return "not_applicable", None
         if item.expected is not None and rng.random() < ATTENTIVE_SHARE:
             return "valid", item.expected
+        if item.id in self._leads and rng.random() < FOLLOW_UP_SHARE:
+            lead = rng.choice(self._leads[item.id])
+            return "valid", item.answer_type.checked([lead]) or item.answer_type.checked(lead)
         liking = self._liking.setdefault(item.subscale, rng.gauss(0.6, 0.2))
         return "valid", item.answer_type.made_up(1 - liking if item.reversed else liking, rng)

@@ -143,7 +143,7 @@ class World:
     def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
         """Answers get values only where follow-ups need them."""
         conversation = conversation or Conversation(self.setup, rng)
-        opinions = Opinions(rng) if self._has_follow_ups else None
+        opinions = Opinions(self.setup.items, rng) if self._has_follow_ups else None
         return SimulatedPlaythrough(conversation, self.players.draw(rng), self.new_game(rng), rng, opinions)
 
     @cached_property

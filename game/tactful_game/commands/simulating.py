@@ -52,7 +52,7 @@ def simulate(
                 simulated=True,
                 saving="at_close",
             )
-            opinions = Opinions(rng)
+            opinions = Opinions(interview.conversation.setup.items, rng)
             playthrough = SimulatedPlaythrough(interview.conversation, crowd.draw(rng), new_pong(rng), rng, opinions)
             playthrough.follow(interview.condition.policy)
             interview.close(interview.now)

@@ -22,7 +22,7 @@ class Demo:
         self._interview = app.context.chatbot.interview
         self._rng = Random(app.context.rng.getrandbits(32))
         self._player = load_players().draw(self._rng)
-        self._opinions = Opinions(self._rng)
+        self._opinions = Opinions(self._interview.conversation.setup.items, self._rng)
         self._script = self._play()
 
     def events(self) -> Iterator[pygame.Event]:

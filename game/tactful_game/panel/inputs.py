@@ -47,7 +47,7 @@ class Inputs:
         return drafts and self._controls.focus is None and (self._in_editor or self._alone)
 
     def new_turn(self, area: AnswerArea | None, *, alone: bool) -> None:
-        """The buttons mean something new, so a press from before must not count. `alone`: the sheet fills the window."""
+        """The buttons mean something new, so no earlier press may count. `alone`: the sheet fills the window."""
         self._waits.choices_changed()
         self._let_go()
         self._area, self._alone, self._in_editor, self._repeat = area, alone, not self._shared, None

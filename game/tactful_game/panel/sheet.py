@@ -20,6 +20,7 @@ from tactful_game.panel.widgets.look import Look
 
 COLUMN_WIDTH = 1060
 USUAL_HEIGHT = 280
+SPARED_HEIGHT = 76  # at the top of the window, for the game's way on
 _BEHIND_OPTIONS = ("why", "undo", "more", "stop", "withdraw")
 
 
@@ -112,7 +113,8 @@ class Sheet:
         layout = Layout(look, column.move_to(centerx=self._window.centerx), top, spacing)
         self._place_header(layout)
         if (current := dialogue.current) and not quiet:
-            room = self._window.h - look.px(20) - (layout.bottom - top) - look.room(52)
+            spared = 0 if dialogue.fills_window or self._window.h < 500 else look.room(SPARED_HEIGHT)
+            room = self._window.h - spared - look.px(20) - (layout.bottom - top) - look.room(52)
             replies = dialogue.replies()
             if area := self.area:
                 self._place_item(layout, current, area, [one for one in replies if one.value is not None], room)

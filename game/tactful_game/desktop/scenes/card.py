@@ -1,6 +1,7 @@
 """A card with words on the left and buttons on the right."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import NamedTuple
 
 import pygame
@@ -8,6 +9,7 @@ import pygame
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
+from tactful_game.panel.sheet import SPARED_HEIGHT
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS
 from tactful_game.panel.widgets.shapes import split
@@ -48,9 +50,18 @@ class Card(Scene):
 
     def arrange(self) -> None:
         look, stage, buttons = self.context.look, self.context.stage, self.buttons()
-        top = look.px(28) if self.context.signed_in else stage.h // 4  # the chatbot has the bottom of the window
+        if self._gives_way():
+            self._card = stage.move_to(height=look.room(SPARED_HEIGHT)).inflate(-look.px(40), -look.px(12))
+            self.text_area, cell = split(self._card.inflate(-look.px(32), -look.px(8)), [3, 1], look.px(8))
+            self.context.controls.arrange([(replace(buttons[0], primary=False), cell)])
+            self.context.controls.set_focus(0)
+            self._shown = self._view()
+            return
         size = min(look.room(900), stage.w - look.px(40)), min(look.room(290), stage.h - look.px(28))
-        self._card = pygame.Rect((0, 0), size).move_to(midtop=(stage.centerx, top))
+        self._card = pygame.Rect((0, 0), size).move_to(center=stage.center)
+        if chatbot := self.context.signed_in:
+            above = stage.move_to(height=chatbot.rect(stage.size).top).inflate(0, -look.px(16))
+            self._card = self._card.move_to(center=above.center).clip(above)
         inner = self._card.inflate(-look.px(64), -look.px(40))
         self.text_area, side = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
         rows = -(-len(buttons) // self.columns)
@@ -89,7 +100,11 @@ class Card(Scene):
         look, colours = self.context.look, self.context.look.colours
         surface.blit(self.context.court.landscape)
         surface.blit(look.box(self._card.size, look.px(22), colours.card, colours.edge, look.px(1.5)), self._card)
-        self.draw_words(surface)
+        if self._gives_way():
+            title = look.block(self.words().title, 22, self.text_area.size, bold=True)
+            title.draw(surface, self.text_area, colours.muted, centred=False)
+        else:
+            self.draw_words(surface)
         self.context.controls.paint(surface, show_focus=not self._chat_has_focus())
 
     def draw_words(self, surface: pygame.Surface) -> None:
@@ -107,5 +122,20 @@ class Card(Scene):
     def _chat_has_focus(self) -> bool:
         return self.context.signed_in is not None and self.context.signed_in.has_focus
 
+    def _gives_way(self) -> bool:
+        """To a question, or to a long text of the chatbot's, it shrinks to its title and its first button."""
+        chatbot, stage = self.context.signed_in, self.context.stage
+        if chatbot is None:
+            return False
+        crowded = chatbot.rect(stage.size).top < self.context.look.room(220)
+        return crowded or (chatbot.waiting and not self.pauses_chatbot)
+
     def _view(self) -> object:
-        return self.words(), self.buttons(), self._chat_has_focus()
+        chatbot = self.context.signed_in
+        return (
+            self.words(),
+            self.buttons(),
+            self._chat_has_focus(),
+            self._gives_way(),
+            chatbot and chatbot.rect(self.context.stage.size),
+        )

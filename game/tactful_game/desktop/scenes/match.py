@@ -35,12 +35,10 @@ class Match(Scene):
 
     def arrange(self) -> None:
         look, court = self.context.look, self.context.court
-        side = court.side(players=False)
-        corner = pygame.Rect(0, 0, min(side.w, look.room(130)), look.room(40)).move_to(midbottom=side.midbottom)
+        corner = pygame.Rect(0, look.px(8), look.room(130), look.room(44)).move_to(right=look.size[0] - look.px(8))
         placed = [(ButtonSpec("pause", "Pause", "esc"), corner)]
         if self._held_for:
-            spot = pygame.Rect(0, court.rect.centery + look.px(8), look.room(240), look.room(54))
-            spot.centerx = court.rect.centerx
+            spot = corner.move_to(width=look.room(220)).move_to(centerx=court.rect.centerx)
             placed.append((ButtonSpec("play_on", "Play on", "space"), spot))
         self.context.controls.arrange(placed)
         self.context.controls.set_focus(None)
@@ -85,11 +83,9 @@ class Match(Scene):
         effects = None if context.settings.reduced_motion else self._effects
         ready = not flow.counting_down and flow.seconds_left < flow.edition.pause_seconds - 0.7
         context.court.draw(surface, game, (x, y, player, opponent), effects, ball=game.in_play or ready)
-        if self._held_for:
-            self._banner(surface, "The serve can wait", 26, 32)
-        elif flow.counting_down:
+        if flow.counting_down and not self._held_for:
             self._banner(surface, str(ceil(flow.seconds_left)), 64, 0)
-        elif not game.serves:
+        elif not (game.serves or self._held_for):
             self._banner(surface, "Get ready", 26, 70)
         context.controls.paint(surface)
 
