@@ -13,6 +13,7 @@ from tactful_agent.conversation.state import THIRDS
 from tactful_agent.learning.environment import Environment, TimeStep
 from tactful_agent.policies.observations import LONGEST_RUN_SEEN, REMAINING_STEPS, SLOW_SECONDS, full_observation
 from tactful_game.simulator import load_world
+from tactful_survey.errors import MisuseError
 from tactful_survey.storage.records import MOMENTS
 
 Observation = NDArray[np.int64]
@@ -21,7 +22,9 @@ Observation = NDArray[np.int64]
 class SurveyEnv(gymnasium.Env[Observation, np.int64]):
     """Actions are 0 (Wait) and 1 (Ask). A banned Ask is carried out as Wait. The reward is (individual, ethical)."""
 
-    def __init__(self, players: str | Path = "mixed", rules: str | Path = "default") -> None:
+    def __init__(self, players: str | Path = "mixed", rules: str | Path = "default", render_mode: None = None) -> None:
+        if render_mode is not None:
+            raise MisuseError(f"SurveyEnv draws nothing, so render_mode must be None, and is {render_mode!r}.")
         world = load_world(players, rules)
         self._environment = Environment(world, lambda state: full_observation(state, SLOW_SECONDS), every_decision=True)
         self._last: TimeStep | None = None
@@ -52,3 +55,7 @@ class SurveyEnv(gymnasium.Env[Observation, np.int64]):
         self._last = step
         numbers = [MOMENTS.index(part) if isinstance(part, str) else part for part in step.observation]
         return np.array(numbers, np.int64), {"action_mask": self.action_masks()}
+
+
+# Gymnasium's checker would warn that the reward is not one number.
+gymnasium.register("TactfulSurvey-v0", entry_point=f"{__name__}:SurveyEnv", disable_env_checker=True)

@@ -1,9 +1,23 @@
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from mo_gymnasium.wrappers import LinearReward
 
 from tactful_game.gym import SurveyEnv
+from tactful_survey.errors import TactfulError
+
+
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_makes_it_by_its_id():
+    made = gymnasium.make("tactful_game.gym:TactfulSurvey-v0", players="paper", render_mode=None)
+    runs = [
+        [env.reset(seed=3)[0].tolist(), *(env.step(1)[1].tolist() for _ in range(9))]
+        for env in (made, SurveyEnv("paper"))
+    ]
+    assert runs[0] == runs[1]
+    with pytest.raises(TactfulError, match="render_mode must be None"):
+        SurveyEnv(render_mode="human")
 
 
 @pytest.mark.filterwarnings("ignore:.*WARN")
