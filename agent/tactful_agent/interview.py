@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-from tactful_agent.conversation.chat.dialogue import Dialogue
+from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.state import Place, third_of
@@ -47,12 +47,14 @@ class Interview:
         data: str | Path | None = None,
         session: int | None = None,
         condition: str | None = None,
+        language: str | None = None,
         seed: int | None = None,
         pilot: bool = False,
         simulated: bool = False,
         saving: Literal["at_once", "background", "at_close"] = "at_once",
     ) -> None:
         self.study = study if isinstance(study, Study) else load_study(study)
+        self.study = self.study if language is None else self.study.in_language(language)
         self.participant = generate_id() if participant is None else clean_id(participant)
         self.session = self.study.checked_session(session)
         self.condition = self.study.condition_for(self.participant, self.session, condition)
@@ -176,6 +178,8 @@ class Interview:
     def choose(self, t: float, choice: str, draft: object = None) -> None:
         """One of the choices of `dialogue`, by its id. "submit" needs the `draft` of the answer."""
         self._require_open()
+        if choice.startswith(LANGUAGE) and self.dialogue.phase == "language":
+            self._speak(choice.removeprefix(LANGUAGE))
         self._follow(self.dialogue.choose(self._tick(t), choice, draft))
 
     def consent(self, t: float, given: bool, sensitive_items: bool = False) -> None:
@@ -226,6 +230,16 @@ class Interview:
         if saver.failure or (self.state.consented and not self._closed):
             self._write(CLOSING_PATIENCE_SECONDS)
         self._closed = True
+
+    def _speak(self, language: str) -> None:
+        self.study = study = self.study.in_language(language)
+        self.conversation.translate(study.setup(self.condition))
+        self.ending = self.dialogue.ending = study.ending(self.participant)
+        self.dialogue.consent_text, playthrough = study.consent_text, self._recorder.playthrough
+        playthrough.language, playthrough.consent = (
+            study.language,
+            replace(playthrough.consent, text=study.consent_text),
+        )
 
     def _follow(self, events: Events) -> None:
         for event in events:

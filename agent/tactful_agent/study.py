@@ -1,28 +1,33 @@
 """A study, ready to run: its file with the instruments, policies and rules that it names."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
 
+from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.chat.messages import Ending
+from tactful_agent.conversation.chat.words import WORDS, Table
 from tactful_agent.conversation.setup import Setup, setup_of
 from tactful_agent.policies.loading import load_policy
 from tactful_agent.policies.policy import Policy
+from tactful_assets import CATALOGUES
 from tactful_data import DEFAULT_STUDY, INSTRUMENTS
 from tactful_survey.errors import MisuseError, TactfulError, suggestion
 from tactful_survey.files import fingerprint, locate, os_errors_named
 from tactful_survey.questionnaire.allocation import allocate
-from tactful_survey.questionnaire.blocks import Block, problems_between
+from tactful_survey.questionnaire.blocks import Block, problems_between, untranslated
 from tactful_survey.questionnaire.instrument import as_json
 from tactful_survey.questionnaire.instrument_checks import load_instrument
 from tactful_survey.questionnaire.study_file import Speed, StudyFile, problems_in
-from tactful_survey.questionnaire.texts import in_language
-from tactful_survey.schema import adapter, load_toml
+from tactful_survey.questionnaire.texts import in_language, key_for
+from tactful_survey.schema import MOST_PROBLEMS, adapter, load_toml
 from tactful_survey.sleec import RuleBook
 from tactful_survey.vocabulary import load_game_rules
 
@@ -51,11 +56,40 @@ class Study:
     blocks: tuple[Block, ...]
     conditions: tuple[Condition, ...]
     language: str
+    _versions: "dict[str, Study]" = field(default_factory=dict, init=False, compare=False, repr=False)
     _setups: dict[str, Setup] = field(default_factory=dict, init=False, compare=False)
 
     @property
-    def font(self) -> Path | None:
-        return self.path.parent / self.file.font if self.file.font else None
+    def fonts(self) -> tuple[Path, ...]:
+        """The study's own, with that of its present language first."""
+        by_language = self.file.font if isinstance(self.file.font, dict) else {self.language: self.file.font}
+        names = filter(None, [by_language.get(key_for(by_language, self.language) or ""), *by_language.values()])
+        return tuple(self.path.parent / name for name in dict.fromkeys(names))
+
+    @property
+    def catalogues(self) -> list[Path]:
+        """Of its present language: the shipped one, and then its own."""
+        shipped, own = key_for(CATALOGUES, self.language), self.file.catalogues.get(self.language)
+        return ([CATALOGUES[shipped]] if shipped else []) + ([self.path.parent / own] if own else [])
+
+    def translator(self, table: Table = WORDS) -> Translator:
+        return Translator(table, self.language, self.catalogues)
+
+    def language_names(self) -> dict[str, str]:
+        """Each in its own language, or else its tag."""
+        names = {tag: self.in_language(tag).translator()("language_name") for tag in self.file.all_languages}
+        return {tag: name if [*names.values()].count(name) == 1 else f"{name} ({tag})" for tag, name in names.items()}
+
+    def in_language(self, language: str) -> "Study":
+        tag = key_for(dict.fromkeys(self.file.all_languages), language.strip().lower())
+        if tag is None:
+            tags = ", ".join(self.file.all_languages)
+            raise MisuseError(
+                f"{self.path}: the study is not in '{language}', only in {tags}. See its key `languages`."
+            )
+        if tag not in self._versions:
+            self._versions[tag] = replace(self, language=tag)
+        return self._versions[tag]
 
     @property
     def consent_text(self) -> str:
@@ -64,17 +98,14 @@ class Study:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of everything that participants meet. File names, comments and layout make no difference."""
-        font = ""
-        if self.font:
-            with os_errors_named(self.font, "be read"):
-                font = sha256(self.font.read_bytes()).hexdigest()
-        named = {"instrument", "subscales", "block", "condition", "font"}
+        files = [*sorted(self.fonts), *(self.path.parent / name for name in self.file.catalogues.values())]
+        named = {"instrument", "subscales", "block", "condition", "font", "catalogues"}
         parts = [
             adapter(StudyFile).dump_python(self.file, mode="json", exclude=named, exclude_defaults=True),
             [as_json(b.instrument) for b in self.blocks],
             [(b.id, b.when, b.shuffled, [one.id for one in b.entries], b.conditions) for b in self.blocks],
             [(c.name, c.policy.fingerprint, c.rules.fingerprint, c.speed) for c in self.conditions],
-            font,
+            sorted(map(_hash_of, files)),
         ]
         return fingerprint(json.dumps(parts))
 
@@ -139,6 +170,8 @@ def assemble(path: Path, file: StudyFile, policy: str | Path | None = None) -> t
     for entry in file.blocks:
         if instrument := attempt(load_instrument, locate(entry.instrument, INSTRUMENTS, path.parent)):
             blocks.append(Block(entry.id, instrument, entry.when, entry.shuffled, entry.subscales, entry.conditions))
+            lacks = islice(untranslated(blocks[-1], file.all_languages), MOST_PROBLEMS)
+            problems += [f"{path.parent / entry.instrument}: {problem}" for problem in lacks]
             own_problems += [
                 f"subscales: {instrument.name} has no subscale '{name}'.{suggestion(name, instrument.subscales)}"
                 for name in entry.subscales
@@ -162,3 +195,9 @@ def default_setup(rules: RuleBook) -> Setup:
     (entry,) = load_toml(DEFAULT_STUDY, StudyFile).blocks
     block = Block(entry.id, load_instrument(INSTRUMENTS[entry.instrument]), subscales=entry.subscales)
     return setup_of([block], rules, "en")
+
+
+def _hash_of(path: Path) -> str:
+    """Line ends and a byte-order mark make no difference to a catalogue."""
+    with os_errors_named(path, "be read"):
+        return sha256(path.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")).hexdigest()

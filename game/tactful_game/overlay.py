@@ -5,7 +5,7 @@ from threading import Thread
 
 import pygame
 
-from tactful_agent.conversation.chat.words import Line
+from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.host_values import number
 from tactful_agent.interview import Interview
 from tactful_agent.study import Study
@@ -37,6 +37,7 @@ class Chatbot:
         data: str | Path | None = None,
         session: int | None = None,
         condition: str | None = None,
+        language: str | None = None,
         seed: int | None = None,
         pilot: bool = False,
         simulated: bool = False,
@@ -50,6 +51,7 @@ class Chatbot:
             data=data,
             session=session,
             condition=condition,
+            language=language,
             seed=seed,
             pilot=pilot,
             simulated=simulated,
@@ -57,8 +59,11 @@ class Chatbot:
         )
         self.text_scale = 1.0
         self.high_contrast = False
-        self._fonts = Fonts(self.interview.study.font)
-        raise_any(glyph_problems(self.interview.study, self._fonts))
+        study = self.interview.study
+        raise_any(glyph_problems(study, WORDS))
+        self._fonts, self._say = Fonts(study.fonts), study.translator()
+        if language is None and len(study.file.all_languages) > 1:
+            self.interview.dialogue.offer_languages(study.language_names())
         self._docked = docked
         self._dialogue = self.interview.dialogue
         self._controls = Controls()
@@ -113,7 +118,7 @@ class Chatbot:
 
     @property
     def needs_consent(self) -> bool:
-        return self._dialogue.phase in ("consent", "sensitive")
+        return self._dialogue.phase in ("language", "consent", "sensitive")
 
     @property
     def has_focus(self) -> bool:
@@ -133,8 +138,10 @@ class Chatbot:
     def messages(self) -> list[str]:
         """The chat's latest lines, oldest first."""
         dialogue = self._dialogue
-        lines = [f"{one.lead or ''} {one.line}".strip() for one in (*dialogue.history, dialogue.current) if one]
-        return lines + [str(dialogue.problem)] * bool(dialogue.problem)
+        said = [(one.lead, one.line) for one in (*dialogue.history, dialogue.current) if one] + [
+            (None, dialogue.problem)
+        ]
+        return [" ".join(map(self._say, filter(None, lines))).strip() for lines in said if any(lines)]
 
     @property
     def buttons(self) -> dict[str, pygame.Rect]:
@@ -226,12 +233,14 @@ class Chatbot:
         else:
             browsing.page, browsing.options_open, self._painted_until = 0, False, self._t + SAVING_SECONDS
             self.interview.choose(self._t, name, area.draft if area else None)
+            if (study := self.interview.study).language != self._say.language:
+                self._fonts, self._say = Fonts(study.fonts), study.translator()
 
     def _note(self) -> str:
         """Why a press has chosen nothing yet."""
         if typed := self._inputs.typed.replace("-", "−"):
-            return str(Line("next_digit_or_enter" if self._controls.focused else "next_digit", {"typed": typed}))
-        return str(Line("hands_off")) * self._inputs.refused
+            return self._say("next_digit_or_enter" if self._controls.focused else "next_digit", typed=typed)
+        return self._say("hands_off") * self._inputs.refused
 
     def _view(self) -> object:
         quiet, inputs, browsing = self._quiet(), self._inputs, self._browsing
@@ -254,8 +263,8 @@ class Chatbot:
 
     def _sheet_for(self, size: tuple[int, int]) -> Sheet:
         look = self._sheet.look if self._sheet else None
-        wanted = tuple(size), self.text_scale, self.high_contrast
-        if self._sheet is None or look is None or (look.size, look.text_scale, look.high_contrast) != wanted:
-            look = Look(self._fonts, (size[0], size[1]), self.text_scale, high_contrast=self.high_contrast)
+        wanted = tuple(size), self.text_scale, self.high_contrast, self._say
+        if self._sheet is None or look is None or (look.size, look.text_scale, look.high_contrast, look.say) != wanted:
+            look = Look(self._fonts, self._say, (size[0], size[1]), self.text_scale, high_contrast=self.high_contrast)
             self._sheet, self._painted_until = Sheet(look, self.interview, self._controls, self._browsing), 0.0
         return self._sheet

@@ -58,7 +58,7 @@ def test_a_whole_playthrough_by_mouse_alone(data):
         assert window.offered() == ["Next level", "Settings", "Quit"]
         window.click("Next level")
     window.lose_level()
-    window.click("Skip", "N/A: ask me later", *["Agree"] * 11)
+    window.click("Skip", "Can't say yet (N/A)", *["Agree"] * 11)
     assert window.said[-2] == WORDS["all_done"][0]
     window.click("Quit")
     assert not window.app.running

@@ -45,6 +45,12 @@ class Conversation:
             state.now = t
         return state.now
 
+    def translate(self, setup: Setup) -> None:
+        """Take the same items in another language, before any has been asked."""
+        self.setup, items = setup, {item.id: item for item in setup.items}
+        for entry in self.state.order:
+            entry.item = items[entry.item.id]
+
     # What the game says
 
     def tell(self, t: float, place: Place) -> Events:

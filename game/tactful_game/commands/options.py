@@ -20,6 +20,7 @@ study_name = click.option("--study", metavar="NAME", help="Only the study of thi
 participant = click.option("--participant", metavar="ID", help="The participant's ID.")
 session = click.option("--session", type=click.IntRange(1), metavar="N", help="Which of the participant's sessions.")
 condition = click.option("--condition", metavar="NAME", help="This condition, whatever the ID would pick.")
+language = click.option("--language", metavar="TAG", help="One of the study's languages, such as de.")
 players = click.option(
     "--players",
     default="mixed",

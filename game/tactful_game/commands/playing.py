@@ -13,6 +13,7 @@ from tactful_game.commands.terminal import hush_pygame, say
 @options.participant
 @options.session
 @options.condition
+@options.language
 @options.data_folder
 @click.option("--policy", metavar="FILE", help="A policy.json, or a schedule's name. [default: the shipped policy]")
 @click.option("--seed", type=int, help="Fixes the serves and the order of the items.")
@@ -23,6 +24,7 @@ def play(
     participant: str | None,
     session: int | None,
     condition: str | None,
+    language: str | None,
     data: Path | None,
     policy: str | None,
     seed: int | None,
@@ -41,6 +43,8 @@ def play(
 
     loaded, folder, reused = load_study(study, policy), store.data_folder(data), False
     session = loaded.checked_session(session or (1 if demo else None))
+    if language is not None:
+        loaded.in_language(language)
     if condition is not None:
         loaded.condition_named(condition)
     if participant is not None:
@@ -67,6 +71,7 @@ def play(
                 participant=participant,
                 session=session,
                 condition=condition,
+                language=language,
                 reused=reused,
                 pilot=pilot,
                 demo=demo,

@@ -18,6 +18,7 @@ from tactful_survey.errors import TactfulError
 @options.participant
 @options.session
 @options.condition
+@options.language
 @options.data_folder
 @click.option("--seed", type=int, help="The same seed gives the same prompts and answers.")
 def simulate(
@@ -27,6 +28,7 @@ def simulate(
     participant: str | None,
     session: int | None,
     condition: str | None,
+    language: str | None,
     data: Path | None,
     seed: int | None,
 ) -> None:
@@ -38,6 +40,7 @@ def simulate(
     from tactful_game.simulator import new_pong
 
     loaded, crowd, rng = load_study(study), load_players(players), Random(seed)
+    languages = loaded.file.all_languages
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))
     with progress("Simulating", playthroughs) as step:
         for number in range(1, playthroughs + 1):
@@ -47,6 +50,7 @@ def simulate(
                 participant=f"sim-{batch}-{person + 1}" if participant is None else participant,
                 session=session or visit + 1,
                 condition=condition,
+                language=language or languages[person // len(loaded.conditions) % len(languages)],
                 data=data,
                 seed=rng.getrandbits(32),
                 simulated=True,

@@ -1,5 +1,6 @@
-"""`study init` and `study check`."""
+"""`study init`, `study words` and `study check`."""
 
+import json
 from pathlib import Path
 
 import click
@@ -15,19 +16,37 @@ from tactful_survey.errors import TactfulError, raise_any
 def init_study(file: Path, example: bool) -> None:
     """Write a commented study file to start from."""
     from tactful_data import EXAMPLE_STUDY, STUDY_TEMPLATE
-    from tactful_survey.files import os_errors_named, read_text, write_text
+    from tactful_survey.files import read_text, write_text
 
     copies = (
         {file / path.name: path for path in sorted(EXAMPLE_STUDY.glob("*.toml"))} if example else {file: STUDY_TEMPLATE}
     )
     for copy in copies:
-        with os_errors_named(copy, "be written"):
-            if copy.exists():
-                raise TactfulError(f"{copy}: it exists already, and is left as it is.")
+        _require_new(copy)
     for copy, original in copies.items():
         write_text(copy, read_text(original))
     study = file / "study.toml" if example else file
     click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{study}"')
+
+
+@click.command("words")
+@click.argument("file", type=options.FILE, metavar="FILE.po")
+@click.option("--language", default="en", metavar="TAG", show_default=True, help="The language to translate into.")
+def write_words(file: Path, language: str) -> None:
+    """Write a catalogue of all that the game and the chatbot say, to translate or reword."""
+    from tactful_agent.conversation.chat.catalogues import template
+    from tactful_agent.conversation.chat.words import WORDS
+    from tactful_assets import CATALOGUES
+    from tactful_game.pong.words import GAME_WORDS
+    from tactful_survey.files import write_text
+    from tactful_survey.questionnaire.texts import key_for
+    from tactful_survey.schema import Language, validated
+
+    tag = validated("--language", Language, json.dumps(language))
+    shipped = key_for(CATALOGUES, tag)
+    _require_new(file)
+    write_text(file, template({**WORDS, **GAME_WORDS}, tag, [CATALOGUES[shipped]] if shipped else []))
+    click.echo(f'Wrote {file}. Fill in each msgstr, then add to the study:  catalogues.{tag} = "{file.name}"')
 
 
 @click.command("check")
@@ -42,3 +61,11 @@ def check_study(file: Path) -> None:
     say(*(f"Warning: {warning}" for warning in result.warnings))
     raise_any(result.problems)
     click.echo("\n".join(result.summary))
+
+
+def _require_new(file: Path) -> None:
+    from tactful_survey.files import os_errors_named
+
+    with os_errors_named(file, "be written"):
+        if file.exists():
+            raise TactfulError(f"{file}: it exists already, and is left as it is.")

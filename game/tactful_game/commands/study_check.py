@@ -4,18 +4,22 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tactful_agent.conversation.chat.catalogues import gaps_in
+from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.simulation.rehearsal import forecast, problems, rehearse
 from tactful_agent.study import Condition, Study, assemble
 from tactful_game.commands.terminal import progress
 from tactful_game.panel.glyphs import glyph_problems
-from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.pong.words import GAME_WORDS
 from tactful_game.simulator import pong_world
 from tactful_survey import vocabulary
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.instrument_checks import names_one_slip_apart
 from tactful_survey.questionnaire.study_file import salvage_study
+from tactful_survey.questionnaire.texts import same_language
 
+ALL_WORDS = {**WORDS, **GAME_WORDS}
 REHEARSALS = 40
 TEMPLATE_NAME = "My study"
 EXAMPLE_PARTICIPANTS = 12
@@ -43,7 +47,8 @@ def find_problems(path: Path) -> CheckResult:
     if file.name == TEMPLATE_NAME:
         result.warnings.append(f"{path}: name: give the study its own. Studies of one name count as one study.")
     try:
-        result.problems += glyph_problems(study, Fonts(study.font))
+        _check_catalogues(study, result)
+        result.problems += glyph_problems(study, ALL_WORDS)
     except TactfulError as error:
         result.problems.append(error.message)
     _check_wording(study, result)
@@ -61,6 +66,20 @@ def find_problems(path: Path) -> CheckResult:
 
 def _meaning(setup: Setup) -> object:
     return setup.rules.fingerprint, *((part.id, part.when) for part in setup.parts)
+
+
+def _check_catalogues(study: Study, result: CheckResult) -> None:
+    """English needs none, and so its catalogue need not be whole."""
+    for language in study.file.all_languages:
+        catalogues, english = study.in_language(language).catalogues, same_language(language, "en")
+        if language in study.file.catalogues:
+            result.problems += gaps_in(ALL_WORDS, catalogues, complete=not english)
+        elif not (catalogues or english):
+            (result.problems if study.file.all_languages[1:] else result.warnings).append(
+                f"{study.path}: there is no translation of the game and the chatbot for '{language}', so they would "
+                f"speak English. Run `tactful study words {language}.po --language {language}`, translate that file, "
+                "and name it under `catalogues`."
+            )
 
 
 def _check_wording(study: Study, result: CheckResult) -> None:

@@ -7,7 +7,7 @@ import pygame
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.scenes.match import Match
-from tactful_game.desktop.scenes.menus import Paused, Result, SettingsMenu, Start
+from tactful_game.desktop.scenes.menus import LanguageMenu, Paused, Result, SettingsMenu, Start
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.scenes.sign_in import SignIn
 from tactful_game.desktop.steering import Gamepads
@@ -21,11 +21,8 @@ class App:
         self.running = self._stale = True
         self._gamepads = Gamepads()
         self._scenes: list[Scene] = []
-        if launch.in_study and launch.study.file.participant_ids == "typed" and not (launch.participant or launch.demo):
-            self._show(SignIn(self.context))
-        else:
-            self.context.begin(launch.participant)
-            self._follow("start")
+        chooses = launch.language is None and len(launch.study.file.all_languages) > 1 and not launch.demo
+        self._follow("language" if chooses else "sign_in")
 
     @property
     def scene(self) -> Scene:
@@ -62,12 +59,19 @@ class App:
 
     def _follow(self, way: str | None) -> None:
         """Go where a scene has said."""
-        context = self.context
+        context, launch = self.context, self.context.launch
+        types_id = (
+            launch.in_study and launch.study.file.participant_ids == "typed" and not (launch.participant or launch.demo)
+        )
         match way:
+            case "language":
+                self._show(LanguageMenu(context))
+            case "sign_in" if types_id:
+                self._show(SignIn(context))
             case "start":
                 self._show(Start(context))
-            case "again":
-                context.begin(None)
+            case "sign_in" | "again":
+                context.begin(launch.participant)
                 self._follow("start")
             case "play":
                 self._show(Match(context))

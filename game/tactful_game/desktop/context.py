@@ -7,6 +7,7 @@ from random import Random
 
 import pygame
 
+from tactful_agent.conversation.chat.words import WORDS
 from tactful_game.desktop.audio import Audio
 from tactful_game.desktop.court import Court
 from tactful_game.desktop.launch import Launch
@@ -18,6 +19,7 @@ from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
 from tactful_game.pong.flow import Flow
 from tactful_game.pong.physics import TACTFUL
+from tactful_game.pong.words import GAME_WORDS
 
 
 class Context:
@@ -26,7 +28,7 @@ class Context:
     def __init__(self, launch: Launch) -> None:
         self.launch, self.settings = launch, launch.settings
         self.rng = Random(launch.seed)
-        self._fonts = Fonts()
+        self.speak(launch.language or launch.study.language)
         self.audio, self.steering, self.controls = Audio(), Steering(), Controls()
         self.flow = Flow(TACTFUL, self.rng)
         self.signed_in: Chatbot | None = None
@@ -50,6 +52,10 @@ class Context:
     def court(self) -> Court:
         return self._court(self.flow.level)
 
+    def speak(self, language: str) -> None:
+        study = self.launch.study.in_language(language)
+        self._fonts, self.say = Fonts(study.fonts), study.translator({**WORDS, **GAME_WORDS})
+
     def begin(self, participant: str | None) -> None:
         """Start a playthrough."""
         launch = self.launch
@@ -59,6 +65,7 @@ class Context:
             participant=participant or ("demo-1" if launch.demo else None),
             data=launch.folder,
             session=launch.session,
+            language=self.say.language,
             condition=launch.condition,
             seed=self.rng.getrandbits(32),
             pilot=launch.pilot,
@@ -104,10 +111,10 @@ class Context:
         """Follow the window's size and the settings, and say whether they changed."""
         size, settings, chatbot = self.surface.get_size(), self.settings, self.signed_in
         text_scale, contrast = TEXT_SIZES[settings.text_size], settings.high_contrast
-        if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot)):
+        if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot, self.say)):
             return False
         self._laid_out_for = wanted
-        self.look = Look(self._fonts, size, text_scale, high_contrast=contrast)
+        self.look = Look(self._fonts, self.say, size, text_scale, high_contrast=contrast)
         self.stage = pygame.Rect((0, 0), size)
         if chatbot:
             chatbot.text_scale, chatbot.high_contrast = text_scale, contrast

@@ -66,10 +66,10 @@ class Court:
 
     def _draw_scores(self, surface: pygame.Surface, game: Pong, effects: Effects | None) -> None:
         look = self._look
-        for side, name, score in ((True, "YOU", game.score), (False, "COMPUTER", game.opponent_score)):
+        for side, name, score in ((True, "you", game.score), (False, "computer", game.opponent_score)):
             top, label, digits, dots, _ = shapes.split(self.side(players=side), [3, 1.2, 3.6, 0.8, 3], 0, down=True)
             colour, cheer = self._colours[side], effects.cheer[side] if effects else 0
-            look.write(surface, name, 18, label, colour, bold=True)
+            look.write(surface, look.say(name).upper(), 18, label, colour, bold=True)
             size = min(104, digits.h / look.scale / 1.3) / look.text_scale
             digits.move_ip(0, -look.px(56) * cheer * (1 - cheer))
             look.write(surface, str(score), size, digits, colour if cheer else look.colours.text, bold=True)
@@ -78,7 +78,8 @@ class Court:
                 pygame.draw.aacircle(surface, colour, place, look.px(7), 0 if point < score else look.px(1.5))
             if side:
                 top.h = top.h * 2 // 3
-                look.write(surface, f"Level {self._number}\n{self._style.name}", 16, top, look.colours.muted)
+                words = look.say("level", number=self._number) + "\n" + look.say(f"level_{self._number}")
+                look.write(surface, words, 16, top, look.colours.muted)
 
     def _glowing(self, size: tuple[int, int], colour: str) -> pygame.Surface:
         reach = max(1, round(26 * self.unit))

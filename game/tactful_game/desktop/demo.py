@@ -33,7 +33,7 @@ class Demo:
         app = self._app
         while app.context.chatbot.needs_consent:
             yield from self._sleep(READING_SECONDS)
-            yield "r" if "Read on" in app.context.chatbot.buttons else "y"
+            yield "r" if app.context.say("next_page") in app.context.chatbot.buttons else "y"
         while True:
             if app.context.flow.stretch.final:
                 yield from self._sleep(READING_SECONDS)

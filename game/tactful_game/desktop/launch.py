@@ -15,6 +15,7 @@ class Launch:
     participant: str | None = None
     session: int = 1
     condition: str | None = None
+    language: str | None = None
     reused: bool = False  # the folder has that ID already
     pilot: bool = False
     demo: bool = False

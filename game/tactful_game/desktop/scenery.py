@@ -14,7 +14,6 @@ from tactful_game.pong import physics
 class LevelStyle:
     """A level's name and colours, from theme.toml. `sky` runs from top to bottom."""
 
-    name: str
     scenery: str
     sky: list[str]
     line: str
@@ -25,7 +24,7 @@ class LevelStyle:
 def level_style(level: int, *, high_contrast: bool = False) -> LevelStyle:
     style = LevelStyle(**theme()["level"][level - 1])
     if high_contrast:
-        return LevelStyle(style.name, "none", ["#000000", "#000000"], style.line, "#00ffff", "#ffff00")
+        return LevelStyle("none", ["#000000", "#000000"], style.line, "#00ffff", "#ffff00")
     return style
 
 

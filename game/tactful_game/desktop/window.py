@@ -12,8 +12,8 @@ from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.settings import save_settings
 from tactful_game.panel.face import face
 from tactful_game.panel.glyphs import glyph_problems
-from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import DESIGN_SIZE, Palette, theme
+from tactful_game.pong.words import GAME_WORDS
 from tactful_survey.errors import TactfulError, raise_any
 
 FRAME_RATE = 60
@@ -39,7 +39,7 @@ def open_window() -> None:
 
 
 def run(launch: Launch) -> None:
-    raise_any(glyph_problems(launch.study, Fonts(launch.study.font)))
+    raise_any(glyph_problems(launch.study, GAME_WORDS))
     open_window()
     app = App(launch)
     demo = Demo(app) if launch.demo else None

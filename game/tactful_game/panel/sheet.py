@@ -7,10 +7,11 @@ from functools import cache
 import pygame
 
 from tactful_agent.conversation.chat.messages import Choice, Message
-from tactful_agent.conversation.chat.words import Line
+from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.interview import Interview
 from tactful_game.panel.answers.area import AnswerArea
 from tactful_game.panel.answers.by_type import area_for
+from tactful_game.panel.answers.choosing import numbered
 from tactful_game.panel.face import face
 from tactful_game.panel.keys import KEYS
 from tactful_game.panel.layout import Layout
@@ -91,14 +92,14 @@ class Sheet:
         if area := self.area:
             area.paint(image, self._controls, active=editing and not resting)
         self._controls.paint(image, resting=resting)
-        if (note := note or str(self._dialogue.problem or "")) and not quiet:
+        if (note := note or look.say(self._dialogue.problem or verbatim(""))) and not quiet:
             image.fill(colours.panel, self._remark)
             look.block(note, 17, self._remark.size, bold=True).draw(image, self._remark, colours.warm, centred=False)
 
     def badge(self) -> pygame.Surface:
         """All that shows while it is quiet."""
         look, picture, pad = self.look, self._face("asleep"), self.look.px(6)
-        trouble = str(Line("badge_not_erased" if self._dialogue.phase == "over" else "badge_not_saved"))
+        trouble = look.say(Line("badge_not_erased" if self._dialogue.phase == "over" else "badge_not_saved"))
         note = look.block(trouble, 13, (look.room(300), picture.height)) if self._interview.failure else None
         size = picture.width + 2 * pad + (note.width + pad if note else 0), picture.height + 2 * pad
         image = look.box(size, look.px(14), look.colours.panel).copy()
@@ -119,6 +120,9 @@ class Sheet:
             if area := self.area:
                 self._place_item(layout, current, area, [one for one in replies if one.value is not None], room)
                 footer = self._specs(one for one in replies if one.value is None)
+            elif dialogue.phase == "language":
+                layout.grid(numbered(self._specs(replies)), min(len(replies), 4), look.room(56))
+                return layout
             else:
                 footer = self._place_pages(layout, current, self._specs(replies), room)
             layout.button_row(footer, layout.take(look.room(48), 0))
@@ -138,7 +142,9 @@ class Sheet:
         self._remark = layout.button_row(shown, row.clip(row.move(self._portrait.w + look.px(12), 0)))
         if progress := dialogue.form_progress:
             count = look.block(
-                str(Line("progress", {"number": min(progress[0] + 1, progress[1]), "size": progress[1]})), 15, row.size
+                look.say(Line("progress", {"number": min(progress[0] + 1, progress[1]), "size": progress[1]})),
+                15,
+                row.size,
             )
             layout.write(
                 count,
@@ -154,16 +160,16 @@ class Sheet:
         """Pip's last line. A question of its own needs none beside it, but for the greeting."""
         dialogue, current = self._dialogue, self._dialogue.current
         if current and current.kind != "item":
-            return str(current.lead or "")
+            return self.look.say(current.lead or verbatim(""))
         last = dialogue.history[-1] if dialogue.history else None
-        return str(last.line) if last and last.kind == "chatbot" else ""
+        return self.look.say(last.line) if last and last.kind == "chatbot" else ""
 
     def _place_item(self, layout: Layout, item: Message, area: AnswerArea, answers: list[Choice], room: int) -> None:
         colours, trial = self.look.colours, replace(layout, bottom=0, buttons=[], texts=[])
         area.place(trial, answers, most := room * 2 // 3)
         end = layout.bottom + room - trial.bottom - self.look.px(22)
-        layout.paragraph(str(item.lead or ""), 17, colours.accent, (end - layout.bottom) // 2)
-        layout.paragraph(str(item.line), 26, colours.text, end - layout.bottom, bold=True)
+        layout.paragraph(self.look.say(item.lead or verbatim("")), 17, colours.accent, (end - layout.bottom) // 2)
+        layout.paragraph(self.look.say(item.line), 26, colours.text, end - layout.bottom, bold=True)
         layout.take(0, 4)
         area.place(layout, answers, most)
         layout.take(0, 4)
@@ -172,15 +178,15 @@ class Sheet:
         """A long text comes in pages, and its first reply only on the last of them. Gives the buttons for this page."""
         look, colours, ending = self.look, self.look.colours, self._dialogue.ending
         closing = self._dialogue.shows_ending
-        pages = look.pages(str(text.line), 19, (layout.column.w, room - look.room(130) * closing - look.room(30)))
+        pages = look.pages(look.say(text.line), 19, (layout.column.w, room - look.room(130) * closing - look.room(30)))
         page = self._browsing.page = min(self._browsing.page, len(pages) - 1)
         layout.paragraph(pages[page], 19, colours.text)
         if len(pages) > 1:
-            layout.paragraph(str(Line("progress", {"number": page + 1, "size": len(pages)})), 14, colours.muted)
+            layout.paragraph(look.say(Line("progress", {"number": page + 1, "size": len(pages)})), 14, colours.muted)
         if page < len(pages) - 1:
             replies = self._specs([Choice("next_page", Line("next_page"))]) + replies[1:] * (not closing)
         elif closing:
-            code = str(Line("code", {"code": ending.completion_code})) * bool(ending.completion_code)
+            code = look.say(Line("code", {"code": ending.completion_code})) * bool(ending.completion_code)
             layout.paragraph(code, 26, colours.accent, look.room(70), bold=True)
             layout.paragraph(ending.exit_link[:200], 14, colours.muted, look.room(44))
         return self._specs([Choice("last_page", Line("last_page"))] * bool(page)) + replies
@@ -192,7 +198,7 @@ class Sheet:
         return [
             ButtonSpec(
                 one.id,
-                str(one.label),
+                self.look.say(one.label),
                 "" if area and area.takes_text else KEYS.get(one.id, ""),
                 one.id in bright,
                 one.enabled,

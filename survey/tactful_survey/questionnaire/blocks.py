@@ -8,6 +8,7 @@ from tactful_survey.errors import suggestion
 from tactful_survey.questionnaire.instrument import Instrument, ItemEntry, StoredInstrument
 from tactful_survey.questionnaire.item_types import MultipleChoice
 from tactful_survey.questionnaire.items import Item
+from tactful_survey.questionnaire.texts import lacking
 from tactful_survey.schema import Checked
 
 When = Literal["before", "during", "each_level", "after"]
@@ -36,6 +37,21 @@ class Block(Checked):
 
     def is_for(self, condition: str) -> bool:
         return not self.conditions or condition.casefold() in map(str.casefold, self.conditions)
+
+
+def untranslated(block: Block, languages: Sequence[str]) -> Iterator[str]:
+    """With one language, an item in another is left for the rules to ban and for `study check` to name."""
+    instrument = block.instrument
+    texts: dict[str, object] = {"instructions": instrument.instructions}
+    for entry in block.entries:
+        texts |= {f"{entry.id}.{key}": getattr(entry, key) for key in ("text", "ends", "not_applicable")}
+        texts |= {f"{entry.id}.options.{code}": label for code, label in (entry.options or {}).items()}
+        if entry.type == "scale" and (scale := instrument.scales[entry.scale] if entry.scale else instrument.scale):
+            key = f"scales.{entry.scale}" if entry.scale else "scale"
+            texts |= {f"{key}.labels": scale.labels} | ({} if entry.ends else {f"{key}.ends": scale.ends})
+        if len(languages) > 1 and isinstance(entry.text, str) and entry.text:
+            texts[f"{entry.id}.text"] = {entry.language or instrument.language: entry.text}
+    return lacking(texts, languages)
 
 
 def problems_between(blocks: Sequence[Block], conditions: Sequence[str]) -> list[str]:

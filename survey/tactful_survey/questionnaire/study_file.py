@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.questionnaire.blocks import ONLY_BLOCK, When
-from tactful_survey.questionnaire.texts import Pages, Translatable
+from tactful_survey.questionnaire.texts import Pages, Translatable, lacking
 from tactful_survey.schema import ANY_CASE, LINK_PATTERN, Checked, FileName, Id, Language, Name, read_toml, validated
 
 Speed = Literal["slow", "normal", "fast"]
@@ -65,7 +65,8 @@ class StudyFile(Checked):
     debrief: Translatable[Pages] = ""
     completion_code: Name = ""
     exit_link: Translatable[Link] = ""
-    font: FileName | None = None
+    font: Translatable[FileName] | None = None
+    catalogues: dict[Language, FileName] = field(default_factory=dict)
     format: Literal[1] = 1
 
     @property
@@ -92,6 +93,13 @@ def problems_in(file: StudyFile) -> Iterator[str]:
         yield "instrument, subscales: with blocks, these keys go in each [[block]]."
     if file.language and file.languages and file.language != file.languages[0]:
         yield "language: give this or `languages`, not both."
+    texts = {"consent.text": file.consent.text, "debrief": file.debrief, "exit_link": file.exit_link}
+    yield from lacking(texts, file.all_languages)
+    for name in file.catalogues:
+        if name not in file.all_languages:
+            yield f"catalogues.{name}: the study is not in this language. Add it to `languages`."
+    if len(set(file.languages)) < len(file.languages):
+        yield "languages: one is listed twice."
     if file.sessions > 1 and file.participant_ids == "generated":
         yield 'sessions: a participant needs the same ID each time, so set participant_ids = "typed".'
 

@@ -1,6 +1,6 @@
 """Text that participants read: one string for all languages, or a table by language."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, TypeVar
 
 from pydantic import Discriminator, Field, StringConstraints, Tag
@@ -32,3 +32,10 @@ def key_for(text: Mapping[str, object], language: str) -> str | None:
 def in_language(text: T | dict[str, T], language: str) -> T:
     """A table that lacks the language gives its first."""
     return text[key_for(text, language) or next(iter(text))] if isinstance(text, dict) else text
+
+
+def lacking(texts: Mapping[str, object], languages: Sequence[str]) -> Iterator[str]:
+    """A problem for each table, of these texts by their keys, that lacks one of the languages."""
+    for key, text in texts.items():
+        if isinstance(text, dict) and (absent := [one for one in languages if not key_for(text, one)]):
+            yield f"{key}: it has no translation for {', '.join(map(repr, absent))}."

@@ -1,6 +1,7 @@
 """What a front end shows, as plain data: messages, the open item, and choices with ids. It follows the events."""
 
 from collections import Counter, deque
+from collections.abc import Mapping
 from typing import Literal
 
 from tactful_agent.conversation.chat.drafts import read_draft
@@ -14,8 +15,9 @@ from tactful_agent.conversation.verdicts import exhausted, offerable
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.storage.records import Outcome
 
-Phase = Literal["consent", "sensitive", "talking", "confirming", "over"]
+Phase = Literal["language", "consent", "sensitive", "talking", "confirming", "over"]
 
+LANGUAGE = "language "
 MOST_MESSAGES = 6
 RALLY_QUESTION_SECONDS = 10.0  # of play, after which a question goes by itself
 _DECLINES: dict[str, Outcome] = {"skip": "skipped", "later": "na", "not_applicable": "not_applicable"}
@@ -37,7 +39,8 @@ class Dialogue:
         self._conversation, self._state = conversation, conversation.state
         self.ending = ending
         self.problem: Line | None = None  # with the draft that the player last submitted
-        self._consent_text = consent_text
+        self.consent_text = consent_text
+        self._languages: Mapping[str, str] = {}
         self._ending_open = False
         self._once_written: list[Line] = []  # nothing is acknowledged until it is on disk
         self._times_said: Counter[str] = Counter()
@@ -49,8 +52,10 @@ class Dialogue:
     @property
     def current(self) -> Message | None:
         """What awaits the player's reply."""
+        if self.phase == "language":
+            return Message(verbatim(""))
         if self.phase == "consent":
-            return Message(verbatim(self._consent_text), lead=Line("hello"))
+            return Message(verbatim(self.consent_text), lead=Line("hello"))
         if self.phase in _QUESTIONS:
             return Message(Line("sensitive" if self.phase == "sensitive" else "confirm"))
         if self.shows_ending:
@@ -93,6 +98,8 @@ class Dialogue:
 
     def replies(self) -> list[Choice]:
         """The choices that answer `current`."""
+        if self.phase == "language":
+            return [Choice(f"{LANGUAGE}{tag}", verbatim(name)) for tag, name in self._languages.items()]
         if self.phase in _QUESTIONS:
             return [Choice(name, Line(name)) for name in _QUESTIONS[self.phase]]
         if self.shows_ending:
@@ -121,7 +128,7 @@ class Dialogue:
         It shows while the game is paused, so that the player can always stop or withdraw.
         """
         state = self._state
-        in_play = not (state.place.final or paused or self.waiting or self.phase in _QUESTIONS or self.trouble)
+        in_play = not (state.place.final or paused or self.waiting or self.current or self.trouble)
         return self._conversation.setup.control and state.has_played and in_play
 
     def is_quiet(self, *, paused: bool, docked: bool) -> bool:
@@ -133,9 +140,14 @@ class Dialogue:
             return True
         if self.phase == "over" and not docked:
             return not self._player_spoke
-        return moment == "pause" and not (self._player_spoke or paused or self.phase in _QUESTIONS)
+        return moment == "pause" and not (self._player_spoke or paused or self.current)
 
     # What the player does
+
+    def offer_languages(self, names: Mapping[str, str]) -> None:
+        """Before consent, ask which it is to be. A choice's id is `LANGUAGE` and then the tag."""
+        self._languages = names
+        self._go("language")
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:
         """Carry out a choice, with the `draft` of an answer for "submit". One that is not on offer does nothing."""
@@ -158,6 +170,8 @@ class Dialogue:
                     return conversation.reply(t, "valid", value)
                 self.problem = value
                 self.version += 1
+            case _ if name.startswith(LANGUAGE):
+                self._go("consent")
             case "finish":
                 return conversation.finish(t)
             case "close_page":
@@ -194,7 +208,7 @@ class Dialogue:
         if state.place.final and not (self.waiting or self.current or self._once_written or state.finished):
             if not self._farewell_said:
                 self._farewell_said, left = True, self._offerable()
-                self._say(Line("offer" if left > 1 else "offer_one" if left else "farewell", {"left": left}))
+                self._say(Line("offer" if left else "farewell", {"count": left}))
             if self.ending and not (self.trouble or self._offerable()):
                 return self._conversation.finish(t)
         return self.play_on(t) if self._played_over > RALLY_QUESTION_SECONDS else ()

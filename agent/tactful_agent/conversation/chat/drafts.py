@@ -24,7 +24,7 @@ def read_draft(answer_type: ItemType, draft: object) -> Value | Line:
 def _problem(answer_type: ItemType) -> Line:
     match answer_type:
         case Number(least, most, whole):
-            return Line("type_whole" if whole else "type_number", {"least": f"{least:.15g}", "most": f"{most:.15g}"})
+            return Line("type_whole" if whole else "type_number", {"least": float(least), "most": float(most)})
         case FreeText(longest):
             return Line("type_text", {"longest": longest})
     return Line("pick_point" if isinstance(answer_type, Scale) else "pick_option")

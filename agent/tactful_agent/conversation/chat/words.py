@@ -8,15 +8,22 @@ NAME = "Pip"
 
 @dataclass(frozen=True)
 class Line:
-    """Something to say. `variant` picks among the wordings of its id, and `values` fill their gaps."""
+    """Something for a `Translator` to say. `variant` picks among its id's wordings, and `values` fill their gaps."""
 
     id: str
     values: Mapping[str, object] = field(default_factory=dict)
     variant: int = 0
 
-    def __str__(self) -> str:
-        wordings = WORDS[self.id]
-        return wordings[self.variant % len(wordings)].format(name=NAME, **self.values)
+
+@dataclass(frozen=True)
+class Plural:
+    """Wordings that go by the value `count`."""
+
+    one: str
+    many: str
+
+
+Table = Mapping[str, tuple[str, ...] | Plural]
 
 
 def verbatim(text: str) -> Line:
@@ -24,15 +31,17 @@ def verbatim(text: str) -> Line:
     return Line("verbatim", {"text": text})
 
 
-WORDS: dict[str, tuple[str, ...]] = {
-    "verbatim": ("{text}",),
+WORDS: Table = {
+    "language_name": ("English",),  # of the catalogue's language, in that language
+    "key_esc": ("Esc",),
+    "key_space": ("Space",),
     # The player's choices
     "agree": ("Yes, ask me",),
     "decline": ("No, just play",),
     "allow_sensitive": ("Yes, those too",),
     "refuse_sensitive": ("No, leave those out",),
     "skip": ("Skip",),
-    "later": ("N/A: ask me later",),
+    "later": ("Can't say yet (N/A)",),
     "not_applicable": ("Does not apply",),
     "submit": ("OK",),
     "finish": ("Finish",),
@@ -43,7 +52,6 @@ WORDS: dict[str, tuple[str, ...]] = {
     "last_page": ("Back",),
     "paste": ("Paste",),
     "letters": ("Letters",),
-    "space": ("Space",),
     "alphabet": ("abcdefghijklmnopqrstuvwxyz1234567890.,?",),
     "decimal_sign": (".",),
     "why": ("Why now?",),
@@ -92,8 +100,10 @@ WORDS: dict[str, tuple[str, ...]] = {
     "code": ("Your completion code is {code}",),
     "all_done": ("That was my last question. Thank you!",),
     "farewell": ("Thank you for playing!",),
-    "offer_one": ("Thank you for playing! There is one question left, if you feel like it. It's fine to leave now.",),
-    "offer": ("Thank you for playing! There are {left} questions left, if you feel like it. It's fine to leave now.",),
+    "offer": Plural(
+        "Thank you for playing! There is {count} question left, if you feel like it.",
+        "Thank you for playing! There are {count} questions left, if you feel like it.",
+    ),
     # Saving
     "badge_not_saved": ("Answers cannot be saved",),
     "badge_not_erased": ("Answers not erased",),

@@ -36,10 +36,10 @@ class Match(Scene):
     def arrange(self) -> None:
         look, court = self.context.look, self.context.court
         corner = pygame.Rect(0, look.px(8), look.room(130), look.room(44)).move_to(right=look.size[0] - look.px(8))
-        placed = [(ButtonSpec("pause", "Pause", "esc"), corner)]
+        placed = [(ButtonSpec("pause", look.say("pause"), "esc"), corner)]
         if self._held_for:
             spot = corner.move_to(width=look.room(220)).move_to(centerx=court.rect.centerx)
-            placed.append((ButtonSpec("play_on", "Play on", "space"), spot))
+            placed.append((ButtonSpec("play_on", look.say("play_on"), "space"), spot))
         self.context.controls.arrange(placed)
         self.context.controls.set_focus(None)
 
@@ -86,7 +86,7 @@ class Match(Scene):
         if flow.counting_down and not self._held_for:
             self._banner(surface, str(ceil(flow.seconds_left)), 64, 0)
         elif not (game.serves or self._held_for):
-            self._banner(surface, "Get ready", 26, 70)
+            self._banner(surface, context.say("get_ready"), 26, 70)
         context.controls.paint(surface)
 
     def _wait(self, dt: float) -> None:

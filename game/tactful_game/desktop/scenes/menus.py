@@ -1,32 +1,51 @@
 """The start menu, the pause menu, the settings, and the menu after a level."""
 
+from tactful_agent.conversation.chat.words import Line
 from tactful_game.desktop.context import Context
-from tactful_game.desktop.scenery import level_style
 from tactful_game.desktop.scenes.card import Card, Words
 from tactful_game.desktop.settings import OPTIONS
 from tactful_game.panel.widgets.button import ButtonSpec
 
-_SETTINGS_AND_QUIT = [ButtonSpec("settings", "Settings"), ButtonSpec("quit", "Quit")]
+
+def _settings_and_quit(context: Context) -> list[ButtonSpec]:
+    return [ButtonSpec(name, context.say(name)) for name in ("settings", "quit")]
+
+
+class LanguageMenu(Card):
+    """It has no words but each language's own name."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._names = context.launch.study.language_names()
+        self.columns = 1 + (len(self._names) - 1) // 5
+
+    def words(self) -> Words:
+        return Words("", "Tactful Pong", "")
+
+    def buttons(self) -> list[ButtonSpec]:
+        return [ButtonSpec(tag, name) for tag, name in self._names.items()]
+
+    def press(self, name: str) -> str | None:
+        self.context.speak(name)
+        return "sign_in"
 
 
 class Start(Card):
     dead_seconds = 0.2
 
     def words(self) -> Words:
-        launch, chatbot = self.context.launch, self.context.chatbot
-        kicker = "Three levels, first to three points"
-        if launch.in_study or launch.participant:
-            marks = f", session {launch.session}" * (launch.study.file.sessions > 1)
-            marks += " (pilot)" * launch.pilot + " (ID used before)" * launch.reused
-            kicker = f"Participant {chatbot.interview.participant}{marks}"
-        body = "Move with the arrows, W and S, the mouse or a gamepad. Hit with your paddle's end to aim. Esc pauses."
-        if chatbot.needs_consent:
-            body = "First, Pip has a question for you below."
-        return Words(kicker, "Tactful Pong", body)
+        launch, chatbot, say = self.context.launch, self.context.chatbot, self.context.say
+        marks = [say("participant", id=chatbot.interview.participant)]
+        marks += [say("session", number=launch.session)] * (launch.study.file.sessions > 1)
+        marks += [say("pilot")] * launch.pilot + [say("used_before")] * launch.reused
+        kicker = " · ".join(marks) if launch.in_study or launch.participant else say("tagline")
+        return Words(kicker, "Tactful Pong", say("consent_first" if chatbot.needs_consent else "how_to_play"))
 
     def buttons(self) -> list[ButtonSpec]:
-        play = ButtonSpec("play", "Play", primary=True, enabled=not self.context.chatbot.needs_consent)
-        return [play, *_SETTINGS_AND_QUIT]
+        play = ButtonSpec(
+            "play", self.context.say("play"), primary=True, enabled=not self.context.chatbot.needs_consent
+        )
+        return [play, *_settings_and_quit(self.context)]
 
 
 class Paused(Card):
@@ -38,11 +57,12 @@ class Paused(Card):
         context.flow.hold()
 
     def words(self) -> Words:
-        level, pong = self.context.flow.level, self.context.flow.pong
-        return Words(f"Level {level}", "Paused", f"You {pong.score}, the computer {pong.opponent_score}.")
+        flow, say = self.context.flow, self.context.say
+        standing = say("standing", own=flow.pong.score, theirs=flow.pong.opponent_score)
+        return Words(say("level", number=flow.level), say("paused"), standing)
 
     def buttons(self) -> list[ButtonSpec]:
-        return [ButtonSpec("back", "Resume", primary=True), *_SETTINGS_AND_QUIT]
+        return [ButtonSpec("back", self.context.say("resume"), primary=True), *_settings_and_quit(self.context)]
 
 
 class SettingsMenu(Card):
@@ -51,16 +71,16 @@ class SettingsMenu(Card):
     escape = "back"
 
     def words(self) -> Words:
-        return Words("Make it yours", "Settings", "Click a setting, or press Enter, to change it.")
+        return Words(*map(self.context.say, ("settings_kicker", "settings", "settings_hint")))
 
     def buttons(self) -> list[ButtonSpec]:
-        word = self.context.settings.word
-        fixed = "speed" if self.context.signed_in and self.context.chatbot.interview.condition.speed else ""
+        context, say = self.context, self.context.say
+        fixed = "speed" if context.chatbot.interview.condition.speed else ""
         settings = [
-            ButtonSpec(name, f"{name.replace('_', ' ').capitalize()}: {word(name)}", enabled=name != fixed)
+            ButtonSpec(name, say(name, value=Line(f"value_{context.settings.word(name)}")), enabled=name != fixed)
             for name in OPTIONS
         ]
-        return [*settings, ButtonSpec("back", "Back", primary=True)]
+        return [*settings, ButtonSpec("back", say("back"), primary=True)]
 
     def press(self, name: str) -> str | None:
         if name not in OPTIONS:
@@ -70,26 +90,27 @@ class SettingsMenu(Card):
 
 
 class Result(Card):
-    """The menu after a level. After the last level, it is the final screen."""
+    """After the last level, it is the final screen."""
 
     dead_seconds = 0.6
 
     def words(self) -> Words:
-        flow = self.context.flow
+        flow, say = self.context.flow, self.context.say
         level, (own, theirs) = flow.level, flow.results[-1]
-        title = f"You win {own}–{theirs}" if own > theirs else f"Computer wins {theirs}–{own}"
+        title = say("you_win" if own > theirs else "computer_wins", own=own, theirs=theirs)
         if not flow.stretch.final:
-            body = f"Next is {level_style(level + 1).name}: a quicker ball and a shorter paddle."
-            return Words(f"Level {level}: {level_style(level).name}", title, body)
+            kicker = f"{say('level', number=level)} · {say(f'level_{level}')}"
+            return Words(kicker, title, say("next_is", level=Line(f"level_{level + 1}")))
         won = sum(own > theirs for own, theirs in flow.results)
         scores = ", ".join(f"{own}–{theirs}" for own, theirs in flow.results)
-        return Words(f"Level {level}: the end", title, f"You won {won} of the {level} levels: {scores}.")
+        return Words(say("the_end"), title, say("levels_won", won=won, levels=level, scores=scores))
 
     def buttons(self) -> list[ButtonSpec]:
-        launch = self.context.launch
-        if not self.context.flow.stretch.final:
-            return [ButtonSpec("play", "Next level", primary=True), *_SETTINGS_AND_QUIT]
-        return _SETTINGS_AND_QUIT + [ButtonSpec("again", "Play again")] * (not (launch.in_study or launch.participant))
+        context, launch = self.context, self.context.launch
+        if not context.flow.stretch.final:
+            return [ButtonSpec("play", context.say("next_level"), primary=True), *_settings_and_quit(context)]
+        again = [ButtonSpec("again", context.say("play_again"))] * (not (launch.in_study or launch.participant))
+        return _settings_and_quit(context) + again
 
     def press(self, name: str) -> str | None:
         """Nobody leaves the final screen without having had the study's last page."""

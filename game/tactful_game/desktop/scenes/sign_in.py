@@ -8,12 +8,8 @@ from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.shapes import split
 from tactful_game.panel.widgets.text_field import TextField
 from tactful_survey.errors import TactfulError
-from tactful_survey.questionnaire.participants import LONGEST_ID, clean_id, quoted_ids
+from tactful_survey.questionnaire.participants import LONGEST_ID, clean_id
 from tactful_survey.storage.earlier_ids import ids_with_same_number, is_used
-
-HINT = "Type the ID that the researcher gave you, not your name."
-REUSED = "This ID has been used here before. Change it, or go on: nothing is overwritten."
-SAME_NUMBER = "This ID ends in the same number as {}, used here before. Check it with the researcher, or go on."
 
 
 class SignIn(Card):
@@ -23,16 +19,16 @@ class SignIn(Card):
         super().__init__(context)
         self._typed = ""
         self._made_for: object = None  # the look that the field has
-        self._note = HINT
+        self._note = context.say("id_hint")
         self._warned = False
 
     def words(self) -> Words:
-        return Words("Participant ID", self._typed, self._note)
+        return Words(self.context.say("participant_id"), self._typed, self._note)
 
     def buttons(self) -> list[ButtonSpec]:
-        label = "Use it anyway" if self._warned else "Continue"
+        label = self.context.say("use_anyway" if self._warned else "continue")
         submit = ButtonSpec("submit", label, primary=True, enabled=bool(self._typed.strip()))
-        return [submit, ButtonSpec("quit", "Quit")]
+        return [submit, ButtonSpec("quit", self.context.say("quit"))]
 
     def arrange(self) -> None:
         super().arrange()
@@ -45,7 +41,7 @@ class SignIn(Card):
         if not self._field.process_event(event):
             return super().handle(event)
         if self._field.text != self._typed:
-            self._typed, self._note, self._warned = self._field.text, HINT, False
+            self._typed, self._note, self._warned = self._field.text, self.context.say("id_hint"), False
         self.arrange()
         return None
 
@@ -63,8 +59,8 @@ class SignIn(Card):
             participant = clean_id(self._typed)
             launch = self.context.launch
             launch.study.condition_for(participant, launch.session, launch.condition)
-        except TactfulError as error:
-            self._note = error.message
+        except TactfulError:
+            self._note = self.context.say("id_unusable")
             return None
         if not self._warned and (warning := self._warning(participant)):
             self._note, self._warned = warning, True
@@ -80,7 +76,7 @@ class SignIn(Card):
             len(launch.study.conditions) > 1 and launch.condition is None,
         )
         if is_used(folder, study.file.name, participant, launch.session):
-            return REUSED
+            return self.context.say("id_reused")
         if picks and (others := ids_with_same_number(folder, study.file.name, participant)):
-            return SAME_NUMBER.format(quoted_ids(others, most=1))
+            return self.context.say("id_same_number", other=others[0])
         return None

@@ -1,7 +1,7 @@
 """Answers that are buttons: a short scale, and a single or multiple choice."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from tactful_agent.conversation.chat.messages import Choice
@@ -19,7 +19,7 @@ class ScaleButtons(AnswerArea):
     drafts = False
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
-        look, labels = layout.look, [str(choice.label) for choice in answers]
+        look, labels = layout.look, [layout.look.say(choice.label) for choice in answers]
         if not all(labels):
             specs = [ButtonSpec(c.id, str(c.value).replace("-", "−"), str(c.value), shows_key=False) for c in answers]
             cells = split(layout.take(look.room(56), 2), [1] * len(specs), 0)
@@ -48,7 +48,11 @@ class OptionButtons(AnswerArea):
         self._options = options
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
-        _list(layout, _numbered([ButtonSpec(choice.id, str(choice.label)) for choice in answers], self._options), most)
+        _list(
+            layout,
+            numbered([ButtonSpec(choice.id, layout.look.say(choice.label)) for choice in answers], self._options),
+            most,
+        )
 
 
 class OptionTicks(AnswerArea):
@@ -58,15 +62,15 @@ class OptionTicks(AnswerArea):
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         specs = [ButtonSpec(EDIT + code, label, ticked=code in self.draft) for code, label in self._options.items()]
-        _list(layout, _numbered(specs, self._options), most)
+        _list(layout, numbered(specs, self._options), most)
 
     def edit(self, name: str) -> None:
         self.draft ^= {name}
 
 
-def _numbered(specs: list[ButtonSpec], options: Mapping[str, str]) -> list[ButtonSpec]:
+def numbered(specs: list[ButtonSpec], codes: Iterable[str] = ()) -> list[ButtonSpec]:
     """Options get the keys 1 to 9, unless they hold numbers of their own."""
-    if len(specs) > 9 or any(_numbers_in(label) or code.isdigit() for code, label in options.items()):
+    if len(specs) > 9 or any(_numbers_in(spec.label) for spec in specs) or any(map(str.isdigit, codes)):
         return specs
     return [replace(spec, key=str(number)) for number, spec in enumerate(specs, 1)]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pygame
 
 from tactful_agent.conversation.chat.messages import Choice
-from tactful_agent.conversation.chat.words import Line
 from tactful_game.panel.answers.area import EDIT, AnswerArea
 from tactful_game.panel.layout import Layout
 from tactful_game.panel.widgets.button import ButtonSpec
@@ -37,7 +36,7 @@ class NumberEntry(TypedAnswer):
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         look, number = layout.look, self._number
-        signs = "1234567890" + "−" * (number.least < 0) + str(Line("decimal_sign")) * (not number.whole)
+        signs = "1234567890" + "−" * (number.least < 0) + look.say("decimal_sign") * (not number.whole)
         self.editor = layout.take(look.room(56)).move_to(width=min(layout.column.w, look.room(320)))
         layout.grid([*_keys(signs), _BACKSPACE], len(signs) + 1, look.room(48))
 
@@ -72,10 +71,10 @@ class TextEntry(TypedAnswer):
         look = layout.look
         letters = min(look.room(132), most // 2) * self._letters_shown
         self.editor = layout.take(max(look.room(44), min(look.room(130), most - letters - look.room(48))), 2)
-        tools = [ButtonSpec(EDIT + name, str(Line(name))) for name in ("paste", "letters")]
+        tools = [ButtonSpec(EDIT + name, look.say(name)) for name in ("paste", "letters")]
         self._count = layout.button_row(tools, layout.take(look.room(40), 2))
         if self._letters_shown:
-            keys = [*_keys(str(Line("alphabet"))), ButtonSpec(EDIT + " ", str(Line("space"))), _BACKSPACE]
+            keys = [*_keys(look.say("alphabet")), ButtonSpec(EDIT + " ", look.say("key_space")), _BACKSPACE]
             layout.grid(keys, -(-len(keys) // 3), letters // 3)
 
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:

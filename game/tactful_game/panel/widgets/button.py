@@ -70,7 +70,12 @@ class Button(UIButton):
         ink, area = self.ui_theme.get_colour(f"{state}_text", self.combined_element_ids), pygame.Rect(self.rect)
         area.inflate_ip(-look.px(8), -look.px(4))
         if spec.key and spec.shows_key:
-            cap = look.block(spec.key.replace("-", "−").title(), 13, area.size, bold=True)
+            cap = look.block(
+                look.say(f"key_{spec.key}") if spec.key in ("esc", "space") else spec.key.replace("-", "−").upper(),
+                13,
+                area.size,
+                bold=True,
+            )
             stacked = area.h > 2.6 * cap.height and area.w < 4 * area.h
             spot = pygame.Rect(area.topleft, (area.w, cap.height) if stacked else (cap.width + look.px(12), area.h))
             cap.draw(surface, spot, look.colours.accent if enabled and not spec.primary else ink)

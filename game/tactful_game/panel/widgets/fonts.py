@@ -1,6 +1,7 @@
 """Fonts by size, and which characters they can draw."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -14,31 +15,31 @@ MOST_OPEN = 120
 
 
 class Fonts:
-    """A study's own font draws every text that it can, and the shipped one draws the rest."""
+    """A study's own fonts draw every text that they can, and the shipped one draws the rest."""
 
-    def __init__(self, own: Path | None = None) -> None:
+    def __init__(self, own: Sequence[Path] = ()) -> None:
         pygame.font.init()
         pygame.freetype.init()  # only this module can tell that a glyph is missing
-        self.main = own or REGULAR_FONT
+        self.main = own[0] if own else REGULAR_FONT
         self._own = own
         self._face = cache(lambda path: pygame.freetype.Font(path, 16))
         self._load = lru_cache(MOST_OPEN)(pygame.font.Font)
-        if own:
+        for path in own:
             try:
-                self._lacking(own, "a")
-                self._load(own, 16)
+                self._lacking(path, "a")
+                self._load(path, 16)
             except (OSError, pygame.error):
-                raise TactfulError(f"{own}: cannot be read as a .ttf or .otf font.") from None
+                raise TactfulError(f"{path}: cannot be read as a .ttf or .otf font.") from None
 
     def for_text(self, text: str, size: int, *, bold: bool) -> pygame.font.Font:
-        if self._own and not self._lacking(self._own, text):
-            return self._load(self._own, size)
+        for path in self._own:
+            if not self._lacking(path, text):
+                return self._load(path, size)
         return self._load(BOLD_FONT if bold else REGULAR_FONT, size)
 
     def missing(self, text: str) -> str:
         """The characters that would come out as boxes."""
-        shipped = self._lacking(REGULAR_FONT, text)
-        return self._lacking(self._own, text) if shipped and self._own else shipped
+        return min((self._lacking(path, text) for path in (*self._own, REGULAR_FONT)), key=len)
 
     def _lacking(self, path: Path, text: str) -> str:
         chars = "".join(char for char in dict.fromkeys(printable(text)) if not char.isspace())

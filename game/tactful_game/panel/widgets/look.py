@@ -9,6 +9,7 @@ from typing import Any
 import pygame
 from pygame.typing import ColorLike
 
+from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_assets import THEME, WIDGET_THEME
 from tactful_game.panel.widgets import shapes, text
 from tactful_game.panel.widgets.fonts import Fonts, printable
@@ -45,12 +46,19 @@ def theme() -> dict[str, Any]:
 
 
 class Look:
-    """The palette, the fonts and the scale. Lengths are given as at 1280 × 720, and drawn at the real size."""
+    """The palette, fonts, language and scale. Lengths are given as at 1280 × 720, and drawn at the real size."""
 
     def __init__(
-        self, fonts: Fonts, size: tuple[int, int], text_scale: float = 1.0, *, high_contrast: bool = False
+        self,
+        fonts: Fonts,
+        say: Translator,
+        size: tuple[int, int],
+        text_scale: float = 1.0,
+        *,
+        high_contrast: bool = False,
     ) -> None:
         self.fonts = fonts
+        self.say = say
         self.size = size
         self.text_scale = text_scale
         self.high_contrast = high_contrast

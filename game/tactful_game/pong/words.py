@@ -1,0 +1,55 @@
+"""What the game itself says, by id. The chatbot's words are its own."""
+
+_WORDS = {
+    # Signing in
+    "participant_id": "Participant ID",
+    "id_hint": "Type the ID that the researcher gave you, not your name.",
+    "id_reused": "This ID has been used here before. Change it, or go on: nothing is overwritten.",
+    "id_same_number": "This ID ends in the same number as {other}, used here before. Check it, or go on.",
+    "id_unusable": "This ID will not do. It needs a number, as in P017. Please ask the researcher.",
+    "continue": "Continue",
+    "use_anyway": "Use it anyway",
+    # Menus
+    "tagline": "Three levels, first to three points",
+    "participant": "Participant {id}",
+    "session": "session {number}",
+    "pilot": "pilot",
+    "used_before": "ID used before",
+    "consent_first": "First, {name} has a question for you below.",
+    "how_to_play": "Move with the arrows, W and S, the mouse or a gamepad. Aim with your paddle's end. Esc pauses.",
+    "play": "Play",
+    "settings": "Settings",
+    "quit": "Quit",
+    "back": "Back",
+    "resume": "Resume",
+    "next_level": "Next level",
+    "play_again": "Play again",
+    "paused": "Paused",
+    "standing": "You {own}, the computer {theirs}.",
+    "you_win": "You win {own}–{theirs}",
+    "computer_wins": "Computer wins {theirs}–{own}",
+    "next_is": "Next is {level}: a quicker ball and a shorter paddle.",
+    "the_end": "The end",
+    "levels_won": "Levels won: {won} of {levels} ({scores}).",
+    # The match
+    "level": "Level {number}",
+    "level_1": "Lagoon",
+    "level_2": "Sunset",
+    "level_3": "Starfield",
+    "you": "You",
+    "computer": "Computer",
+    "get_ready": "Get ready",
+    "pause": "Pause",
+    "play_on": "Play on",
+    # Settings
+    "settings_kicker": "Make it yours",
+    "settings_hint": "Click a setting, or press Enter, to change it.",
+    "speed": "Speed: {value}",
+    "volume": "Volume: {value}",
+    "text_size": "Text size: {value}",
+    "high_contrast": "High contrast: {value}",
+    "reduced_motion": "Reduced motion: {value}",
+    "fullscreen": "Fullscreen: {value}",
+}
+_VALUES = ("on", "off", "slow", "normal", "fast", "low", "medium", "high", "large", "largest")
+GAME_WORDS = {name: (text,) for name, text in _WORDS.items()} | {f"value_{value}": (value,) for value in _VALUES}
