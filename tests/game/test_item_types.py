@@ -150,7 +150,7 @@ def test_a_form_fills_the_window_and_shows_only_the_instructions_with_an_item(da
 def test_the_example_study_in_the_window(data, monkeypatch, condition):
     opened = Queue()
     monkeypatch.setattr(webbrowser, "open", opened.put)
-    window = Window(data, EXAMPLE, participant="P 1", condition=condition)
+    window = Window(data, EXAMPLE, participant="P 1", condition=condition, language="en")
     window.wait(1)
     window.press("y")
     window.type("30")
