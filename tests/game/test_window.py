@@ -66,24 +66,32 @@ def test_a_whole_playthrough_by_mouse_alone(data):
 
 
 def test_a_gamepad_answers_steers_and_pauses(data):
-    def pad(window, kind, *values, **fixed):
-        for value in values:
-            window.frame([pygame.Event(kind, value=value, **fixed)])
-            window.wait(0.3)
+    def button(number):
+        kinds = pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP
+        window.frame([pygame.Event(kind, instance_id=0, button=number) for kind in kinds])
+        window.wait(0.6)
 
-    def button(window, number):
-        window.frame([pygame.Event(kind, button=number) for kind in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP)])
-        window.wait(0.5)
+    def tilt(axis, value):
+        for each in (value, 0):
+            window.frame([pygame.Event(pygame.CONTROLLERAXISMOTION, instance_id=0, axis=axis, value=each)])
+            window.wait(0.3)
 
     window = Window(data)
     window.wait(1)
-    pad(window, pygame.JOYHATMOTION, (1, 0), (0, 0))
-    button(window, 0)
-    button(window, 0)
+    button(pygame.CONTROLLER_BUTTON_DPAD_RIGHT)
+    button(pygame.CONTROLLER_BUTTON_A)
+    button(pygame.CONTROLLER_BUTTON_A)
     assert window.talk.state.consented and window.scene == "Match"
-    pad(window, pygame.JOYAXISMOTION, 0.9, 0.0, axis=1)
+    before = window.app.scene.pong.player
+    tilt(pygame.CONTROLLER_AXIS_LEFTY, 3000)
+    tilt(pygame.CONTROLLER_AXIS_TRIGGERLEFT, 30000)
+    assert window.app.scene.pong.player == before
+    tilt(pygame.CONTROLLER_AXIS_LEFTY, 30000)
     assert window.app.scene.pong.player > 350
-    button(window, 7)
+    button(pygame.CONTROLLER_BUTTON_LEFTSTICK)
+    window.frame([pygame.Event(pygame.JOYBUTTONDOWN, instance_id=0, button=7)])  # the same press, by its raw number
+    assert window.scene == "Match"
+    button(pygame.CONTROLLER_BUTTON_START)
     assert window.scene == "Paused"
 
 

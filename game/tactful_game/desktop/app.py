@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 import pygame
 
+from tactful_game.desktop import display
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.scenes.match import Match
 from tactful_game.desktop.scenes.menus import LanguageMenu, Paused, Result, SettingsMenu, Start
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.scenes.sign_in import SignIn
-from tactful_game.desktop.steering import Gamepads
+from tactful_game.desktop.steering import Gamepads, Keyboard
+from tactful_game.panel.text_input import collecting_text_fields, start_text_input
 
 
 class App:
@@ -19,7 +21,9 @@ class App:
     def __init__(self, launch: Launch) -> None:
         self.context = Context(launch)
         self.running = self._stale = True
-        self._gamepads = Gamepads()
+        self._gamepads, self._keyboard = Gamepads(), Keyboard()
+        self._text_field: pygame.Rect | None = None
+        pygame.key.stop_text_input()
         self._scenes: list[Scene] = []
         chooses = launch.language is None and len(launch.study.file.all_languages) > 1 and not launch.demo
         self._follow("language" if chooses else "sign_in")
@@ -30,6 +34,12 @@ class App:
 
     def frame(self, events: Iterable[pygame.Event], dt: float) -> bool:
         """Handle, update and draw. It says whether anything was drawn, which an idle menu seldom needs."""
+        with collecting_text_fields() as fields:
+            self._update(events, dt)
+        self._take_text_in(display.in_points(fields[-1]) if fields else None)
+        return self._draw()
+
+    def _update(self, events: Iterable[pygame.Event], dt: float) -> None:
         context = self.context
         for event in (key for raw in events for key in self._gamepads.as_keys(raw)):
             self._handle(event)
@@ -38,6 +48,19 @@ class App:
         if chatbot := context.signed_in:
             chatbot.update(dt, paused=self.scene.pauses_chatbot)
         self._follow(self.scene.update(dt))
+
+    def _take_text_in(self, field: pygame.Rect | None) -> None:
+        """Text input is on only while a field has the keyboard, so that no input method takes the game's keys."""
+        if field == self._text_field:
+            return
+        self._text_field = field
+        if field:
+            start_text_input(field)
+        else:
+            pygame.key.stop_text_input()
+
+    def _draw(self) -> bool:
+        context, chatbot = self.context, self.context.signed_in
         if not (self._stale or self.scene.changed or (chatbot and chatbot.changed)):
             return False
         self._stale = False
@@ -49,6 +72,7 @@ class App:
 
     def _handle(self, event: pygame.Event) -> None:
         chatbot = self.context.signed_in
+        event = self._keyboard.placed(display.in_pixels(event), steers=not (chatbot and chatbot.fills_window))
         self.context.steering.observe(event)
         if event.type == pygame.QUIT:
             self._follow("quit")

@@ -8,6 +8,7 @@ from random import Random
 import pygame
 
 from tactful_agent.conversation.chat.words import WORDS
+from tactful_game.desktop import display
 from tactful_game.desktop.audio import Audio
 from tactful_game.desktop.court import Court
 from tactful_game.desktop.launch import Launch
@@ -39,9 +40,7 @@ class Context:
 
     @property
     def surface(self) -> pygame.Surface:
-        surface = pygame.display.get_surface()
-        assert surface
-        return surface
+        return display.surface()
 
     @property
     def chatbot(self) -> Chatbot:
@@ -130,6 +129,6 @@ class Context:
         self.audio.volume = VOLUMES[self.settings.volume]
         if self.settings.fullscreen and not before.fullscreen:
             self._windowed_size = self.surface.get_size()
-            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+            display.enter_fullscreen()
         elif before.fullscreen and not self.settings.fullscreen:
-            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
+            display.leave_fullscreen(self._windowed_size)

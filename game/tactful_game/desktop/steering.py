@@ -3,43 +3,96 @@
 from contextlib import suppress
 
 import pygame
+from pygame._sdl2 import controller
+
+from tactful_game.panel.keys import in_latin, with_key
 
 UP_KEYS, DOWN_KEYS = (pygame.K_UP, pygame.K_w), (pygame.K_DOWN, pygame.K_s)
 DEAD_ZONE = 0.5
+FULL_TILT = 32768  # of a controller's stick
 
-# SDL numbers buttons by make. Start is 6, 7 or 9, and pads with no hat give their cross as 11 to 14.
-_BUTTON_KEYS = {0: pygame.K_RETURN, 1: pygame.K_SPACE} | dict.fromkeys((6, 7, 9), pygame.K_ESCAPE)
-_BUTTON_KEYS |= {11: pygame.K_UP, 12: pygame.K_DOWN, 13: pygame.K_LEFT, 14: pygame.K_RIGHT}
+_PADDLE_KEYS = {pygame.KSCAN_W: pygame.K_w, pygame.KSCAN_S: pygame.K_s}
+_FOR_LETTERS = pygame.KMOD_SHIFT | pygame.KMOD_CTRL | pygame.KMOD_GUI
+_BUTTON_KEYS = {
+    pygame.CONTROLLER_BUTTON_A: pygame.K_RETURN,
+    pygame.CONTROLLER_BUTTON_B: pygame.K_SPACE,
+    pygame.CONTROLLER_BUTTON_START: pygame.K_ESCAPE,
+    pygame.CONTROLLER_BUTTON_DPAD_UP: pygame.K_UP,
+    pygame.CONTROLLER_BUTTON_DPAD_DOWN: pygame.K_DOWN,
+    pygame.CONTROLLER_BUTTON_DPAD_LEFT: pygame.K_LEFT,
+    pygame.CONTROLLER_BUTTON_DPAD_RIGHT: pygame.K_RIGHT,
+}
+_UNMAPPED_BUTTON_KEYS = {0: pygame.K_RETURN, 1: pygame.K_SPACE}  # the other numbers differ by make
 _AXIS_KEYS = ((None, pygame.K_RIGHT, pygame.K_LEFT), (None, pygame.K_DOWN, pygame.K_UP))
 
 
+class Keyboard:
+    """Makes the keys where a US keyboard has W and S the paddle's, on any layout."""
+
+    def __init__(self) -> None:
+        self._down: dict[int, int] = {}  # the key that each scancode was pressed as
+
+    def placed(self, event: pygame.Event, *, steers: bool) -> pygame.Event:
+        """Those two keep their own letters with Shift or Ctrl, and while nothing `steers`."""
+        if event.type not in (pygame.KEYDOWN, pygame.KEYUP) or not (scancode := getattr(event, "scancode", 0)):
+            return event
+        key = in_latin(event).key
+        if event.type == pygame.KEYUP:
+            return with_key(event, self._down.pop(scancode, key))
+        if steers and not getattr(event, "mod", 0) & _FOR_LETTERS:
+            key = _PADDLE_KEYS.get(scancode, key)
+        self._down[scancode] = key
+        return with_key(event, key)
+
+
 class Gamepads:
-    """Turns every pad that is plugged in into key presses."""
+    """Turns every pad that is plugged in into key presses, by SDL's mapping for its make if there is one."""
 
     def __init__(self) -> None:
         pygame.joystick.init()
-        self._open: dict[int, pygame.joystick.JoystickType] = {}
+        controller.init()
+        self._mapped: dict[int, controller.Controller] = {}
+        self._unmapped: dict[int, pygame.joystick.JoystickType] = {}
         self._down: dict[tuple[str, int], int | None] = {}
 
     def as_keys(self, event: pygame.Event) -> list[pygame.Event]:
         """The key events that a gamepad event stands for. Any other event is passed on."""
         if event.type == pygame.JOYDEVICEADDED:
             with suppress(pygame.error):
-                pad = pygame.joystick.Joystick(event.device_index)
-                self._open[pad.get_instance_id()] = pad
+                self._open(event.device_index)
         elif event.type == pygame.JOYDEVICEREMOVED:
-            self._open.pop(event.instance_id, None)
+            self._mapped.pop(event.instance_id, None)
+            self._unmapped.pop(event.instance_id, None)
             return [key for control in list(self._down) for key in self._set(control, None)]
-        elif event.type in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP):
-            key = _BUTTON_KEYS.get(event.button) if event.type == pygame.JOYBUTTONDOWN else None
+        elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            key = _BUTTON_KEYS.get(event.button) if event.type == pygame.CONTROLLERBUTTONDOWN else None
             return self._set(("button", event.button), key)
-        elif event.type == pygame.JOYHATMOTION:
+        elif event.type == pygame.CONTROLLERAXISMOTION:
+            return self._tilt(event.axis, event.value / FULL_TILT)
+        elif getattr(event, "instance_id", None) in self._unmapped:
+            return self._unmapped_keys(event)
+        return [event]
+
+    def _open(self, index: int) -> None:
+        stick = pygame.joystick.Joystick(index)
+        if controller.is_controller(index):
+            self._mapped[stick.get_instance_id()] = controller.Controller(index)
+        else:
+            self._unmapped[stick.get_instance_id()] = stick
+
+    def _unmapped_keys(self, event: pygame.Event) -> list[pygame.Event]:
+        if event.type in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP):
+            key = _UNMAPPED_BUTTON_KEYS.get(event.button) if event.type == pygame.JOYBUTTONDOWN else None
+            return self._set(("button", event.button), key)
+        if event.type == pygame.JOYHATMOTION:
             x, y = event.value
             return self._set(("hat", 0), _AXIS_KEYS[0][x]) + self._set(("hat", 1), _AXIS_KEYS[1][-y])
-        elif event.type == pygame.JOYAXISMOTION and event.axis < 2:
-            side = (event.value > DEAD_ZONE) - (event.value < -DEAD_ZONE)
-            return self._set(("stick", event.axis), _AXIS_KEYS[event.axis][side])
-        return [event]
+        return self._tilt(event.axis, event.value) if event.type == pygame.JOYAXISMOTION else []
+
+    def _tilt(self, axis: int, share: float) -> list[pygame.Event]:
+        """The first two axes are the left stick's."""
+        side = (share > DEAD_ZONE) - (share < -DEAD_ZONE)
+        return self._set(("stick", axis), _AXIS_KEYS[axis][side]) if axis < len(_AXIS_KEYS) else []
 
     def _set(self, control: tuple[str, int], key: int | None) -> list[pygame.Event]:
         before, self._down[control] = self._down.get(control), key

@@ -6,6 +6,8 @@ import time
 
 import pygame
 
+from tactful_game import panel  # noqa: F401  # first, since it checks that pygame is pygame-ce
+from tactful_game.desktop import display
 from tactful_game.desktop.app import App
 from tactful_game.desktop.demo import Demo
 from tactful_game.desktop.launch import Launch
@@ -22,6 +24,7 @@ NO_DISPLAY = "There is no display to open a window on. `tactful simulate` and `t
 
 def open_window() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # or Windows shows no list of an input method's candidates
     try:
         pygame.display.init()
     except pygame.error as error:
@@ -31,11 +34,11 @@ def open_window() -> None:
         raise TactfulError(NO_DISPLAY)
     if pygame.display.get_driver() == "x11":  # going through OpenGL costs 5 ms a frame where there is no GPU
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    (width, height), desktop = DESIGN_SIZE, pygame.display.get_desktop_sizes()[0]
-    scale = min(max(1, 0.6 * desktop[1] / height), desktop[0] / width, desktop[1] / height)
-    pygame.display.set_caption("Tactful Pong")
-    pygame.display.set_icon(face(64, "happy", Palette(**theme()["normal"])))
-    pygame.display.set_mode((int(width * scale), int(height * scale)), pygame.RESIZABLE)
+    width, height = DESIGN_SIZE
+    # The system chooses the monitor, so the window must fit on each.
+    scale = min(min(max(1, 0.6 * h / height), w / width, h / height) for w, h in pygame.display.get_desktop_sizes())
+    icon = face(64, "happy", Palette(**theme()["normal"]))
+    display.create("Tactful Pong", icon, (int(width * scale), int(height * scale)))
 
 
 def run(launch: Launch) -> None:
@@ -49,12 +52,12 @@ def run(launch: Launch) -> None:
         while app.running:
             now = time.perf_counter()
             if app.frame([*pygame.event.get(), *(demo.events() if demo else ())], now - last):
-                pygame.display.flip()
+                display.flip()
             last = now
             clock.tick(FRAME_RATE)
     finally:
         failure = app.context.close()
-        pygame.quit()
+        display.close()
     if failure:
         raise TactfulError(failure)
     if app.context.settings != launch.settings and not launch.in_study:

@@ -4,7 +4,8 @@ import pygame
 
 from tactful_agent.conversation.chat.waits import Waits
 from tactful_game.panel.answers.area import EDIT, AnswerArea
-from tactful_game.panel.keys import NUMBER_SIGNS, key_name
+from tactful_game.panel.keys import NUMBER_SIGNS, in_latin, is_french_minus, key_name
+from tactful_game.panel.text_input import want_text
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
 
@@ -61,6 +62,8 @@ class Inputs:
         if any(self._held.values()):
             self._for_the_game()
         self.refused &= not self._waits.still
+        if self.editing and (area := self._area) and area.takes_text and area.editor:
+            want_text(area.editor)
         if self._repeat:
             event, left = self._repeat
             self._repeat = event, left - dt if left > dt else REPEAT_EVERY
@@ -69,6 +72,7 @@ class Inputs:
 
     def handle(self, event: pygame.Event, *, arrows: bool) -> Handled:
         """`arrows` lets left and right take the focus."""
+        event = in_latin(event)
         if event.type == pygame.KEYDOWN:
             return self._key_down(event, arrows=self._alone or (arrows and not self._shared))
         if event.type in MOUSE_EVENTS:
@@ -143,6 +147,8 @@ class Inputs:
         if controls.focused and (key in ENTER_KEYS or (key == pygame.K_SPACE and self._alone)):
             return True, None if self._waits.dead else controls.focused
         name = "o" if key == pygame.K_ESCAPE and self._alone else key_name(event)
+        if any(one.key.startswith("-") for one in controls.specs) and is_french_minus(event):
+            name = "-"
         if name in NUMBER_SIGNS:
             return self._digit(name)
         button = next(

@@ -1,4 +1,8 @@
-"""The key of each choice, and the name of the key in an event."""
+"""The key of each choice, and which key an event means on any keyboard layout."""
+
+import string
+import sys
+import unicodedata
 
 import pygame
 
@@ -13,6 +17,29 @@ _NUMBER_KEYS = {
     for row in ("", "KP_")
     for name in (*"0123456789", "MINUS")
 }
+_FOR_DIGITS = pygame.KMOD_SHIFT | pygame.KMOD_CAPS
+_LETTER_KEYS = {getattr(pygame, f"KSCAN_{letter.upper()}"): ord(letter) for letter in string.ascii_lowercase}
+
+
+def in_latin(event: pygame.Event) -> pygame.Event:
+    """The event, where a key that shows a letter of another script is the letter in its place on a US keyboard."""
+    if event.type not in (pygame.KEYDOWN, pygame.KEYUP) or not 0 <= event.key <= sys.maxunicode:
+        return event
+    letter, shown = _LETTER_KEYS.get(getattr(event, "scancode", 0)), chr(event.key)
+    other_script = unicodedata.category(shown)[0] in "LM" and "LATIN" not in unicodedata.name(shown, "")
+    return with_key(event, letter) if letter and (other_script or event.key == pygame.K_UNKNOWN) else event
+
+
+def with_key(event: pygame.Event, key: int) -> pygame.Event:
+    return pygame.Event(event.type, event.dict | {"key": key})
+
+
+def is_french_minus(event: pygame.Event) -> bool:
+    """AZERTY has its minus on the 6 key, without Shift. SDL calls that key 6, which leaves the layout with no minus."""
+    if getattr(event, "scancode", 0) != pygame.KSCAN_6 or getattr(event, "mod", 0) & _FOR_DIGITS:
+        return False
+    scancodes = pygame.key.ScancodeWrapper(map(bool, range(512)))  # looked up by key. 0 means that there is none
+    return event.key == pygame.K_MINUS or (pygame.display.get_init() and not scancodes[pygame.K_MINUS])
 
 
 def key_name(event: pygame.Event) -> str:

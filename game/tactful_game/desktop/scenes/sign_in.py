@@ -4,6 +4,7 @@ import pygame
 
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.card import Card, Words
+from tactful_game.panel.text_input import want_text
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.shapes import split
 from tactful_game.panel.widgets.text_field import TextField
@@ -44,6 +45,10 @@ class SignIn(Card):
             self._typed, self._note, self._warned = self._field.text, self.context.say("id_hint"), False
         self.arrange()
         return None
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        want_text(self._field.rect)
 
     def draw_words(self, surface: pygame.Surface) -> None:
         look, words, (above, _, below) = self.context.look, self.words(), self._rows
