@@ -62,10 +62,11 @@ def test_the_paddle_keys_go_by_place(data, monkeypatch, up, down):
         play_window(monkeypatch, script, "--data", data, "--seed", 1)
         return pictures
 
-    pygame.display.init()
-    by_arrows = picture_after([key_events("up"), key_events("down")])
+    pygame.init()
+    arrows, others = [key_events("up"), key_events("down")], [key_events("q")] * 2
+    by_arrows = picture_after(arrows)
     assert picture_after([pressed(up, "W"), pressed(down, "S")]) == by_arrows
-    assert up != "w" or picture_after([key_events("q")] * 2) != by_arrows
+    assert up != "w" or picture_after(others) != by_arrows
 
 
 KEYBOARD_HOST = """
