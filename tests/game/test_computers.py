@@ -42,9 +42,12 @@ def test_select_all_and_paste_on_a_cyrillic_layout(data, monkeypatch):
     monkeypatch.setattr(pygame.scrap, "get_text", lambda: "да")
     host = consenting(study=block_study(("before", [TEXT])), data=data)
     host.send([pygame.Event(pygame.TEXTINPUT, text="нет")])
-    host.send(pressed("ф", "A", pygame.KMOD_LCTRL) + pressed("м", "V", pygame.KMOD_LCTRL))
+    for shown, place in ("фA", "мV"):
+        down, up = pressed(shown, place, pygame.KMOD_LCTRL)
+        host.send([down, pygame.Event(pygame.TEXTINPUT, text=shown), up])  # as X11 gives it
+    host.send([pygame.Event(pygame.TEXTINPUT, text="!")])
     host.press("return")
-    assert answers(data) == ["да"]
+    assert answers(data) == ["да!"]
 
 
 @pytest.mark.parametrize(("up", "down"), ["ws", "цы", "ςσ", "zs", ",o", "éu"])

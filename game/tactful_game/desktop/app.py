@@ -12,6 +12,7 @@ from tactful_game.desktop.scenes.menus import LanguageMenu, Paused, Result, Sett
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.scenes.sign_in import SignIn
 from tactful_game.desktop.steering import Gamepads, Keyboard
+from tactful_game.panel.keys import ShortcutText
 from tactful_game.panel.text_input import collecting_text_fields, start_text_input
 
 
@@ -21,7 +22,7 @@ class App:
     def __init__(self, launch: Launch) -> None:
         self.context = Context(launch)
         self.running = self._stale = True
-        self._gamepads, self._keyboard = Gamepads(), Keyboard()
+        self._gamepads, self._keyboard, self._shortcut_text = Gamepads(), Keyboard(), ShortcutText()
         self._text_field: pygame.Rect | None = None
         pygame.key.stop_text_input()
         self._scenes: list[Scene] = []
@@ -42,7 +43,8 @@ class App:
     def _update(self, events: Iterable[pygame.Event], dt: float) -> None:
         context = self.context
         for event in (key for raw in events for key in self._gamepads.as_keys(raw)):
-            self._handle(event)
+            if not self._shortcut_text.is_stray(event):
+                self._handle(event)
         if context.lay_out():
             self._show(*self._scenes, focus=context.controls.focus)
         if chatbot := context.signed_in:

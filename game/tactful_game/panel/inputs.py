@@ -4,7 +4,7 @@ import pygame
 
 from tactful_agent.conversation.chat.waits import Waits
 from tactful_game.panel.answers.area import EDIT, AnswerArea
-from tactful_game.panel.keys import NUMBER_SIGNS, in_latin, is_french_minus, key_name
+from tactful_game.panel.keys import NUMBER_SIGNS, ShortcutText, in_latin, is_french_minus, key_name
 from tactful_game.panel.text_input import want_text
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
@@ -31,6 +31,7 @@ class Inputs:
         self._shared = shared
         self._controls = controls
         self._waits = Waits()
+        self._shortcut_text = ShortcutText()
         self._held: dict[int, bool] = {}  # for each key that is down, whether it went to the game
         self._repeat: tuple[pygame.Event, float] | None = None  # with the seconds until it comes again
         self._area: AnswerArea | None = None
@@ -72,6 +73,8 @@ class Inputs:
 
     def handle(self, event: pygame.Event, *, arrows: bool) -> Handled:
         """`arrows` lets left and right take the focus."""
+        if self._shortcut_text.is_stray(event):
+            return self.editing, None
         event = in_latin(event)
         if event.type == pygame.KEYDOWN:
             return self._key_down(event, arrows=self._alone or (arrows and not self._shared))

@@ -21,6 +21,21 @@ _FOR_DIGITS = pygame.KMOD_SHIFT | pygame.KMOD_CAPS
 _LETTER_KEYS = {getattr(pygame, f"KSCAN_{letter.upper()}"): ord(letter) for letter in string.ascii_lowercase}
 
 
+class ShortcutText:
+    """On a layout with no Latin letters, X11 follows Ctrl+A with the text of that key, which nobody meant to type."""
+
+    def __init__(self) -> None:
+        self._after_shortcut = False
+
+    def is_stray(self, event: pygame.Event) -> bool:
+        """Pass it every event."""
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.WINDOWFOCUSLOST):
+            mod = getattr(event, "mod", 0)
+            control = bool(mod & pygame.KMOD_CTRL) and not mod & (pygame.KMOD_ALT | pygame.KMOD_MODE)  # AltGr types
+            self._after_shortcut = control and event.type == pygame.KEYDOWN
+        return self._after_shortcut and event.type == pygame.TEXTINPUT
+
+
 def in_latin(event: pygame.Event) -> pygame.Event:
     """The event, where a key that shows a letter of another script is the letter in its place on a US keyboard."""
     if event.type not in (pygame.KEYDOWN, pygame.KEYUP) or not 0 <= event.key <= sys.maxunicode:
