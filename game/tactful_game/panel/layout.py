@@ -15,7 +15,7 @@ ANY_HEIGHT = 10_000
 
 @dataclass
 class Layout:
-    """It is filled from the top of a column downward. `bottom` is how far it has come."""
+    """It is filled from the top of a column downward, and from the left. `bottom` is how far it has come."""
 
     look: Look
     column: pygame.Rect
@@ -29,6 +29,14 @@ class Layout:
         row = pygame.Rect(self.column.x, self.bottom, self.column.w, height)
         self.bottom = row.bottom + self.look.px(gap * self.spacing)
         return row
+
+    def mirrored(self, part: pygame.Rect) -> pygame.Rect:
+        return self.look.mirrored(part, self.column)
+
+    def mirror(self) -> None:
+        """Once it is full, turn it round if the language runs right to left."""
+        self.buttons = [(spec, self.mirrored(cell)) for spec, cell in self.buttons]
+        self.texts = [(block, self.mirrored(area), ink, centred) for block, area, ink, centred in self.texts]
 
     def write(self, block: Block, area: pygame.Rect, ink: str, *, centred: bool = False) -> None:
         self.texts.append((block, area, ink, centred))

@@ -48,6 +48,7 @@ class Sheet:
         self._interview, self._dialogue = interview, interview.dialogue
         self._controls, self._browsing = controls, browsing
         self._face = cache(lambda mood: face(look.room(46), mood, look.colours))
+        self._portrait = self._remark = pygame.Rect()
         controls.restyle(look, self._window)
 
     @property
@@ -74,6 +75,8 @@ class Sheet:
         elif docked:
             self.rect.union_ip(self.usual_rect)
         self._layout = self._lay_out(top, spacing, quiet=quiet)
+        self._layout.mirror()
+        self._portrait, self._remark = map(self._layout.mirrored, (self._portrait, self._remark))
         self._controls.arrange([] if quiet else self._layout.buttons, claimed=self.rect)
         if (area := self.area) and area.takes_text and area.editor and pygame.display.get_init():
             pygame.key.start_text_input()
@@ -85,7 +88,8 @@ class Sheet:
         image.fill(colours.panel, self.rect)
         image.fill(colours.edge, self.rect.move_to(height=look.px(8 if self._dialogue.form_progress else 2)))
         if progress := self._dialogue.form_progress:
-            image.fill(colours.accent, (0, 0, self.rect.w * progress[0] // progress[1], look.px(8)))
+            done = pygame.Rect(0, 0, self.rect.w * progress[0] // progress[1], look.px(8))
+            image.fill(colours.accent, look.mirrored(done, self.rect))
         image.blit(self._face("asleep" if quiet else "asking" if self._dialogue.current else "happy"), self._portrait)
         for block, spot, ink, centred in self._layout.texts:
             block.draw(image, spot, ink, centred=centred)

@@ -1,4 +1,4 @@
-"""A card with words on the left and buttons on the right."""
+"""A card with words on the side where the language starts, and buttons on the other."""
 
 from abc import abstractmethod
 from dataclasses import replace
@@ -53,7 +53,7 @@ class Card(Scene):
         if self._gives_way():
             self._card = stage.move_to(height=look.room(SPARED_HEIGHT)).inflate(-look.px(40), -look.px(12))
             self.text_area, cell = split(self._card.inflate(-look.px(32), -look.px(8)), [3, 1], look.px(8))
-            self.context.controls.arrange([(replace(buttons[0], primary=False), cell)])
+            self._place([replace(buttons[0], primary=False)], [cell])
             self.context.controls.set_focus(0)
             self._shown = self._view()
             return
@@ -71,7 +71,7 @@ class Card(Scene):
             for column in split(side, [1] * self.columns, look.px(4))
             for cell in split(column, [1] * rows, look.px(2), down=True)
         ]
-        self.context.controls.arrange(zip(buttons, cells, strict=False))
+        self._place(buttons, cells)
         self._shown = self._view()
 
     def handle(self, event: pygame.Event) -> str | None:
@@ -118,6 +118,11 @@ class Card(Scene):
         for block, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
             block.draw(surface, pygame.Rect(self.text_area.x, y, width, block.height), colour, centred=False)
             y += block.height + gap
+
+    def _place(self, buttons: list[ButtonSpec], cells: list[pygame.Rect]) -> None:
+        look = self.context.look
+        self.text_area = look.mirrored(self.text_area, self._card)
+        self.context.controls.arrange(zip(buttons, (look.mirrored(cell, self._card) for cell in cells), strict=False))
 
     def _chat_has_focus(self) -> bool:
         return self.context.signed_in is not None and self.context.signed_in.has_focus

@@ -33,6 +33,7 @@ class Slider(AnswerArea):
         self._xs = [left + width * place // (len(labels) - 1) for place in range(len(labels))]
         few = sum(map(bool, labels)) <= MOST_ANCHORS
         place_anchors(layout, labels if few else (labels[0], *[""] * (len(labels) - 2), labels[-1]), self._xs)
+        self._xs = [layout.mirrored(pygame.Rect(x, 0, 0, 0)).x for x in self._xs]
 
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:
         assert self.editor
@@ -54,6 +55,7 @@ class Slider(AnswerArea):
         values = self._scale.values
         if event.type == pygame.KEYDOWN and event.key in _STEPS:
             step = _STEPS[event.key]
+            step *= -1 if abs(step) == 1 and self._xs[0] > self._xs[-1] else 1  # the arrows go the way they point
             place = len(values) // 2 + step * (abs(step) > 1) if self.draft is None else values.index(self.draft) + step
             self.draft, self._typed = values[min(max(place, 0), len(values) - 1)], ""
         elif event.type == pygame.KEYDOWN and (event.key == pygame.K_BACKSPACE or key_name(event) in NUMBER_SIGNS):

@@ -37,8 +37,9 @@ class NumberEntry(TypedAnswer):
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         look, number = layout.look, self._number
         signs = "1234567890" + "−" * (number.least < 0) + look.say("decimal_sign") * (not number.whole)
-        self.editor = layout.take(look.room(56)).move_to(width=min(layout.column.w, look.room(320)))
-        layout.grid([*_keys(signs), _BACKSPACE], len(signs) + 1, look.room(48))
+        self.editor = layout.mirrored(layout.take(look.room(56)).move_to(width=min(layout.column.w, look.room(320))))
+        keys = [*_keys(signs), _BACKSPACE]
+        layout.grid(keys[::-1] if look.side == "R" else keys, len(keys), look.room(48))  # digits always run rightward
 
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:
         assert self.editor
@@ -72,9 +73,10 @@ class TextEntry(TypedAnswer):
         letters = min(look.room(132), most // 2) * self._letters_shown
         self.editor = layout.take(max(look.room(44), min(look.room(130), most - letters - look.room(48))), 2)
         tools = [ButtonSpec(EDIT + name, look.say(name)) for name in ("paste", "letters")]
-        self._count = layout.button_row(tools, layout.take(look.room(40), 2))
+        self._count = layout.mirrored(layout.button_row(tools, layout.take(look.room(40), 2)))
         if self._letters_shown:
-            keys = [*_keys(look.say("alphabet")), ButtonSpec(EDIT + " ", look.say("key_space")), _BACKSPACE]
+            erase = ButtonSpec(_BACKSPACE.id, "→") if look.side == "R" else _BACKSPACE
+            keys = [*_keys(look.say("alphabet")), ButtonSpec(EDIT + " ", look.say("key_space")), erase]
             layout.grid(keys, -(-len(keys) // 3), letters // 3)
 
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:

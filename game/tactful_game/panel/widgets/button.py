@@ -69,6 +69,7 @@ class Button(UIButton):
         surface.blit(self.drawable_shape.get_fresh_surface(), self.rect)
         ink, area = self.ui_theme.get_colour(f"{state}_text", self.combined_element_ids), pygame.Rect(self.rect)
         area.inflate_ip(-look.px(8), -look.px(4))
+        whole = area
         if spec.key and spec.shows_key:
             cap = look.block(
                 look.say(f"key_{spec.key}") if spec.key in ("esc", "space") else spec.key.replace("-", "−").upper(),
@@ -78,14 +79,15 @@ class Button(UIButton):
             )
             stacked = area.h > 2.6 * cap.height and area.w < 4 * area.h
             spot = pygame.Rect(area.topleft, (area.w, cap.height) if stacked else (cap.width + look.px(12), area.h))
-            cap.draw(surface, spot, look.colours.accent if enabled and not spec.primary else ink)
+            cap.draw(surface, look.mirrored(spot, whole), look.colours.accent if enabled and not spec.primary else ink)
             area = area.clip(area.move((0, spot.h) if stacked else (spot.w, 0)))
         if spec.ticked is not None:
             box = pygame.Rect(0, 0, look.room(22), look.room(22)).move_to(midleft=area.midleft)
+            box = look.mirrored(box, whole)
             fill = look.colours.accent if spec.ticked else look.colours.panel
             surface.blit(look.box(box.size, look.px(5), fill, look.colours.muted, look.px(1.5)), box)
             look.write(surface, "✓" * spec.ticked, 15, box.inflate(box.size), look.colours.on_accent, bold=True)
             area = area.clip(area.move(box.w, 0))
         large = self.cell.h > look.room(52) and self.cell.w > look.room(200)
         points = 19 if large or (len(spec.label) < 3 and not spec.key * spec.shows_key) else 15
-        look.write(surface, spec.label, points, area, ink, bold=spec.primary and enabled)
+        look.write(surface, spec.label, points, look.mirrored(area, whole), ink, bold=spec.primary and enabled)

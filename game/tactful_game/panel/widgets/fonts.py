@@ -1,7 +1,7 @@
-"""Fonts by size, and which characters they can draw."""
+"""Fonts by size and script, and which text they can draw."""
 
-import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -9,44 +9,88 @@ import pygame
 import pygame.freetype
 
 from tactful_assets import BOLD_FONT, REGULAR_FONT
+from tactful_game.panel.widgets.scripts import COMMON, HINTS, JOINERS, printable
 from tactful_survey.errors import TactfulError
 
 MOST_OPEN = 120
+# Scripts whose letters join or change places, which a font must have rules for.
+SHAPED = {
+    "Adlm",
+    "Arab",
+    "Mand",
+    "Mong",
+    "Nkoo",
+    "Rohg",
+    "Syrc",
+    "Bali",
+    "Cakm",
+    "Java",
+    "Khmr",
+    "Lana",
+    "Mymr",
+    "Tibt",
+}
+SHAPED |= {"Beng", "Deva", "Gujr", "Guru", "Knda", "Mlym", "Mtei", "Orya", "Sinh", "Taml", "Telu"}
 
 
 class Fonts:
-    """A study's own fonts draw every text that they can, and the shipped one draws the rest."""
+    """A study's own fonts draw all that they can, and the shipped one draws the rest."""
 
     def __init__(self, own: Sequence[Path] = ()) -> None:
         pygame.font.init()
         pygame.freetype.init()  # only this module can tell that a glyph is missing
-        self.main = own[0] if own else REGULAR_FONT
-        self._own = own
+        self.own = own
         self._face = cache(lambda path: pygame.freetype.Font(path, 16))
-        self._load = lru_cache(MOST_OPEN)(pygame.font.Font)
+        self._shapes = cache(_has_rules)
+        self.has = lru_cache(8192)(self._has)
+        self.load = lru_cache(MOST_OPEN)(_load)
         for path in own:
             try:
-                self._lacking(path, "a")
-                self._load(path, 16)
+                self.has(path, "a")
+                self.load(path, 16)
             except (OSError, pygame.error):
                 raise TactfulError(f"{path}: cannot be read as a .ttf or .otf font.") from None
 
-    def for_text(self, text: str, size: int, *, bold: bool) -> pygame.font.Font:
-        for path in self._own:
-            if not self._lacking(path, text):
-                return self._load(path, size)
-        return self._load(BOLD_FONT if bold else REGULAR_FONT, size)
+    def choose(self, text: str, script: str = COMMON, *, bold: bool = False) -> Path | None:
+        """The first font that has all of the text, and can shape its script."""
+        paths = (*self.own, BOLD_FONT if bold else REGULAR_FONT)
+        return next((p for p in paths if self.has(p, text) and (script not in SHAPED or self._shapes(p, script))), None)
 
     def missing(self, text: str) -> str:
         """The characters that would come out as boxes."""
-        return min((self._lacking(path, text) for path in (*self._own, REGULAR_FONT)), key=len)
+        return "".join(char for char in dict.fromkeys(printable(text)) if not self.choose(char))
 
-    def _lacking(self, path: Path, text: str) -> str:
-        chars = "".join(char for char in dict.fromkeys(printable(text)) if not char.isspace())
-        metrics = self._face(path).get_metrics(chars) if chars else []
-        return "".join(char for char, glyph in zip(chars, metrics, strict=True) if not glyph)
+    def _has(self, path: Path, text: str) -> bool:
+        chars = "".join(char for char in set(text) if not char.isspace() and char not in JOINERS + HINTS)
+        return not chars or all(self._face(path).get_metrics(chars))
 
 
-def printable(text: str) -> str:
-    """Without the control and zero-width characters, which have no shape and can crash the renderer."""
-    return "".join(char for char in text if char in "\n\t" or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+def can_shape() -> bool:
+    """Whether this pygame was built with HarfBuzz."""
+    try:
+        pygame.font.Font(REGULAR_FONT, 16).set_script("Arab")
+    except pygame.error:
+        return False
+    return True
+
+
+def _load(path: Path, points: int, script: str = COMMON, *, backwards: bool = False) -> pygame.font.Font:
+    font = pygame.font.Font(path, points)
+    with suppress(pygame.error):  # a study that needs shaping was refused, but anything may be typed
+        if script != COMMON:
+            font.set_script(script)
+        if backwards:
+            font.set_direction(pygame.DIRECTION_RTL)
+    return font
+
+
+def _has_rules(path: Path, script: str) -> bool:
+    from fontTools.ttLib import TTFont, TTLibError  # type: ignore[import-untyped]
+    from fontTools.unicodedata import ot_tags_from_script  # type: ignore[import-untyped]
+
+    with suppress(TTLibError), path.open("rb") as file:
+        font = TTFont(file, fontNumber=0, lazy=True)
+        listed = font["GSUB"].table.ScriptList if "GSUB" in font else None
+        tags = {record.ScriptTag for record in listed.ScriptRecord} if listed else set()
+        return "morx" in font or not tags.isdisjoint(ot_tags_from_script(script))
+    return False

@@ -12,7 +12,9 @@ from pygame.typing import ColorLike
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_assets import THEME, WIDGET_THEME
 from tactful_game.panel.widgets import shapes, text
-from tactful_game.panel.widgets.fonts import Fonts, printable
+from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.panel.widgets.runs import Runs
+from tactful_game.panel.widgets.scripts import Direction
 
 DESIGN_SIZE = 1280, 720
 LEAST_SCALE = 0.7
@@ -59,6 +61,7 @@ class Look:
     ) -> None:
         self.fonts = fonts
         self.say = say
+        self.side: Direction = "R" if say.right_to_left else "L"
         self.size = size
         self.text_scale = text_scale
         self.high_contrast = high_contrast
@@ -78,6 +81,10 @@ class Look:
     def points(self, size: float) -> int:
         return max(LEAST_TEXT, self.px(size * self.text_scale))
 
+    def mirrored(self, part: pygame.Rect, whole: pygame.Rect) -> pygame.Rect:
+        """Where a part that was laid out from the left of the whole belongs in this language."""
+        return part.move_to(right=whole.right - (part.left - whole.left)) if self.side == "R" else part
+
     def widget_theme(self) -> dict[str, Any]:
         """The pygame-gui theme in these colours and sizes."""
         names = asdict(self.colours) | {"radius": self.px(10), "border": self.px(1)}
@@ -91,9 +98,9 @@ class Look:
 
     def _pages(self, words: str, size: float, room: tuple[int, int]) -> list[str]:
         """A long text, cut into pages that each fill the room at full size."""
-        font = self.fonts.for_text(words, self.points(size), bold=False)
-        lines, count = text.wrap(font, printable(words), room[0])[0], max(1, room[1] // font.get_linesize())
+        block = text.Block(Runs(self.fonts, text.tidy(words), self.side), self.points(size), room, self.side)
+        lines, count = block.lines, max(1, room[1] // block.line_height)
         return ["\n".join(lines[first : first + count]) for first in range(0, len(lines), count)]
 
     def _block(self, words: str, size: float, room: tuple[int, int], *, bold: bool = False) -> text.Block:
-        return text.fit(self.fonts, words, self.points(size), room, bold=bold)
+        return text.fit(self.fonts, words, self.points(size), room, self.side, bold=bold)

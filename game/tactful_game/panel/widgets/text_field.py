@@ -1,33 +1,44 @@
 """One line of typed text, with a cursor, selection and the clipboard."""
 
+import unicodedata
 from math import inf
-from pathlib import Path
 
 import pygame
 from pygame_gui.core.gui_font_pygame import GUIFontPygame
 from pygame_gui.elements import UITextEntryLine
 
+from tactful_assets import REGULAR_FONT
 from tactful_game.panel.widgets.controls import MOUSE_EVENTS, Controls
-from tactful_game.panel.widgets.fonts import printable
+from tactful_game.panel.widgets.fonts import Fonts
+from tactful_game.panel.widgets.runs import Runs
+from tactful_game.panel.widgets.scripts import printable
 from tactful_game.panel.widgets.text_box import PASSED_ON
 
 
 class _SafeFont(GUIFontPygame):
-    """The stock font needs a display mode, and crashes on text with no width, such as a lone accent."""
+    """The stock font needs a display mode, shapes nothing, and crashes on text with no width, like a lone accent."""
 
-    def __init__(self, path: Path, points: int) -> None:
-        super().__init__(path, points)
-        self._plain = pygame.font.Font(path, points)
+    def __init__(self, fonts: Fonts, points: int) -> None:
+        super().__init__(REGULAR_FONT, points)
+        self._fonts, self._points, self._plain = fonts, points, fonts.load(REGULAR_FONT, points)
+
+    def size(self, text: str) -> tuple[int, int]:
+        return Runs(self._fonts, text).width(0, len(text), self._points), self._plain.get_height()
 
     def get_rect(self, text: str) -> pygame.Rect:
-        return pygame.Rect((0, self._plain.get_ascent()), self._plain.size(text)) if text else pygame.Rect()
+        return pygame.Rect((0, self._plain.get_ascent()), self.size(text)) if text else pygame.Rect()
 
     def render_premul_to(
         self, text: str, text_colour: pygame.Color, surf_size: tuple[int, int], surf_position: tuple[int, int]
     ) -> pygame.Surface:
-        surface, (x, y) = pygame.Surface(surf_size, pygame.SRCALPHA), surf_position
-        if self._plain.size(text)[0]:
-            surface.blit(self._plain.render(text, True, text_colour), (x, y - self._plain.get_ascent()))
+        surface, runs = pygame.Surface(surf_size, pygame.SRCALPHA), Runs(self._fonts, text)
+        top = (
+            surf_position[1]
+            - self._plain.get_ascent()
+            + (self._plain.get_height() - runs.line_height(self._points)) // 2
+        )
+        for image, (x, y) in runs.render(0, len(text), self._points, text_colour):
+            surface.blit(image, (surf_position[0] + x, top + y))
         return surface.premul_alpha()
 
 
@@ -42,7 +53,7 @@ class TextField(UITextEntryLine):
         self._show_cursor()
 
     def rebuild(self) -> None:
-        self.font = _SafeFont(self._controls.look.fonts.main, self._controls.look.points(28))
+        self.font = _SafeFont(self._controls.look.fonts, self._controls.look.points(28))
         super().rebuild()  # type: ignore[no-untyped-call]
 
     def process_event(self, event: pygame.Event) -> bool:
@@ -71,6 +82,7 @@ class TextField(UITextEntryLine):
         """Replace the selection with as much as fits, on one line. The stock field drops emoji and rare characters."""
         start, end = sorted(self.select_range) if len(set(self.select_range)) > 1 else (self.edit_position,) * 2
         before, after = self.text[:start], self.text[end:]
+        text = "".join(char for char in text if unicodedata.category(char) != "Cf")  # no ID or number has these
         before = (before + " ".join(printable(text).expandtabs(1).splitlines()))[: self._longest - len(after)]
         self.select_range = [0, 0]
         self.set_text(before + after)
