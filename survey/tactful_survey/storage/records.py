@@ -49,6 +49,7 @@ class Prompt(Checked):
     reply_level: int | None = None
     block: str = ONLY_BLOCK
     in_form: bool = False
+    context: tuple[tuple[str, int | float | str], ...] = ()  # the game's own facts, each with its name
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +125,7 @@ class Playthrough(Checked):
     condition_given: bool = False
     levels: tuple[LevelResult, ...] = ()
     last_level: int | None = None
+    done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
 
     @property
     def all_blocks(self) -> tuple[Block, ...]:

@@ -149,6 +149,12 @@ class Dialogue:
         self._languages = names
         self._go("language")
 
+    def resume(self) -> None:
+        """The state holds what a remembered player said before, so consent is not asked for."""
+        if may_ask(self._state):
+            self._say(Line("hello"))
+        self._go("talking" if self._state.consented else "over")
+
     def choose(self, t: float, name: str, draft: object = None) -> Events:
         """Carry out a choice, with the `draft` of an answer for "submit". One that is not on offer does nothing."""
         choice = next((one for one in (*self.replies(), *self.extras()) if one.id == name and one.enabled), None)
