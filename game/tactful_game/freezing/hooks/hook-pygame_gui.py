@@ -1,0 +1,14 @@
+# $PyInstaller-Hook-Priority: 1
+"""In the place of pygame-gui's own hook. The chatbot alone does without 39 MB of Chinese, Japanese and Korean fonts."""
+
+from typing import Any
+
+from PyInstaller.utils.hooks import collect_data_files
+
+from tactful_game.freezing.imports import host_imports
+
+
+def hook(api: Any) -> None:
+    unused = [f"**/NotoSans{script}-*" for script in ("SC", "JP", "KR")]
+    whole = host_imports(api.module_graph, "pygame_gui")
+    api.add_datas(collect_data_files("pygame_gui", subdir="data", excludes=[] if whole else unused))
