@@ -1,7 +1,6 @@
 """A game for `freezes`, whose player consents and answers in German. Each line for the chatbot is marked."""
 
 import sys  # chatbot
-from dataclasses import replace  # chatbot
 
 import pygame
 
@@ -10,7 +9,7 @@ from tactful_game.overlay import Chatbot  # chatbot
 pygame.init()
 screen, clock = pygame.display.set_mode((1024, 640)), pygame.Clock()
 chatbot = Chatbot("example/short.toml", data=sys.argv[1], shares_controls=False)  # chatbot
-assert replace(chatbot.interview.study, language="he").translator().right_to_left  # chatbot
+assert Chatbot("example/arabic.toml", data="unused").interview.study.translator().right_to_left  # chatbot
 buttons: dict[str, pygame.Rect] = {}
 for frame in range(120):
     clock.tick(60)
