@@ -1,13 +1,22 @@
-"""Checking the numbers and times that a host game passes."""
+"""Checking the numbers, times and facts that a host game passes."""
 
+import re
 import time
+from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Real
 
+from tactful_agent.conversation.state import Place, third_of
 from tactful_survey.errors import MisuseError
+from tactful_survey.storage.records import MOMENTS, Moment
 
 LARGEST = 2**53
 OWN_CLOCK_SECONDS = 5.0  # a first time that is further than this from the playthrough's age is by another clock
 LONGEST_SECONDS = 100 * 86_400
+MOST_FACTS = 32
+LONGEST_FACT = 200  # characters
+_FACT_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,31}")
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def number(name: str, value: object) -> int | float:
@@ -21,6 +30,67 @@ def whole_number(name: str, value: object) -> int:
     if not isinstance(checked := number(name, value), int):
         raise MisuseError(f"{name} must be a whole number, not {value!r}.")
     return checked
+
+
+def with_moment(place: Place, moment: Moment, *, final: bool) -> Place:
+    if moment not in MOMENTS or (final and moment != "menu"):
+        raise MisuseError(f"The moment must be one of {MOMENTS}, and only a menu can be final.")
+    return replace(place, moment=moment, final=bool(final))
+
+
+def with_progress(place: Place, progress: float, level: int | None) -> Place:
+    level = None if level is None else whole_number("level", level)
+    return replace(place, third=third_of(number("progress", progress)), level=level)
+
+
+def with_score(place: Place, *scores: float | None) -> Place:
+    own, theirs = (None if score is None else number("A score", score) for score in scores)
+    return replace(place, score=own, opponent_score=theirs)
+
+
+class HostFacts:
+    """Checks a game's own facts. Each name becomes a column, so the names are counted over the whole playthrough."""
+
+    def __init__(self) -> None:
+        self._names: set[str] = set()
+
+    def checked(self, context: Mapping[str, object]) -> tuple[tuple[str, int | float | str], ...]:
+        if not isinstance(context, Mapping):
+            raise MisuseError(f"context must be a dict, such as {{'boss': 'crab'}}, not {context!r:.80}.")
+        names = self._names if self._names.issuperset(context) else self._names_with(context)
+        facts = tuple([(str.__str__(name), _fact(name, value)) for name, value in context.items()])
+        self._names = names
+        return facts
+
+    def _names_with(self, context: Mapping[str, object]) -> set[str]:
+        names = {name.lower(): name for name in self._names}
+        for name in context:
+            if not isinstance(name, str) or not _FACT_NAME.fullmatch(name):
+                raise MisuseError(
+                    f"context: {name!r:.80} cannot name a column. Use up to 32 of the letters A to Z, digits and _, "
+                    "and start with a letter."
+                )
+            if (other := names.setdefault(name.lower(), name)) != name:
+                raise MisuseError(f"context: '{name}' and '{other}' differ only in case. Use one spelling.")
+            if len(names) > MOST_FACTS:
+                raise MisuseError(f"context: '{name}' is one name too many. A playthrough can have {MOST_FACTS}.")
+        return set(names.values())
+
+
+def _fact(name: str, value: object) -> int | float | str:
+    """A plain number or string. True and False become 1 and 0."""
+    if getattr(value, "shape", None) == () and hasattr(value, "item"):  # a numpy scalar
+        value = value.item()
+    if isinstance(value, str):
+        if len(value) > LONGEST_FACT or _NOT_TEXT.search(value):
+            raise MisuseError(
+                f"context: '{name}' must have at most {LONGEST_FACT} characters, and no control character such as a "
+                f"line break. It is {value!r:.80}."
+            )
+        return str.__str__(value)  # `str` would give an enum's name
+    if not isinstance(value, int | float | Real):
+        raise MisuseError(f"context: '{name}' must be a number or a string, not {value!r:.80}.")
+    return number(f"context: '{name}'", value)
 
 
 class HostClock:

@@ -1,6 +1,8 @@
 """The chatbot with no screen: a conversation that follows a study's policy, and is stored. See docs/your-game.md."""
 
+import logging
 import secrets
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -9,15 +11,18 @@ from typing import Literal
 from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
-from tactful_agent.conversation.state import Place, third_of
-from tactful_agent.host_values import HostClock, number, whole_number
-from tactful_agent.recorder import Recorder
+from tactful_agent.conversation.progress import carry_over
+from tactful_agent.conversation.state import Place
+from tactful_agent.host_values import HostClock, HostFacts, with_moment, with_progress, with_score
+from tactful_agent.recorder.memory import Memory
+from tactful_agent.recorder.recorder import Recorder
+from tactful_agent.recorder.resuming import resume
 from tactful_agent.study import Study, load_study
 from tactful_survey.errors import MisuseError
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.questionnaire.participants import clean_id, generate_id
 from tactful_survey.storage import store
-from tactful_survey.storage.records import MOMENTS, Moment, Outcome, Prompt, Setting
+from tactful_survey.storage.records import Moment, Outcome, Prompt, Setting
 
 PATIENCE_SECONDS = 1.5  # how long a save is tried before it counts as failing
 CLOSING_PATIENCE_SECONDS = 5.0
@@ -37,6 +42,8 @@ class Interview:
 
     `saving` is "at_once" (a call returns when its change is on disk), "background" (watch `saved`) or "at_close".
     A write that fails raises nothing. It sets `failure`, and nothing is asked until `update` has managed to save.
+    `on_saved(path, erased)` is called for each file saved or erased, from within the host's own calls.
+    With `remember`, this computer's player goes on where they left off. See docs/remembering.md.
     """
 
     def __init__(
@@ -52,13 +59,28 @@ class Interview:
         pilot: bool = False,
         simulated: bool = False,
         saving: Literal["at_once", "background", "at_close"] = "at_once",
+        policy: str | Path | None = None,
+        remember: bool = False,
+        on_saved: Callable[[Path, bool], object] | None = None,
     ) -> None:
-        self.study = study if isinstance(study, Study) else load_study(study)
-        self.study = self.study if language is None else self.study.in_language(language)
-        self.participant = generate_id() if participant is None else clean_id(participant)
-        self.session = self.study.checked_session(session)
-        self.condition = self.study.condition_for(self.participant, self.session, condition)
+        if not (on_saved is None or callable(on_saved)):
+            raise MisuseError(f"`on_saved` must be a function that takes (path, erased), not {on_saved!r}.")
+        if remember not in (True, False):
+            raise MisuseError(f"`remember` must be True or False, not {remember!r}.")
+        study = study if isinstance(study, Study) else load_study(study)
+        study = study if policy is None else study.with_policy(policy)
+        study = study if language is None else study.in_language(language)
+        participant = None if participant is None else clean_id(participant)
         self.folder = store.data_folder(data)
+        memory = Memory(study, self.folder, participant, rehearsal=bool(pilot or simulated)) if remember else None
+        remembered = memory.language if memory and language is None else None
+        self.study = study.in_language(remembered) if remembered else study
+        self.language_known = bool(language or remembered)
+        self.remembers = memory is not None
+        self.participant = participant or (memory.earlier.participant if memory else generate_id())
+        planned = self.study.checked_session(session)
+        self.session = memory.session(planned) if memory else planned
+        self.condition = self.study.condition_for(self.participant, planned, condition)
         seed = secrets.randbits(32) if seed is None else seed
         self._rng = Random(seed)
         self.conversation = Conversation(self.study.setup(self.condition), self._rng)
@@ -77,12 +99,18 @@ class Interview:
             pilot=pilot,
             simulated=simulated,
             background=saving == "background",
+            memory=memory,
+            done_earlier=carry_over(self.state, memory.progress(planned)) if memory else (),
         )
         self.conversation.guard.trace = self._recorder.trace
         self.id = self._recorder.playthrough.id
-        self._clock = HostClock()
+        self._clock, self._facts, self._on_saved = HostClock(), HostFacts(), on_saved
         self._saves_each_change = saving != "at_close"
         self._closed = self._write_unheard = False
+        if memory and resume(self.conversation, self._recorder, memory.earlier):
+            self.dialogue.resume()
+            if language is not None:
+                memory.note_language(self.study.language)
 
     # What the host may want to know
 
@@ -112,6 +140,12 @@ class Interview:
     @property
     def failure(self) -> str | None:
         return self._recorder.failure
+
+    @property
+    def can_withdraw(self) -> bool:
+        """The player has agreed, or has answers from before a no."""
+        memory = self._recorder.memory
+        return self.state.consented or bool(memory and memory.launches and not self.state.withdrawn)
 
     # What the game says
 
@@ -143,20 +177,28 @@ class Interview:
         score: float | None = None,
         opponent_score: float | None = None,
         final: bool = False,
+        context: Mapping[str, object] | None = None,
     ) -> None:
         """All of the game's place at once. Unlike `enter`, it may be called every frame."""
-        place = _with_progress(_with_moment(Place(), moment, final=final), progress, level)
-        self._follow(self.conversation.tell(self._clock.since_start(t), _with_score(place, score, opponent_score)))
+        place = with_progress(with_moment(Place(), moment, final=final), progress, level)
+        now, place = self._clock.since_start(t), with_score(place, score, opponent_score)
+        if context is not None:
+            self.set_context(context)
+        self._follow(self.conversation.tell(now, place))
 
     def enter(self, t: float, moment: Moment, final: bool = False) -> None:
-        place = _with_moment(self.state.place, moment, final=final)
+        place = with_moment(self.state.place, moment, final=final)
         self._follow(self.conversation.enter(self._clock.since_start(t), place))
 
     def set_progress(self, progress: float, level: int | None = None) -> None:
-        self.conversation.update_place(_with_progress(self.state.place, progress, level))
+        self.conversation.update_place(with_progress(self.state.place, progress, level))
 
     def set_score(self, score: float | None, opponent_score: float | None = None) -> None:
-        self.conversation.update_place(_with_score(self.state.place, score, opponent_score))
+        self.conversation.update_place(with_score(self.state.place, score, opponent_score))
+
+    def set_context(self, context: Mapping[str, object]) -> None:
+        """The game's own facts, in place of the last ones. They are stored with each prompt from now on."""
+        self.state.context = self._facts.checked(context)
 
     def level_ended(self, t: float, won: bool) -> None:
         self._follow(self.conversation.level_ended(self._clock.since_start(t), won=bool(won)))
@@ -186,6 +228,8 @@ class Interview:
         self._require_open()
         if self.state.consented_at is not None:
             raise MisuseError("Consent was already given. withdraw() takes it back.")
+        if self.state.withdrawn:
+            raise MisuseError("The player withdrew in this playthrough. Make a new Interview to ask again.")
         if given not in (True, False) or sensitive_items not in (True, False):
             raise MisuseError("`given` and `sensitive_items` must each be True or False.")
         self._follow(self.conversation.consent(self._tick(t), given=bool(given), sensitive_items=bool(sensitive_items)))
@@ -218,8 +262,20 @@ class Interview:
 
     def withdraw(self, t: float) -> None:
         """It works after `close` too."""
-        if self.state.consented:
+        if self.can_withdraw:
             self._follow(self.conversation.withdraw(self._tick(t)))
+
+    def reconsider(self) -> None:
+        """Clear a remembered no or stop. It holds from the next Interview on."""
+        if memory := self._recorder.memory:
+            self._recorder.saver.wait()
+            memory.reconsider()
+
+    def forget_player(self) -> None:
+        """The next Interview starts afresh, under a new ID unless it is given one. The answers stay."""
+        if memory := self._recorder.memory:
+            self._recorder.saver.wait()
+            memory.forget()
 
     def close(self, t: float) -> None:
         """Save for the last time, and wait until it is done. If that fails, calling it again tries again."""
@@ -227,9 +283,11 @@ class Interview:
         if not self.state.over:
             self.conversation.close(self._tick(t))
         saver.finish()
-        if saver.failure or (self.state.consented and not self._closed):
+        if saver.failure or not (self._closed or self.state.withdrawn):
             self._write(CLOSING_PATIENCE_SECONDS)
         self._closed = True
+        self._follow_withdrawal()
+        self._report_files()
 
     def _speak(self, language: str) -> None:
         self.study = study = self.study.in_language(language)
@@ -244,28 +302,47 @@ class Interview:
     def _follow(self, events: Events) -> None:
         for event in events:
             self.dialogue.hear(event)
+            self._recorder.hear(event)
         if Notice.WITHDRAWN in events:
             self._write(PATIENCE_SECONDS)
         elif any(not isinstance(event, Decision) and event not in _NOT_WORTH_A_WRITE for event in events):
             self._save()
 
     def _save(self) -> None:
-        if self._saves_each_change and not self._closed and (self.state.consented or self.state.consented_at is None):
+        if self._saves_each_change and not (self._closed or self.state.withdrawn):
             self._write(0 if self._recorder.saver.failure else PATIENCE_SECONDS)
 
     def _keep_saving(self, t: float) -> float:
         """Tell the dialogue how the last write ended, and try a failed one again once a second. Gives the time."""
         now, recorder = self._tick(t), self._recorder
+        self._follow_withdrawal()
         if recorder.saver.failure and self.saved and now >= recorder.written_at + RETRY_SECONDS:
             self._write(patience=0)
         if self._write_unheard and (result := recorder.result):
             self._write_unheard = False
             self.dialogue.hear(result)
+        self._report_files()
         return now
 
     def _write(self, patience: float) -> None:
         self._write_unheard = True
         self._recorder.write(patience)
+        self._report_files()
+
+    def _follow_withdrawal(self) -> None:
+        """One that the same player made in another window."""
+        if self.state.consented and (memory := self._recorder.memory) and memory.withdrawn:
+            self._follow(self.conversation.withdraw(self.state.now))
+
+    def _report_files(self) -> None:
+        changed = self._recorder.saver.changed
+        while changed:
+            path, erased = changed.popleft()
+            try:
+                if self._on_saved:
+                    self._on_saved(path, erased)
+            except Exception:  # the host's upload must not end the game, nor keep the next answer from the disk
+                logging.getLogger("tactful").exception("on_saved failed for %s.", path)
 
     def _tick(self, t: float) -> float:
         return self.conversation.tick(self._clock.since_start(t))
@@ -273,19 +350,3 @@ class Interview:
     def _require_open(self) -> None:
         if self._closed:
             raise MisuseError("The interview is closed, so it can store no more. Make one for each playthrough.")
-
-
-def _with_moment(place: Place, moment: Moment, *, final: bool) -> Place:
-    if moment not in MOMENTS or (final and moment != "menu"):
-        raise MisuseError(f"The moment must be one of {MOMENTS}, and only a menu can be final.")
-    return replace(place, moment=moment, final=bool(final))
-
-
-def _with_progress(place: Place, progress: float, level: int | None) -> Place:
-    level = None if level is None else whole_number("level", level)
-    return replace(place, third=third_of(number("progress", progress)), level=level)
-
-
-def _with_score(place: Place, *scores: float | None) -> Place:
-    own, theirs = (None if score is None else number("A score", score) for score in scores)
-    return replace(place, score=own, opponent_score=theirs)

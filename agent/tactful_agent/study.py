@@ -91,6 +91,13 @@ class Study:
             self._versions[tag] = replace(self, language=tag)
         return self._versions[tag]
 
+    def with_policy(self, name: str | Path) -> "Study":
+        """The same study with this policy, a name or a file, in place of each condition's own."""
+        if not isinstance(name, str | Path) or not str(name).strip() or "\0" in str(name):
+            raise MisuseError(f"`policy` must be a policy's name, such as 'breaks', or a file's path, not {name!r}.")
+        policy = load_policy(name)
+        return replace(self, conditions=tuple(replace(one, policy=policy) for one in self.conditions))
+
     @property
     def consent_text(self) -> str:
         return in_language(self.file.consent.text, self.language)

@@ -179,7 +179,7 @@ class Conversation:
 
     def withdraw(self, t: float) -> Events:
         self._end_asking("stopped")
-        self.state.consented = False
+        self.state.consented, self.state.withdrawn = False, True
         self.state.prompts.clear()
         self.state.answers.clear()
         self._observe(t, "ConsentWithdrawn", 0)
@@ -268,6 +268,7 @@ class Conversation:
             occasion=entry.first_occasion + len(entry.settled),
             block=entry.part.id,
             in_form=entry.in_form,
+            context=state.context,
         )
         state.prompts.append(prompt)
         state.run += 1

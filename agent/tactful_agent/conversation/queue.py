@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tactful_agent.conversation.setup import Part
 from tactful_survey.questionnaire.item_types import Value
-from tactful_survey.questionnaire.items import Item
+from tactful_survey.questionnaire.items import Item, ShowIf
 from tactful_survey.storage.records import Outcome
 
 FINAL_OUTCOMES = ("valid", "skipped", "not_applicable")
@@ -24,6 +24,12 @@ class Entry:
     put_off: bool = False  # since the player last played
     unanswered: int = 0  # how often it was read, and then put off or ignored
     offers: int = 0  # since the player last asked for more
+    called_for: bool = False  # a follow-up to an answer that was given in an earlier playthrough
+
+    @property
+    def show_if(self) -> ShowIf | None:
+        """The answer that it still waits for, if any."""
+        return None if self.called_for else self.item.show_if
 
     def stands_like(self, other: "Entry") -> bool:
         """The rules cannot tell the two apart."""
@@ -48,8 +54,8 @@ class ItemQueue:
     """
 
     def __init__(self, entries: list[Entry]) -> None:
-        self.follow_ups = [entry for entry in entries if entry.item.show_if]
-        self.entries = [entry for entry in entries if not entry.item.show_if] if self.follow_ups else entries
+        self.follow_ups = [entry for entry in entries if entry.item.show_if and not entry.called_for]
+        self.entries = [entry for entry in entries if not entry.show_if] if self.follow_ups else entries
         self.left = len(self.entries)
         self.given_up = False  # a form whose remaining items cannot be asked
         self._put_off: list[Entry] = []

@@ -72,6 +72,7 @@ class State:
     rally_began: float = 0.0
     rally_seconds: float = 0.0  # since the last level ended, without the rally under way
     levels: list[LevelResult] = field(default_factory=list)
+    context: tuple[tuple[str, int | float | str], ...] = ()  # the game's own facts, each with its name
     last_input_at: float = -inf
     hidden_at: float | None = None  # since when the player cannot see the chat
     hidden_seconds: float = 0.0  # before that
@@ -79,6 +80,7 @@ class State:
     # The player's word
     consented: bool = False
     consented_at: float | None = None  # it stays after a withdrawal
+    withdrawn: bool = False
     sensitive_opt_in: bool = False
     stopped_at: float | None = None
     finished: bool = False  # the player has gone on to the study's last page

@@ -23,6 +23,7 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
     """Erase everything stored about a participant of one study."""
     from tactful_game.commands.selection import Selection
     from tactful_survey.questionnaire.participants import clean_id, quoted_ids
+    from tactful_survey.storage import players
     from tactful_survey.storage.erasure import erase_participant, find_participant
 
     participant, folders = clean_id(participant), Selection(data).folders
@@ -37,7 +38,8 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
         for copies in search.study_unknown
         for file in copies.files
     ]
-    if not found:
+    remembered = players.find(folders, participant, study, {one.header.id for one in found})
+    if not found and not remembered:
         where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, folders)) or 'the data folder'}"
         raise_any([f"No file of '{participant}' was found in {where}.", *left])
     if len(studies := {one.header.study.casefold() for one in found if one.header.study}) > 1:
@@ -48,6 +50,12 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
         click.confirm(question, abort=True, err=True)
     deletion = erase_participant(folders, participant, found)
     click.echo(f"Erased {deletion.playthroughs} playthrough(s) of '{participant}', in {deletion.files} file(s).")
+    for path in remembered:
+        try:
+            players.forget(path)
+            click.echo(f"This computer no longer remembers '{participant}' as its player.")
+        except TactfulError as error:
+            left.append(error.message)
     click.echo("Earlier exports and reports, archives, backups and other folders are beyond this command's reach.")
     unread = [entry.path for entry in search.may_hold_more if os.path.lexists(entry.path)]
     left += [f"{path}: it was not read, and may hold more of '{participant}'." for path in unread]

@@ -2,13 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
-from tactful_survey.errors import TactfulError, raise_any
+from tactful_survey.errors import TactfulError
 from tactful_survey.files import os_errors_named
 from tactful_survey.questionnaire.participants import id_key, name_keys, plain_id, same_number
 from tactful_survey.storage import store
@@ -49,11 +49,15 @@ class ParticipantFiles:
 
 @dataclass
 class Deletion:
-    """What erasing did: the files deleted, the playthroughs that have none left, and what went wrong."""
+    """What erasing did: the files deleted of each playthrough, how many have none left, and what went wrong."""
 
-    files: int = 0
+    deleted: dict[str, list[Path]] = field(default_factory=dict)
     playthroughs: int = 0
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def files(self) -> int:
+        return sum(map(len, self.deleted.values()))
 
 
 def find_participant(folders: Sequence[Path], participant: str, study: str | None) -> ParticipantFiles:
@@ -93,8 +97,8 @@ def erase_participant(folders: Sequence[Path], participant: str, playthroughs: S
     return deletion
 
 
-def erase_playthrough(folder: Path, study: str, participant: str, playthrough: str) -> int:
-    """Withdrawal in the game. It gives the number of files deleted, and raises an error if a copy may be left.
+def erase_playthroughs(folder: Path, study: str, playthroughs: Mapping[str, str]) -> Deletion:
+    """Withdrawal in the game, of playthroughs given by id with their participant. A copy that may be left is a problem.
 
     Other playthroughs stay, since a reused ID may be somebody else's. A second call leaves no second note.
     """
@@ -103,15 +107,16 @@ def erase_playthrough(folder: Path, study: str, participant: str, playthrough: s
         everything, unread = _scan([folder] if os.path.lexists(folder) else [])
     except TactfulError as error:
         everything, unread, problems = {}, [], [error.message]
-    copies = everything.get(playthrough) or Copies(Header(playthrough))
-    header = copies.header if copies.header.study else Header(playthrough, participant, study)
-    deletion = _delete([copies])
-    note = store.erasure_path(folder, playthrough)
-    if header.condition or not os.path.lexists(note):
-        deletion.problems += _leave_note(note, [header], None)
-    unread = [entry for entry in unread if os.path.lexists(entry.path) and _may_hold(entry, header)]
-    raise_any([*problems, *deletion.problems, *(f"{entry} A copy may be in it." for entry in unread)])
-    return deletion.files
+    found = [everything.get(playthrough) or Copies(Header(playthrough)) for playthrough in playthroughs]
+    headers = [c.header if c.header.study else Header(c.header.id, playthroughs[c.header.id], study) for c in found]
+    deletion = _delete(found)
+    for header in headers:
+        note = store.erasure_path(folder, header.id)
+        if header.condition or not os.path.lexists(note):
+            deletion.problems += _leave_note(note, [header], None)
+    unread = [one for one in unread if os.path.lexists(one.path) and any(_may_hold(one, header) for header in headers)]
+    deletion.problems = [*problems, *deletion.problems, *(f"{entry} A copy may be in it." for entry in unread)]
+    return deletion
 
 
 def _scan(folders: Sequence[Path]) -> tuple[dict[str, Copies], list[Unread]]:
@@ -162,7 +167,7 @@ def _delete(playthroughs: Iterable[Copies]) -> Deletion:
         for path in (*map(Path, copies.files), *targets):
             try:
                 path.unlink()
-                deletion.files += 1
+                deletion.deleted.setdefault(copies.header.id, []).append(path)
             except FileNotFoundError:
                 continue
             except OSError as error:

@@ -1,21 +1,21 @@
-"""Keeping one playthrough's file up to date while it is played."""
+"""Keeping one playthrough's file up to date while it is played, and erasing it after a withdrawal."""
 
 import time
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Container, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
-from tactful_survey.errors import TactfulError
+from tactful_survey.errors import TactfulError, raise_any
 from tactful_survey.storage import store
-from tactful_survey.storage.erasure import erase_playthrough
+from tactful_survey.storage.erasure import erase_playthroughs
 from tactful_survey.storage.records import Record
 
 PAUSE_SECONDS = 0.1  # between tries
 
 
 class Saver:
-    """Saves or erases one playthrough, on a thread if `background`. It raises nothing.
+    """Runs jobs that call `save` or `erase`, on a thread if `background`. Each takes the place of those before it.
 
     A job that fails for `patience` seconds sets `failure`, and one that works clears it.
     """
@@ -24,8 +24,10 @@ class Saver:
         self.folder = folder
         self.failure: str | None = None
         self.cause = ""  # of the last failure, in the system's words and with no path
-        self.files_astray = 0  # saved files that somebody moved, and that no erasure has found
-        self._in_place = False  # the last save should still be there
+        self.changed: deque[tuple[Path, bool]] = deque()  # each file saved, or with True erased, for the owner to take
+        self._astray: Counter[str] = Counter()  # by playthrough: saved files that were moved, and not found since
+        self._in_place: set[str] = set()  # the playthroughs whose last save should still be there
+        self._looked_for: set[str] = set()
         self._job: Callable[[], None] | None = None
         self._running: Future[None] | None = None
         self._thread = ThreadPoolExecutor(1) if background else None
@@ -36,11 +38,14 @@ class Saver:
     def busy(self) -> bool:
         return self._running is not None and not self._running.done()
 
-    def save(self, record: Record, patience: float) -> None:
-        self._start(partial(self._save, record), patience)
+    @property
+    def astray(self) -> list[str]:
+        """The playthroughs with a saved file that somebody moved, and that no erasure has found."""
+        return [playthrough for playthrough, files in list(self._astray.items()) if files > 0]
 
-    def erase(self, study: str, participant: str, playthrough: str, patience: float) -> None:
-        self._start(partial(self._erase, study, participant, playthrough), patience)
+    def wait(self) -> None:
+        if self._running:
+            self._running.result()
 
     def finish(self) -> None:
         """Wait for the last job. Any later one runs at once."""
@@ -48,7 +53,7 @@ class Saver:
             self._thread.shutdown()
             self._thread = None
 
-    def _start(self, job: Callable[[], None], patience: float) -> None:
+    def start(self, job: Callable[[], None], patience: float) -> None:
         self._job = job
         if self._thread:
             self._running = self._thread.submit(self._persist, job, patience)
@@ -71,17 +76,28 @@ class Saver:
                 self.failure = None
                 return
 
-    def _save(self, record: Record) -> None:
-        moved = self._in_place and not self._has(record.playthrough.participant, record.playthrough.id)
+    def save(self, record: Record) -> None:
+        participant, playthrough = record.playthrough.participant, record.playthrough.id
+        moved = playthrough in self._in_place and not self._has(participant, playthrough)
         store.save(self.folder, record)
-        self._in_place = True
-        self.files_astray += moved
+        self._in_place.add(playthrough)
+        self._astray[playthrough] += moved
+        self.changed.append((store.path_of(self.folder, participant, playthrough), False))
 
-    def _erase(self, study: str, participant: str, playthrough: str) -> None:
-        there = self._has(participant, playthrough)
-        self.files_astray += self._in_place and not there
-        self._in_place = False
-        self.files_astray -= erase_playthrough(self.folder, study, participant, playthrough) - there
+    def erase(self, study: str, playthroughs: Mapping[str, str], saved_earlier: Container[str]) -> None:
+        """`playthroughs` has each one's participant by its id. A file that was moved away is reported as erased too."""
+        new = playthroughs.keys() - self._looked_for
+        noted = {one for one in new if store.erasure_path(self.folder, one).exists()}  # erased by another window
+        self._in_place = (self._in_place | {one for one in new if one in saved_earlier}) - noted
+        there = {one for one, participant in playthroughs.items() if self._has(participant, one)}
+        deletion = erase_playthroughs(self.folder, study, playthroughs)
+        self._looked_for |= new
+        for one, participant in playthroughs.items():
+            deleted, moved = deletion.deleted.get(one, []), one in self._in_place - there
+            self._astray[one] += moved + (one in there) - len(deleted)
+            self.changed += [(path, True) for path in deleted + [store.path_of(self.folder, participant, one)] * moved]
+        self._in_place -= playthroughs.keys()
+        raise_any(deletion.problems)
 
     def _has(self, participant: str, playthrough: str) -> bool:
         return store.path_of(self.folder, participant, playthrough).exists()
