@@ -93,9 +93,10 @@ class Saver:
         deletion = erase_playthroughs(self.folder, study, playthroughs)
         self._looked_for |= new
         for one, participant in playthroughs.items():
-            deleted, moved = deletion.deleted.get(one, []), one in self._in_place - there
-            self._astray[one] += moved + (one in there) - len(deleted)
-            self.changed += [(path, True) for path in deleted + [store.path_of(self.folder, participant, one)] * moved]
+            deleted, moved = deletion.deleted.get(one, []), one in self._in_place and one not in there
+            usual = store.path_of(self.folder, participant, one)
+            self._astray[one] += moved - sum(path != usual for path in deleted)
+            self.changed += [(path, True) for path in deleted + [usual] * moved]
         self._in_place -= playthroughs.keys()
         raise_any(deletion.problems)
 
