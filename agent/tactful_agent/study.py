@@ -9,7 +9,6 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
-from urllib.parse import quote
 
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.chat.messages import Ending
@@ -23,6 +22,7 @@ from tactful_survey.errors import MisuseError, TactfulError, suggestion
 from tactful_survey.files import fingerprint, locate, os_errors_named
 from tactful_survey.questionnaire.allocation import allocate
 from tactful_survey.questionnaire.blocks import Block, problems_between, untranslated
+from tactful_survey.questionnaire.exit_link import link_for
 from tactful_survey.questionnaire.instrument import as_json
 from tactful_survey.questionnaire.instrument_checks import load_instrument
 from tactful_survey.questionnaire.study_file import Speed, StudyFile, problems_in
@@ -126,7 +126,7 @@ class Study:
 
     def ending(self, participant: str) -> Ending:
         debrief, link = (in_language(text, self.language) for text in (self.file.debrief, self.file.exit_link))
-        return Ending(debrief, self.file.completion_code, link.replace("{participant}", quote(participant, safe="")))
+        return Ending(debrief, self.file.completion_code, link_for(link, participant))
 
     def checked_session(self, session: int | None) -> int:
         """With several sessions it must be given, since a guess would put somebody in the wrong condition."""

@@ -11,6 +11,7 @@ from pydantic import Field, StringConstraints
 
 from tactful_survey.errors import TactfulError, suggestion
 from tactful_survey.questionnaire.blocks import ONLY_BLOCK, When
+from tactful_survey.questionnaire.exit_link import unknown_placeholders
 from tactful_survey.questionnaire.texts import Pages, Translatable, lacking
 from tactful_survey.schema import ANY_CASE, LINK_PATTERN, Checked, FileName, Id, Language, Name, read_toml, validated
 
@@ -95,6 +96,12 @@ def problems_in(file: StudyFile) -> Iterator[str]:
         yield "language: give this or `languages`, not both."
     texts = {"consent.text": file.consent.text, "debrief": file.debrief, "exit_link": file.exit_link}
     yield from lacking(texts, file.all_languages)
+    for link in file.exit_link.values() if isinstance(file.exit_link, dict) else [file.exit_link]:
+        for unknown in unknown_placeholders(link):
+            yield (
+                f"exit_link: '{unknown}' is no placeholder. The only one is {{participant}}. "
+                "For a brace that belongs to the address, write %7B or %7D."
+            )
     for name in file.catalogues:
         if name not in file.all_languages:
             yield f"catalogues.{name}: the study is not in this language. Add it to `languages`."

@@ -1,0 +1,18 @@
+"""The placeholder in a study's exit link."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+# An address that was copied from a browser has its braces encoded.
+_PARTICIPANT = re.compile(r"(?:\{|%7B)participant(?:\}|%7D)", re.IGNORECASE)
+_ANY = re.compile(r"\{+[^{}&]*\}*|\}")
+
+
+def link_for(link: str, participant: str) -> str:
+    return _PARTICIPANT.sub(quote(participant, safe=""), link)
+
+
+def unknown_placeholders(link: str) -> Iterator[str]:
+    """Whatever else has a brace, which is no part of a web address."""
+    return (found for found in _ANY.findall(link) if not _PARTICIPANT.fullmatch(found))
