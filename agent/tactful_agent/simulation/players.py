@@ -1,7 +1,7 @@
 """Simulated players: their file, and how one replies."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from textwrap import wrap
@@ -15,7 +15,7 @@ from tactful_survey.errors import TactfulError
 from tactful_survey.files import locate, write_text
 from tactful_survey.questionnaire.item_types import FreeText, Value
 from tactful_survey.questionnaire.items import Item
-from tactful_survey.schema import Checked, Name, load_toml
+from tactful_survey.schema import Checked, Name, adapter, load_toml
 from tactful_survey.storage.records import Outcome
 
 IGNORE_SECONDS = 5.0
@@ -60,6 +60,7 @@ class Player(Checked):
     menu_seconds: Span
     fatigue: Chance
     leave_per_level: Chance
+    stop: Chance = 0.0  # of choosing Stop asking, at each question
 
     def reply(self, showing: Showing, rng: Random) -> tuple[Outcome, float]:
         """Walk the article's tree (its Figure 5). Gives the outcome, and the seconds that it takes.
@@ -68,6 +69,8 @@ class Player(Checked):
         """
         prompt, entry = showing.prompt, showing.entry
         moment, run = ("menu", prompt.run * entry.part.postponed) if entry.in_form else (prompt.moment, prompt.run)
+        if self.stop and rng.random() < self.stop:
+            return "stopped", rng.uniform(*self.decline_seconds)
         if rng.random() < getattr(self.ignore, moment):
             return "ignored", IGNORE_SECONDS
         if rng.random() < getattr(self.skip, moment) + self.fatigue * run:
@@ -104,7 +107,8 @@ def save_player(path: Path, player: Player, comments: list[str]) -> None:
     import tomli_w
 
     head = "".join(f"# {line}\n" for comment in comments for line in wrap(comment, 100))
-    write_text(path, f"{head}\n{tomli_w.dumps({'format': 1, 'player': [asdict(player)]})}")
+    figures = adapter(Player).dump_python(player, exclude_defaults=True)
+    write_text(path, f"{head}\n{tomli_w.dumps({'format': 1, 'player': [figures]})}")
 
 
 class Opinions:

@@ -25,10 +25,21 @@ class _QuitError(Exception):
 
 
 class SimulatedPlaythrough:
-    """`events` runs it. At each `Decision` that allows asking, call `conversation.act` before taking the next event."""
+    """`events` runs it. At each `Decision` that allows asking, call `conversation.act` before taking the next event.
+
+    `speed` is a factor on the pace of rallies. `opts_in` is the player's word on sensitive items.
+    """
 
     def __init__(
-        self, conversation: Conversation, player: Player, game: Game, rng: Random, opinions: Opinions | None = None
+        self,
+        conversation: Conversation,
+        player: Player,
+        game: Game,
+        rng: Random,
+        opinions: Opinions | None = None,
+        *,
+        speed: float = 1.0,
+        opts_in: bool = True,
     ) -> None:
         self.conversation = conversation
         self.rng = rng
@@ -36,6 +47,8 @@ class SimulatedPlaythrough:
         self._player = player
         self._game = game
         self._opinions = opinions
+        self._speed = speed
+        self._opts_in = opts_in
         self._t = 0.0
         self._reply_at = inf  # once the player has read the question on show
         self._outcome: Outcome = "ignored"
@@ -50,7 +63,7 @@ class SimulatedPlaythrough:
         conversation, game = self.conversation, self._game
         leaves_at = {third: self._player.leaves_at(third, self.rng) for third in range(1, THIRDS + 1)}
         rallies = dict.fromkeys(leaves_at, 0)
-        conversation.consent(0.0, given=True, sensitive_items=True)
+        conversation.consent(0.0, given=True, sensitive_items=self._opts_in)
         stretch: Stretch | None = game.stretch
         try:
             while stretch:
@@ -72,15 +85,15 @@ class SimulatedPlaythrough:
         conversation.close(self._t)
 
     def _rally(self) -> Iterator[Event]:
-        state, game = self._state, self._game
+        state, game, speed = self._state, self._game, self._speed
         while True:
             if state.showing and self._reply_at == inf:
                 self._read()
             wake = self._reply_at if state.showing else state.due
             hands_free = not state.showing or self._outcome == "ignored"  # answering takes both
-            played, ended = game.advance(wake - self._t, autopilot=hands_free), game.ended
+            played, ended = game.advance((wake - self._t) * speed, autopilot=hands_free) / speed, game.ended
             self._t = self._t + played if ended else wake
-            if (still_for := game.still_for) < played:
+            if (still_for := game.still_for / speed) < played:
                 self.conversation.player_input(self._t - still_for)
             if ended:
                 return
@@ -124,6 +137,8 @@ class SimulatedPlaythrough:
         if self._reply_at == inf:
             self._read()
         self._t, self._reply_at, showing = self._reply_at, inf, self._state.showing
+        if self._outcome == "stopped":
+            return self.conversation.stop(self._t)
         if self._opinions and showing and self._outcome == "valid":
             return self.conversation.reply(self._t, *self._opinions.on(showing.entry.item))
         return self.conversation.reply(self._t, self._outcome)
@@ -139,12 +154,14 @@ class World:
     setup: Setup
     players: Players
     new_game: Callable[[Random], Game]
+    speed: float = 1.0
 
     def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
         """Answers get values only where follow-ups need them."""
         conversation = conversation or Conversation(self.setup, rng)
         opinions = Opinions(self.setup.items, rng) if self._has_follow_ups else None
-        return SimulatedPlaythrough(conversation, self.players.draw(rng), self.new_game(rng), rng, opinions)
+        player, game = self.players.draw(rng), self.new_game(rng)
+        return SimulatedPlaythrough(conversation, player, game, rng, opinions, speed=self.speed)
 
     @cached_property
     def _has_follow_ups(self) -> bool:

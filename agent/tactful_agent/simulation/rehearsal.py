@@ -32,6 +32,7 @@ class Rehearsal:
     demands: Counter[Rule] = field(default_factory=Counter)  # raised by events that did come
     violations: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # rule, event, kind
     shown: set[str] = field(default_factory=set)
+    repeats: set[tuple[str, int]] = field(default_factory=set)  # items that were answered again, and the occasions
     finished: int = 0  # the playthroughs in which every item was answered or skipped
 
 
@@ -48,6 +49,7 @@ def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehea
     """The schedules take turns. `step` is called after each playthrough."""
     _require_small(world.setup.rules)
     rng, schedules, result = Random("rehearsal"), list(SCHEDULES.values()), Rehearsal()
+    each_level = {item.id for part in world.setup.parts if part.when == "each_level" for item in part.items}
     for number in range(playthroughs):
         guard, schedule = _CountingGuard(world.setup.rules, {}), schedules[number % len(schedules)]
         guard.blocked = result.blocked
@@ -65,6 +67,11 @@ def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehea
         result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(state.now))
         result.demands.update(part.demand.rule for claim in guard.claims for part in claim.parts())
         result.shown.update(prompt.item for prompt in state.prompts)
+        result.repeats.update(
+            (p.item, p.occasion)
+            for p in state.prompts
+            if p.occasion > 1 and p.outcome == "valid" and p.item not in each_level
+        )
         result.finished += not state.queue.left
         step()
     return result

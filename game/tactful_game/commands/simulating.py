@@ -37,6 +37,7 @@ def simulate(
     from tactful_agent.simulation.players import Opinions, load_players
     from tactful_agent.simulation.playthrough import SimulatedPlaythrough
     from tactful_agent.study import load_study
+    from tactful_game.desktop.settings import OPTIONS, SPEEDS, Settings
     from tactful_game.simulator import new_pong
 
     loaded, crowd, rng = load_study(study), load_players(players), Random(seed)
@@ -56,8 +57,17 @@ def simulate(
                 simulated=True,
                 saving="at_close",
             )
-            opinions = Opinions(interview.conversation.setup.items, rng)
-            playthrough = SimulatedPlaythrough(interview.conversation, crowd.draw(rng), new_pong(rng), rng, opinions)
+            items, settings = interview.conversation.setup.items, Settings(speed=interview.condition.speed or "normal")
+            interview.note_settings(0, **{name: settings.word(name) for name in OPTIONS})
+            playthrough = SimulatedPlaythrough(
+                interview.conversation,
+                crowd.draw(rng),
+                new_pong(rng),
+                rng,
+                Opinions(items, rng),
+                speed=SPEEDS[settings.speed],
+                opts_in=any(item.sensitive for item in items),
+            )
             playthrough.follow(interview.condition.policy)
             interview.close(interview.now)
             if interview.failure:

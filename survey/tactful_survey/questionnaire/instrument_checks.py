@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError, raise_any, suggestion
@@ -80,6 +81,8 @@ def _item_problems(instrument: Instrument, entry: ItemEntry) -> Iterator[str]:
         yield ".options: two codes differ only in letter case, or in - and _."
     if entry.type == "number" and (entry.min is None or entry.max is None or entry.min >= entry.max):
         yield ": a number needs a `min`, and a `max` above it."
+    elif entry.whole and entry.min is not None and entry.max is not None and ceil(entry.min) > entry.max:
+        yield ".whole: no whole number lies from `min` to `max`. Widen them, or leave this key out."
     if entry.subscale and entry.subscale not in instrument.subscales:
         hint = suggestion(entry.subscale, instrument.subscales)
         yield f".subscale: '{entry.subscale}' is not under [subscales].{hint}"

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from math import ceil, floor
 from numbers import Real
 from random import Random
 from typing import ClassVar, Literal
@@ -174,7 +175,10 @@ class Number(ItemType):
 
     def made_up(self, liking: float, rng: Random) -> Value:
         number = rng.uniform(self.least, self.most)
-        return next((one for one in (round(number), round(number, 2)) if self.checked(one) is not None), self.least)
+        if self.whole:
+            return min(max(round(number), ceil(self.least)), floor(self.most))
+        places = 2 if self.most - self.least >= 1 else 15
+        return min(max(round(number, places), self.least), self.most)
 
     def columns(self) -> list[AnswerColumn]:
         return [AnswerColumn("integer" if self.whole else "number", self.cell, detail=self.wanted())]
