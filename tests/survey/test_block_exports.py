@@ -11,9 +11,10 @@ import pyreadstat
 import pytest
 from test_report import report
 
-from helpers import EXAMPLE, block_study, exported, make_study, read_csv, tactful
+from helpers import EXAMPLE, ROOT, block_study, exported, make_study, read_csv, tactful
 from tactful_agent.interview import Interview
 
+STOPPING = ROOT / "data/tactful_data/players/stopping.toml"
 KINDS = ["csv", "xlsx", "sav", "json"]
 NOT_APPLICABLE, SKIPPED = ("not_applicable",), ("skipped",)
 HABIT = {"id": "habit", "text": "Do you play?", "type": "choice", "options": {"no": "No", "now-and-then": "At times"}}
@@ -117,12 +118,11 @@ def test_columns_do_not_depend_on_who_answered(data):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_rehearsal_fills_every_column_of_answers(data, kind):
-    tactful("simulate", "--study", EXAMPLE, "--playthroughs", 30, "--data", data, "--seed", 1)
+    tactful("simulate", "--study", EXAMPLE, "--playthroughs", 60, "--data", data, "--seed", 1, "--players", STOPPING)
     for layout in ("wide", "long"):
         rows = rows_in(kind, data, "--include-simulated", "--layout", layout)
         empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
-        # A simulated player has no settings, never stops, and is always shown the first two items.
-        assert empty <= {"settings", "stopped_at", "age_why", "habit_why"}
+        assert empty <= {"age_why"}  # the first item is always shown
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -191,6 +191,58 @@ def test_why_an_item_was_never_asked(data):
         assert cells(row, "last_outcome quit_level") == ["never_asked", "2"]
     begin("default", None).close(1)
     assert cells(exported("default")[0], "q03_why q01_why") == ["not_in_study", "quit"]
+
+
+@pytest.mark.parametrize("ending", ["stop", "close"])
+@pytest.mark.parametrize(
+    ("reply", "times", "plays_on", "why"),
+    [
+        ("na", 2, False, "show_if"),
+        ("ignored", 2, False, "show_if"),
+        ("na", 1, True, "show_if"),
+        ("na", 1, False, None),
+        ("na", 0, True, "not_reached"),
+    ],
+)
+def test_why_a_follow_up_to_an_unanswered_item_was_never_asked(data, reply, times, plays_on, why, ending):
+    near, far = ({"id": name, "text": "?", "show_if": {"item": "habit", "is": "no"}} for name in ("near", "far"))
+    talk = begin(data, block_study(("before", [HABIT, near]), ("after", [far])))
+    answer(talk, {"habit": (reply,)}, most=times)
+    if plays_on:
+        play_level(talk, 1)
+    else:
+        talk.update(talk.now + 1)
+    getattr(talk, ending)(talk.now + 3)
+    talk.close(talk.now)
+    assert cells(exported(data)[0], "near_why far_why") == [why or {"stop": "stopped", "close": "quit"}[ending]] * 2
+
+
+def rehearsed(study, folder="rehearsal"):
+    tactful("simulate", "--study", study, "--playthroughs", 12, "--data", folder, "--seed", 1)
+    return exported(folder, "--include-simulated")
+
+
+@pytest.mark.parametrize(("sensitive", "opt_in"), [(False, "FALSE"), (True, "TRUE")])
+def test_a_rehearsal_opts_in_only_where_it_is_asked_to(sensitive, opt_in):
+    rows = rehearsed(block_study(("before", [TEXT | {"sensitive": sensitive}])))
+    assert {row["sensitive_opt_in"] for row in rows} == {opt_in}
+
+
+@pytest.mark.parametrize(("least", "most", "whole"), [(0.5, 2.5, False), (0.001, 0.004, False), (0.1, 1.9, True)])
+def test_a_rehearsals_numbers_fit_their_item(least, most, whole):
+    item = {"id": "n", "text": "?", "type": "number", "min": least, "max": most, "whole": whole}
+    values = {float(row["n"]) for row in rehearsed(block_study(("before", [item]))) if row["n"]}
+    assert least <= min(values) and max(values) <= most
+    assert values == {1} if whole else len(values) > 5
+
+
+def test_a_rehearsal_plays_at_the_conditions_speed():
+    seconds = {}
+    for speed in ("slow", "fast"):
+        rows = rehearsed(make_study(condition=[{"name": "c", "policy": "end", "speed": speed}]), speed)
+        assert all(f"speed={speed}@0 volume=medium@0" in row["settings"] for row in rows)
+        seconds[speed] = float(rows[0]["level1_seconds"])
+    assert seconds["slow"] / seconds["fast"] == pytest.approx(1.25 / 0.75, rel=0.01)
 
 
 def test_new_columns_give_way_to_items(data):

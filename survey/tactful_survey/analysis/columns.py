@@ -56,6 +56,7 @@ class PromptRow(NamedTuple):
     name: str
     item: Item  # as the player saw it
     playthrough: Playthrough
+    context: Mapping[str, Cell]
 
 
 def _stored(path: str, kind: Kind, description: str, convert: Callable[[Any], Cell] | None = None) -> Column[Any]:
@@ -133,7 +134,9 @@ RENAMED_ON_CLASH: list[Column[PlaythroughRow]] = [
     ),
 ]
 SESSION: Column[PlaythroughRow] = _stored(
-    "playthrough.session", "integer", "Which of the participant's sessions this is"
+    "playthrough.session",
+    "integer",
+    "Which of the participant's sessions, or of a remembered player's playthroughs, this is",
 )
 LANGUAGE: Column[PlaythroughRow] = _stored("playthrough.language", "text", "The language shown. Empty in format 1")
 DESIGN: list[Column[PlaythroughRow]] = [

@@ -7,6 +7,8 @@ from typing import Any
 
 from tactful_survey.analysis import columns as fixed
 from tactful_survey.analysis.columns import Cell, Column, Kind, PlaythroughRow, PromptRow, Translation
+from tactful_survey.analysis.context import context_columns
+from tactful_survey.analysis.names import ColumnNames
 from tactful_survey.analysis.tables import Table
 from tactful_survey.analysis.variables import Variables
 from tactful_survey.storage.collection import Collection
@@ -15,7 +17,7 @@ from tactful_survey.storage.collection import Collection
 def long(collection: Collection[Any]) -> Table:
     records = collection.records
     variables = Variables(records, fixed.RESERVED)
-    kind = _kind_of_values(variables)
+    kind, context_names = _kind_of_values(variables), ColumnNames()
     item = replace(fixed.ITEM, translations=_every_wording(variables))
     parts: list[tuple[list[Column[Any]], bool]] = [  # True for columns about the prompt, not its playthrough
         (fixed.IDENTIFIERS, False),
@@ -24,6 +26,7 @@ def long(collection: Collection[Any]) -> Table:
         (fixed.REPLY, True),
         ([fixed.STOPPED, fixed.SESSION, fixed.LANGUAGE], False),
         (fixed.BLOCK + [fixed.NUMBER] * (kind == "mixed"), True),
+        (context_columns(records, context_names), True),
     ]
     columns = [column for part, _ in parts for column in part]
     of_prompt = [varies for part, varies in parts for _ in part]
@@ -35,13 +38,14 @@ def long(collection: Collection[Any]) -> Table:
             whole = PlaythroughRow(record, plan, id_reused=playthrough.id in collection.reused)
             shared = [None if varies else one.value(whole) for one, varies in zip(columns, of_prompt, strict=True)]
             for position, prompt in enumerate(record.prompts, 1):
-                row = PromptRow(prompt, position, plan.names[prompt.item], plan.items[prompt.item], playthrough)
+                name, shown = plan.names[prompt.item], plan.items[prompt.item]
+                row = PromptRow(prompt, position, name, shown, playthrough, dict(prompt.context))
                 cells = shared[:]
                 for place, value in varying:
                     cells[place] = value(row)
                 yield cells
 
-    return Table(columns, rows, sum(len(record.prompts) for record in records), variables.notes)
+    return Table(columns, rows, sum(len(record.prompts) for record in records), variables.notes + context_names.notes)
 
 
 def _kind_of_values(variables: Variables) -> Kind:

@@ -8,6 +8,7 @@ from tactful_survey.storage.records import Record
 from tactful_survey.vocabulary import MOMENT_EVENTS
 
 REASONS = {
+    "done_earlier": "a remembered player had done it in an earlier playthrough",
     "not_in_study": "outside the chosen subscales",
     "other_condition": "its block is for other conditions",
     "no_opt_in": "it is sensitive, and the player did not opt in",
@@ -16,6 +17,8 @@ REASONS = {
     "quit": "the player quit first",
     "not_reached": "the player left the form or the final offer, or the rules never allowed it",
 }
+# How often an item comes before it is given up: in a form, and elsewhere by the default rules.
+SHOWINGS_IN_A_FORM, SHOWINGS_IN_PLAY = 2, 3
 FormEnds = dict[int | None, float]
 
 
@@ -41,6 +44,8 @@ def form_ends(record: Record) -> FormEnds:
 def why_unasked(record: Record, plan: Plan, ends: FormEnds, item: str, level: int | None) -> str:
     """The first of REASONS that holds. `level` is for an `each_level` item."""
     playthrough = record.playthrough
+    if item in playthrough.done_earlier:
+        return "done_earlier"
     if item not in (playthrough.order if playthrough.instrument else plan.chosen):
         return "not_in_study"
     if item not in plan.blocks or (item in plan.each_level) != (level is not None):
@@ -49,12 +54,34 @@ def why_unasked(record: Record, plan: Plan, ends: FormEnds, item: str, level: in
         return "no_opt_in"
     if (show_if := plan.items[item].show_if) and show_if.item in plan.blocks:
         earlier, occasion = show_if.item, level if show_if.item in plan.each_level else None
-        if record.outcomes(occasion).get(earlier) in ("valid", "skipped", "not_applicable"):
-            if not show_if.holds(record.answers(occasion).get(earlier)):
+        if not show_if.holds(record.answers(occasion).get(earlier)):
+            if earlier in record.outcomes(occasion):
+                if _had_its_turn(record, plan, ends, earlier, occasion):
+                    return "show_if"
+            elif (cause := why_unasked(record, plan, ends, earlier, occasion)) == "not_reached":
+                return cause
+            elif cause in ("no_opt_in", "show_if"):
                 return "show_if"
-        elif why_unasked(record, plan, ends, earlier, occasion) in ("no_opt_in", "show_if"):
-            return "show_if"
-    last_chance = ends.get(level, inf) if plan.blocks[item].when in ("before", "each_level") else inf
+    return _what_ended(record, plan, ends, item, level)
+
+
+def _had_its_turn(record: Record, plan: Plan, ends: FormEnds, item: str, level: int | None) -> bool:
+    """Whether an item that was shown was done with, and not cut off by stopping or quitting."""
+    prompts = [prompt for prompt in record.prompts if prompt.item == item and level in (None, prompt.occasion)]
+    if any(prompt.outcome in ("valid", "skipped", "not_applicable") for prompt in prompts):
+        return True
+    end = record.playthrough.seconds - 0.01  # a prompt that was open until then is stored as ignored too
+    unanswered = sum(
+        p.outcome == "na" or (p.outcome == "ignored" and p.t + (p.shown_seconds or inf) < end) for p in prompts
+    )
+    given_up = unanswered >= (SHOWINGS_IN_A_FORM if prompts[-1].in_form else SHOWINGS_IN_PLAY)
+    return given_up or (unanswered > 0 and _what_ended(record, plan, ends, item, level) == "not_reached")
+
+
+def _what_ended(record: Record, plan: Plan, ends: FormEnds, item: str, level: int | None) -> str:
+    """What took away the item's last chance to come."""
+    playthrough = record.playthrough
+    last_chance = ends.get(level, inf) if plan.blocks[item].when == "before" or level is not None else inf
     if playthrough.stopped_at is not None and playthrough.stopped_at <= last_chance:
         return "stopped"
     return "quit" if not playthrough.completed and last_chance == inf else "not_reached"

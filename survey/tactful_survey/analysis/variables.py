@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tactful_data import INSTRUMENTS
+from tactful_survey.analysis.names import ColumnNames
 from tactful_survey.questionnaire.blocks import ONLY_BLOCK, Block
 from tactful_survey.questionnaire.instrument import Instrument, Scoring
 from tactful_survey.questionnaire.instrument_checks import load_instrument
@@ -12,8 +13,8 @@ from tactful_survey.questionnaire.items import Item
 from tactful_survey.questionnaire.scoring import Subscale, subscales_of, total_score
 from tactful_survey.storage.records import Record
 
+TOTAL_OF = "the total of"
 USUAL_LEVELS = (1, 2, 3)  # these have columns even if nobody played them
-_SPSS_KEYWORDS = ("all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -73,20 +74,22 @@ class Plan:
 
 
 class Variables:
-    """The items and scores of some playthroughs, by name. Only their occasions depend on what was played."""
+    """The items and scores of some playthroughs, by name. Only their occasions depend on what was played.
 
-    def __init__(self, records: Sequence[Record], taken: Iterable[str]) -> None:
+    `unplayed` is the plan of further `blocks`. With neither those nor playthroughs, it is that of GUESS-18.
+    """
+
+    def __init__(self, records: Sequence[Record], taken: Iterable[str], blocks: Sequence[Block] = ()) -> None:
         self.items: dict[str, ItemVariable] = {}
         self.scores: dict[str, ScoreVariable] = {}
-        self.notes: list[str] = []
+        self.names = ColumnNames(taken, beside="_outcome")
+        self.notes = self.names.notes
         self.levels = set(USUAL_LEVELS)
-        self._taken = {*taken, *_SPSS_KEYWORDS}
-        self._names: dict[Hashable, str] = {}
         self._plans: dict[Hashable, Plan] = {}
         for record in records:
             self._find_occasions(record, self.of(record))
-        if not records:
-            self._plan([Block(ONLY_BLOCK, load_instrument(INSTRUMENTS["guess18"]))], "", None)
+        blocks = blocks or (() if records else [Block(ONLY_BLOCK, load_instrument(INSTRUMENTS["guess18"]))])
+        self.unplayed = self._plan(blocks, "", None)
 
     def of(self, record: Record) -> Plan:
         one = record.playthrough
@@ -101,7 +104,14 @@ class Variables:
 
     def unused_name(self, wanted: str, description: str) -> str:
         """A name for a further column, which gives way to every item and score."""
-        return self._name_for(wanted.replace("-", "minus"), description, description)
+        return self.names.claim(wanted.replace("-", "minus"), description)
+
+    def note_repeat(self, plan: Plan, item: str, occasion: int) -> None:
+        """An item was answered again, so it and its scores need columns for that occasion."""
+        scores = [name for name, one in plan.subscales.items() if any(m.id == item for m in one.members)]
+        scores += [name for name, parts in plan.totals.items() if not set(parts).isdisjoint(scores)]
+        for variable in (self.items[plan.names[item]], *(self.scores[name] for name in scores)):
+            variable.repeats |= {1, occasion}
 
     def _find_occasions(self, record: Record, plan: Plan) -> None:
         self.levels.update(result.level for result in record.playthrough.levels)
@@ -109,10 +119,7 @@ class Variables:
             if prompt.item in plan.each_level:
                 self.levels.add(prompt.occasion)
             elif prompt.occasion != 1 and prompt.value is not None:
-                scores = [name for name, one in plan.subscales.items() if any(m.id == prompt.item for m in one.members)]
-                scores += [name for name, parts in plan.totals.items() if not set(parts).isdisjoint(scores)]
-                for variable in (self.items[plan.names[prompt.item]], *(self.scores[name] for name in scores)):
-                    variable.repeats |= {1, prompt.occasion}
+                self.note_repeat(plan, prompt.item, prompt.occasion)
 
     def _plan(self, blocks: Sequence[Block], condition: str, language: str | None) -> Plan:
         plan, whens = Plan(), defaultdict(set)
@@ -136,8 +143,9 @@ class Variables:
     def _add_items(self, instrument: Instrument, language: str, plan: Plan) -> tuple[Item, ...]:
         tags, seen = instrument.languages or [language], instrument.items(language)
         for item, *written in zip(seen, *map(instrument.items, tags), strict=True):
+            description = f'the wording "{written[0].wording}" on its scale'
             meaning = frozenset((one.text, one.instructions, one.answer_type) for one in written)
-            name = self._name_for(item.id, meaning, f'the wording "{written[0].wording}" on its scale')
+            name = self.names.claim(item.id, f"the item '{item.id}'", meaning, description)
             variable = self.items.setdefault(name, ItemVariable(name=name, item=written[0], translations={}))
             variable.translations |= dict(zip(tags, written, strict=True))
             plan.names[item.id], plan.ids[name], plan.items[item.id] = name, item.id, item
@@ -151,13 +159,14 @@ class Variables:
         for subscale in subscales_of(instrument, (instrument.languages or [instrument.language])[0]):
             terms = subscale.terms(plan.names)
             formula = subscale.formula(terms)
-            name = self._name_for(subscale.id, (frozenset(terms), subscale.scoring), formula)
+            meaning = frozenset(terms), subscale.scoring
+            name = self.names.claim(subscale.id, f"the subscale '{subscale.id}'", meaning, formula)
             new = ScoreVariable(name=name, title=subscale.title, formula=formula, subscale=subscale)
             subscales[name] = self._add_score(new, [self.items[plan.names[one.id]] for one in subscale.members])
             plan.subscales[name] = subscale
         if instrument.total:
             formula = f"the sum of {', '.join(subscales)}"
-            name = self._name_for("total", frozenset(subscales), formula)
+            name = self.names.claim("total", f"{TOTAL_OF} {instrument.name}", frozenset(subscales), formula)
             new = ScoreVariable(name=name, title=f"{instrument.name} total", formula=formula, subscale=None)
             self._add_score(new, list(subscales.values()))
             plan.totals[name] = list(subscales)
@@ -167,15 +176,3 @@ class Variables:
         variable.once |= any(part.once for part in parts)
         variable.each_level |= any(part.each_level for part in parts)
         return variable
-
-    def _name_for(self, wanted: str, meaning: Hashable, description: str) -> str:
-        if (wanted, meaning) not in self._names:
-            name, version = wanted, 1
-            while not self._taken.isdisjoint({name.lower(), f"{name.lower()}_outcome"}):
-                version += 1
-                name = f"{wanted}_v{version}"
-            if version > 1:
-                self.notes.append(f"'{wanted}' has more than one meaning here, so {name} holds {description}.")
-            self._taken |= {name.lower(), f"{name.lower()}_outcome"}
-            self._names[wanted, meaning] = name
-        return self._names[wanted, meaning]

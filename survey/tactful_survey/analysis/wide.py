@@ -1,14 +1,16 @@
 """The wide table: a row for each playthrough."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tactful_survey.analysis import columns as fixed
 from tactful_survey.analysis.columns import NEVER_ASKED, Cell, Column, Kind, PlaythroughRow, Translation
+from tactful_survey.analysis.names import Clash
 from tactful_survey.analysis.tables import Table, rows_of
 from tactful_survey.analysis.unasked import REASONS, FormEnds, why_unasked
 from tactful_survey.analysis.variables import ItemVariable, Plan, ScoreVariable, Variable, Variables
+from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.item_types import AnswerColumn, Value
 from tactful_survey.questionnaire.scoring import ALL_NEEDED
 from tactful_survey.storage.collection import Collection
@@ -47,7 +49,8 @@ class _WideRow(PlaythroughRow):
 
 
 def wide(collection: Collection[FormEnds], min_answered: float) -> Table:
-    table, records = _Wide(collection, min_answered), collection.records
+    records = collection.records
+    table = _Wide(collection, Variables(records, fixed.RESERVED), min_answered)
     columns, notes = table.columns(), table.variables.notes[:]
     if repeated := [name for name, one in table.variables.items.items() if one.repeats]:
         notes.append(
@@ -57,12 +60,20 @@ def wide(collection: Collection[FormEnds], min_answered: float) -> Table:
     return Table(columns, lambda: rows_of(columns, (_WideRow(one, table) for one in records)), len(records), notes)
 
 
+def clashes_in(blocks: Sequence[Block], repeats: Iterable[tuple[str, int]]) -> list[Clash]:
+    """The columns of a study that would not get their names. `repeats` are item ids, each with a later occasion."""
+    variables = Variables([], fixed.RESERVED, blocks)
+    for item, occasion in repeats:
+        variables.note_repeat(variables.unplayed, item, occasion)
+    _Wide(Collection(), variables, 1).columns()
+    return variables.names.clashes
+
+
 class _Wide:
     """Makes the columns. Of two that want one name, the one that is made first gets it."""
 
-    def __init__(self, collection: Collection[FormEnds], min_answered: float) -> None:
-        self.collection, self.min_answered = collection, min_answered
-        self.variables = variables = Variables(collection.records, fixed.RESERVED)
+    def __init__(self, collection: Collection[FormEnds], variables: Variables, min_answered: float) -> None:
+        self.collection, self.variables, self.min_answered = collection, variables, min_answered
         self.listed: list[ItemVariable | ScoreVariable] = [*variables.items.values(), *variables.scores.values()]
         self.occasions = {n for one in self.listed for n in variables.occasions(one)}
         self.has_repeats = any(one.repeats for one in self.listed)
@@ -96,8 +107,9 @@ class _Wide:
             return one.name
         return self.variables.unused_name(f"{one.name}_{occasion}", f"occasion {occasion} of {one.name}")
 
-    def _giving_way(self, column: Column[Any]) -> Column[_WideRow]:
-        return replace(column, name=self.variables.unused_name(column.name, f'"{column.description}"'))
+    def _giving_way(self, column: Column[Any], owner: str = "") -> Column[_WideRow]:
+        owner = owner or f'the column "{column.description}"'
+        return replace(column, name=self.variables.unused_name(column.name, owner))
 
     def _values(self, one: ItemVariable | ScoreVariable, occasion: Occasion) -> Iterator[Column[_WideRow]]:
         stem, name = self._stem(one, occasion), one.name
@@ -123,7 +135,7 @@ class _Wide:
             description = which + _with_detail(one.item.wording, part) + turned
             value = _answer(name, occasion, part.cell)
             column = Column(stem + part.suffix, part.kind, description, value, part.labels, translations)
-            yield self._giving_way(column) if part.suffix else column
+            yield self._giving_way(column, f"the option '{part.detail}' of {stem}") if part.suffix else column
 
     def _outcome(self, one: ItemVariable, occasion: Occasion) -> Column[_WideRow]:
         stem, name = self._stem(one, occasion), one.name
@@ -155,7 +167,7 @@ class _Wide:
     ) -> Column[_WideRow]:
         """A column about another, whose name takes the place of the braces in `said`."""
         stem = self._stem(one, occasion)
-        return self._giving_way(Column(f"{stem}_{suffix}", kind, said.format(stem), value))
+        return self._giving_way(Column(f"{stem}_{suffix}", kind, said.format(stem), value), f"the _{suffix} of {stem}")
 
 
 def _answer(name: str, occasion: Occasion, cell: Callable[[Value], Cell]) -> Callable[[_WideRow], Cell]:

@@ -50,13 +50,13 @@ def _one_of_each_kind(records: list[Record]) -> list[Playthrough]:
     kinds = {}
     for one in (record.playthrough for record in records):
         setup = one.format, one.condition, one.policy, one.policy_fingerprint, one.rules_fingerprint
-        kinds[setup, id(one.instrument), id(one.blocks), frozenset(one.order)] = one
+        kinds[setup, id(one.instrument), id(one.blocks), frozenset(one.order + one.done_earlier)] = one
     return list(kinds.values())
 
 
 def _blocks(playthrough: Playthrough) -> Iterator[BlockAsked]:
     is_control = playthrough.policy == "end" and playthrough.format > 1  # in format 1, it had no form
-    meant = set(playthrough.order)
+    meant = set(playthrough.order + playthrough.done_earlier)
     for block in playthrough.all_blocks:
         instrument = block.instrument
         items = [item for item in block.items(instrument.language) if item.id in meant]

@@ -35,6 +35,7 @@ class StudySummary(Counts):
         super().__init__(records)
         people, played, prompts = self._people, self._played, self._prompts
         self.returning = sum(len(person) > 1 for person in people)
+        self.continued = sum(bool(p.done_earlier) for p in played)
         self.in_several_conditions = sum(len({r.playthrough.condition for r in person}) > 1 for person in people)
         self.failed_saves = [(p, failure) for p in played for failure in p.failed_saves]
         self.simulated = sum(p.simulated for p in played)

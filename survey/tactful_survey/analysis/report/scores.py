@@ -24,7 +24,7 @@ def summaries(records: list[Record], variables: Variables, min_answered: float) 
     values, rows = defaultdict(list), defaultdict(list)
     for person in by_person(records):
         own_values, own_rows = defaultdict(list), defaultdict(list)
-        for record in person:
+        for record in _joined(person, variables):
             plan = variables.of(record)
             keyed = plan.keyed(record.mean_answers())
             for name, score in plan.scores(keyed, min_answered).items():
@@ -52,7 +52,7 @@ def people_by_rule(
     people: Counter[tuple[str, float]] = Counter()
     for person in by_person(records):
         has = set()
-        for record in person:
+        for record in _joined(person, variables):
             plan = variables.of(record)
             keyed = plan.keyed(record.mean_answers())
             for share in set(shares):
@@ -60,3 +60,21 @@ def people_by_rule(
         people.update(has)
     counts = {variable: [people[name, share] for share in shares] for name, variable in variables.scores.items()}
     return {variable: own for variable, own in counts.items() if any(own)}
+
+
+def _joined(person: list[Record], variables: Variables) -> list[Record]:
+    """A remembered player's playthrough that goes on from the one before makes one record with it.
+
+    They stay apart if the items were changed in between.
+    """
+    joined: list[Record] = []
+    for record in person:
+        prompts = record.prompts
+        if joined and record.playthrough.done_earlier and _same_items(record, joined[-1], variables):
+            prompts = joined.pop().prompts + prompts
+        joined.append(Record(record.playthrough, prompts))
+    return joined
+
+
+def _same_items(one: Record, other: Record, variables: Variables) -> bool:
+    return variables.of(one).names == variables.of(other).names
