@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from helpers import EXAMPLE, SHARED, block_study, edited_rules, make_study, needs_shared, refusal, tactful, write
+from tactful_agent.interview import Interview
 
 HABIT = {"id": "habit", "text": "?", "type": "choice", "options": {"no": "No", "yes": "Yes"}}
 
@@ -131,3 +132,63 @@ def test_an_exit_link_is_a_web_address():
     assert "exit_link: 'file:///etc' is not an address" in refusal(
         "study", "check", make_study(exit_link="file:///etc")
     )
+
+
+@pytest.mark.parametrize("gap", ["{participant}", "{Participant}", "{PARTICIPANT}", "%7Bparticipant%7d"])
+def test_the_exit_links_placeholder_in_any_case(data, gap):
+    study = make_study(exit_link=f"https://example.org/?id={gap}&x=%7B")
+    assert (
+        Interview(study, participant="P\\1 é", data=data).ending.exit_link
+        == "https://example.org/?id=P%5C1%20%C3%A9&x=%7B"
+    )
+
+
+@pytest.mark.parametrize("gap", ["{id}", "{}", "{participant", "{{participant}}", "}"])
+def test_an_unknown_placeholder_in_the_exit_link(gap):
+    study = make_study(exit_link={"en": f"https://example.org/?id={gap}&p={{participant}}"})
+    assert f"exit_link: '{gap}' is no placeholder" in refusal("study", "check", study)
+    assert "is no placeholder" in refusal("simulate", "--playthroughs", 1, "--study", study)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("Strain_1", "occasion 1 of strain clashes with the item 'Strain_1', so exports would name it strain_1_v2"),
+        ("habit_no", "the option 'No' of habit clashes with the item 'habit_no'"),
+        ("strain_2_why", "the _why of strain_2 clashes with the item 'strain_2_why'"),
+        ("habit_outcome", "the item 'habit_outcome' clashes with a column beside the item 'habit'"),
+        ("language", "would name it language_v2"),
+        ("level2_score", "would name it level2_score_v2"),
+        ("condition", "the item 'condition' clashes with a column of every export"),
+        ("with", "a keyword of SPSS"),
+    ],
+)
+def test_columns_that_clash(name, message):
+    study = block_study(("before", [HABIT | {"multiple": True}]), ("each_level", ["strain"]), ("after", [name]))
+    assert message in refusal("study", "check", study)
+
+
+@pytest.mark.parametrize("name", ["calm_n", "total"])
+def test_columns_that_clash_with_scores(name):
+    items = [{"id": one, "text": "?", "subscale": "calm"} for one in ("a", name)]
+    study = make_study(items=items, instrument={"subscales": {"calm": "Calm"}, "total": True})
+    assert f"would name it {name}_v2" in refusal("study", "check", study)
+
+
+def test_two_totals_are_only_pointed_out():
+    make_study(items=[{"id": "a", "text": "?", "subscale": "s"}], instrument={"subscales": {"s": "S"}, "total": True})
+    files = {"own": "study.toml.instrument.toml", "guess": "guess18"}
+    study = make_study(block=[{"id": name, "instrument": file, "when": "after"} for name, file in files.items()])
+    assert "would name it total_v2" in tactful("study", "check", study).stderr
+
+
+def test_occasions_clash_only_if_the_rules_let_an_item_come_again():
+    items = [{"id": name, "text": "?"} for name in ("a", "a_1")]
+    tactful("study", "check", make_study(items=items))
+    rules = edited_rules("E1_answer_is_final when QuestionReady and {itemAnswered} then not Ask", "")
+    assert "occasion 1 of a clashes" in refusal("study", "check", make_study(items=items, rules=rules))
+
+
+def test_a_whole_number_needs_one_within_its_bounds():
+    item = {"id": "n", "text": "?", "type": "number", "min": 0.2, "max": 0.8, "whole": True}
+    assert "item[1].whole: no whole number" in refusal("study", "check", make_study(items=[item]))

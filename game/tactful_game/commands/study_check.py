@@ -1,20 +1,24 @@
 """Everything that can be known to be wrong with a study before it runs."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tactful_agent.conversation.chat.catalogues import gaps_in
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.simulation.rehearsal import forecast, problems, rehearse
+from tactful_agent.simulation.rehearsal import Rehearsal, forecast, problems, rehearse
 from tactful_agent.study import Condition, Study, assemble
 from tactful_game.commands.terminal import progress
+from tactful_game.desktop.settings import SPEEDS
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.pong.words import GAME_WORDS
 from tactful_game.simulator import pong_world
 from tactful_survey import vocabulary
+from tactful_survey.analysis.variables import TOTAL_OF
+from tactful_survey.analysis.wide import clashes_in
 from tactful_survey.errors import TactfulError
+from tactful_survey.questionnaire.blocks import problems_between
 from tactful_survey.questionnaire.instrument_checks import names_one_slip_apart
 from tactful_survey.questionnaire.study_file import salvage_study
 from tactful_survey.questionnaire.texts import same_language
@@ -53,8 +57,8 @@ def find_problems(path: Path) -> CheckResult:
         result.problems.append(error.message)
     _check_wording(study, result)
     setups = {_meaning(setup): setup for setup in map(study.setup, study.conditions) if setup.parts}
-    for setup in setups.values():
-        _rehearse(setup, result)
+    repeats = {repeat for setup in setups.values() for repeat in _rehearse(setup, result).repeats}
+    _check_columns(study, repeats, result)
     if not result.problems:
         result.summary = [f"{study.file.name}: no problems."]
         result.summary.append(f"  Study fingerprint {study.fingerprint}, of everything that participants meet")
@@ -97,7 +101,19 @@ def _check_wording(study: Study, result: CheckResult) -> None:
             )
 
 
-def _rehearse(setup: Setup, result: CheckResult) -> None:
+def _check_columns(study: Study, repeats: set[tuple[str, int]], result: CheckResult) -> None:
+    """Ids that clash between blocks have their own message. Totals cannot be renamed, so two are no mistake."""
+    if not study.blocks or problems_between(study.blocks, [one.name for one in study.file.condition]):
+        return
+    for wanted, given, loser, holder in clashes_in(study.blocks, repeats):
+        said = f"{study.path}: {loser} clashes with {holder}, so exports would name it {given}, not {wanted}."
+        if loser.startswith(TOTAL_OF) and holder.startswith(TOTAL_OF):
+            result.warnings.append(said)
+        else:
+            result.problems.append(f"{said} Change an id or an option's code.")
+
+
+def _rehearse(setup: Setup, result: CheckResult) -> Rehearsal:
     """A follow-up may be rare, so it is not missed."""
     with progress("Rehearsing", REHEARSALS) as step:
         rehearsal, source = rehearse(pong_world(setup), REHEARSALS, step), setup.rules.source
@@ -108,6 +124,7 @@ def _rehearse(setup: Setup, result: CheckResult) -> None:
             what = f"the block '{part.id}' is" if never == meant and len(setup.parts) > 1 else _subject(never)
             hint = " A rule can make an exception for forms with the measure inForm." * (part.when != "during")
             result.problems.append(f"{source}: in {REHEARSALS} simulated playthroughs, {what} never allowed.{hint}")
+    return rehearsal
 
 
 def _subject(ids: list[str]) -> str:
@@ -136,7 +153,7 @@ def _describe(study: Study, condition: Condition, result: CheckResult) -> None:
         )
     lines += ["No chatbot in play"] * setup.control + [f"Speed fixed at {condition.speed}"] * bool(condition.speed)
     lines += ["Then the last page: the debrief, the code or the link"] * bool(study.ending(""))
-    expected = forecast(pong_world(setup), condition.policy)
+    expected = forecast(replace(pong_world(setup), speed=SPEEDS[condition.speed or "normal"]), condition.policy)
     lines.append(f"About {max(1, round(expected.seconds / 60))} minutes, for a simulated player who stays to the end")
     result.summary += [f"    {line}" for line in lines]
     if expected.share_in_play < 0.5:
