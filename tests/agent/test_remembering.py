@@ -276,6 +276,14 @@ def test_erasing_a_participant_makes_the_computer_forget_them(data, where):
     assert (talk.dialogue.phase, sorted(reply(talk, 1, 1, 1, 1))) == ("consent", ITEMS)
 
 
+def test_a_memory_that_cannot_be_read_does_not_hold_up_an_erasure(data, monkeypatch):
+    visit(data, 1)
+    with monkeypatch.context() as patch:
+        refuse(patch, "open", lambda path: path.parent.name == "players")
+        tactful("erase", stored(data)[0]["participant"], "--data", data, "--yes")
+    assert (stored(data), launch(data).dialogue.phase) == ([], "consent")
+
+
 def test_two_windows_keep_each_others_items_and_sessions(data):
     done = visit(data, 1)
     one, two = launch(data, seed=2), launch(data, seed=5)

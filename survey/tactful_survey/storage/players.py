@@ -106,9 +106,7 @@ def locked() -> Iterator[None]:
 def find(folders: Sequence[Path], participant: str, study: str | None, playthroughs: Collection[str]) -> list[Path]:
     """The files that remember one of these playthroughs, or this participant as the player of one of these folders."""
     found = []
-    for path in sorted(_folder().glob("*.json")):
-        if (player := load(path)) is None:
-            continue
+    for path, player in _readable():
         named = plain_id(player.participant) == plain_id(participant)
         of_study = (study or player.study).casefold() == player.study.casefold()
         places = (
@@ -131,6 +129,14 @@ def was_erased(player: Player, folder: Path) -> bool:
                 if isinstance(note, Erasure) and not note.withdrawn and player.launches.keys() & note.playthroughs:
                     return True
     return False
+
+
+def _readable() -> Iterator[tuple[Path, Player]]:
+    """A file that cannot be read must not hold up an erasure. `was_erased` catches up with it."""
+    for path in sorted(_folder().glob("*.json")):
+        with suppress(TactfulError):
+            if player := load(path):
+                yield path, player
 
 
 def _folder() -> Path:
