@@ -27,7 +27,7 @@ class _QuitError(Exception):
 class SimulatedPlaythrough:
     """`events` runs it. At each `Decision` that allows asking, call `conversation.act` before taking the next event.
 
-    `speed` is a factor on the pace of rallies. `opts_in` is the player's word on sensitive items.
+    `speed` is a factor on the pace of rallies. A player who has not yet consented agrees to everything.
     """
 
     def __init__(
@@ -39,7 +39,6 @@ class SimulatedPlaythrough:
         opinions: Opinions | None = None,
         *,
         speed: float = 1.0,
-        opts_in: bool = True,
     ) -> None:
         self.conversation = conversation
         self.rng = rng
@@ -48,7 +47,6 @@ class SimulatedPlaythrough:
         self._game = game
         self._opinions = opinions
         self._speed = speed
-        self._opts_in = opts_in
         self._t = 0.0
         self._reply_at = inf  # once the player has read the question on show
         self._outcome: Outcome = "ignored"
@@ -63,7 +61,8 @@ class SimulatedPlaythrough:
         conversation, game = self.conversation, self._game
         leaves_at = {third: self._player.leaves_at(third, self.rng) for third in range(1, THIRDS + 1)}
         rallies = dict.fromkeys(leaves_at, 0)
-        conversation.consent(0.0, given=True, sensitive_items=self._opts_in)
+        if not self._state.consented:
+            conversation.consent(0.0, given=True, sensitive_items=True)
         stretch: Stretch | None = game.stretch
         try:
             while stretch:

@@ -59,6 +59,7 @@ def simulate(
             )
             items, settings = interview.conversation.setup.items, Settings(speed=interview.condition.speed or "normal")
             interview.note_settings(0, **{name: settings.word(name) for name in OPTIONS})
+            interview.consent(0, given=True, sensitive_items=any(item.sensitive for item in items))
             playthrough = SimulatedPlaythrough(
                 interview.conversation,
                 crowd.draw(rng),
@@ -66,7 +67,6 @@ def simulate(
                 rng,
                 Opinions(items, rng),
                 speed=SPEEDS[settings.speed],
-                opts_in=any(item.sensitive for item in items),
             )
             playthrough.follow(interview.condition.policy)
             interview.close(interview.now)
