@@ -25,9 +25,10 @@ _CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгчийк�
 
 def made_up(words):
     """No Latin letter is left, and each word is 40% longer. Gaps stay."""
-    longer = lambda word: (
-        word[0] if "{" in word[0] else (word[0].lower().translate(_CYRILLIC) * 2)[: ceil(1.4 * len(word[0]))]
-    )  # noqa: E731
+
+    def longer(word):
+        return word[0] if "{" in word[0] else (word[0].lower().translate(_CYRILLIC) * 2)[: ceil(1.4 * len(word[0]))]
+
     return re.sub(r"\{\w+\}|[A-Za-z]+", longer, words)
 
 

@@ -11,8 +11,12 @@ Mood = Literal["happy", "asking", "asleep"]
 _GRID = 100
 
 
-def face(size: int, mood: Mood, colours: Palette) -> pygame.Surface:
-    """Drawn on a grid of 100, at three times the size, and scaled down."""
+def face(size: int, mood: Mood, colours: Palette, own: pygame.Surface | None = None) -> pygame.Surface:
+    """Drawn on a grid of 100, at three times the size, and scaled down. A host's `own` picture has no moods."""
+    if own:
+        square = pygame.Surface([max(own.size)] * 2, pygame.SRCALPHA)
+        square.blit(own, own.get_rect(center=square.get_rect().center))
+        return (pygame.transform.smoothscale if square.width > size else pygame.transform.scale)(square, (size, size))
     k = 3 * size / _GRID
     skin, trim, light = pygame.Color(colours.accent), pygame.Color(colours.warm), colours.text
     if mood == "asleep":

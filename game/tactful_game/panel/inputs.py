@@ -27,8 +27,9 @@ class Inputs:
 
     def __init__(self, controls: Controls, *, shared: bool) -> None:
         self.refused = False  # a press came too soon after one for the game
+        self.takes_focus = True
         self.typed = ""  # the start of a number
-        self._shared = shared
+        self.shared = shared
         self._controls = controls
         self._waits = Waits()
         self._shortcut_text = ShortcutText()
@@ -36,11 +37,12 @@ class Inputs:
         self._repeat: tuple[pygame.Event, float] | None = None  # with the seconds until it comes again
         self._area: AnswerArea | None = None
         self._lone_shift = self._in_editor = self._alone = False
+        self._sent_text = self._typed_on = False  # Enter sent a text, and the player has not paused since
 
     @property
     def resting(self) -> bool:
         """The buttons should look out of reach."""
-        return not self._waits.still and (self._shared or self.refused)
+        return not self._waits.still and (self.shared or self.refused)
 
     @property
     def editing(self) -> bool:
@@ -52,17 +54,18 @@ class Inputs:
         """The buttons mean something new, so no earlier press may count. `alone`: the sheet fills the window."""
         self._waits.choices_changed()
         self._let_go()
-        self._area, self._alone, self._in_editor, self._repeat = area, alone, not self._shared, None
+        self._area, self._alone, self._in_editor, self._repeat = area, alone, not self.shared, None
 
     def game_input(self) -> None:
-        if self._shared and not self._alone:
+        if self.shared and not self._alone:
             self._for_the_game()
 
     def update(self, dt: float) -> None:
         self._waits.pass_time(dt)
         if any(self._held.values()):
             self._for_the_game()
-        self.refused &= not self._waits.still
+        if self._waits.still:
+            self.refused = self._sent_text = self._typed_on = False
         if self.editing and (area := self._area) and area.takes_text and area.editor:
             want_text(area.editor)
         if self._repeat:
@@ -77,7 +80,7 @@ class Inputs:
             return self.editing, None
         event = in_latin(event)
         if event.type == pygame.KEYDOWN:
-            return self._key_down(event, arrows=self._alone or (arrows and not self._shared))
+            return self._key_down(event, arrows=self._alone or (arrows and not self.shared))
         if event.type in MOUSE_EVENTS:
             return self._mouse(event)
         if event.type in TEXT_EVENTS:
@@ -115,7 +118,7 @@ class Inputs:
         if not (in_editor or any(one.held for one in controls.buttons)):
             if not (self._alone and self._waits.still):
                 self._for_the_game()
-        elif not self._is_meant(in_doubt=self._shared):
+        elif not self._is_meant(in_doubt=self.shared):
             self._for_the_game()
         elif self._waits.dead:
             self._waits.pressed_too_soon()
@@ -128,28 +131,36 @@ class Inputs:
 
     def _key(self, event: pygame.Event, *, arrows: bool) -> Handled:
         controls, key, mod = self._controls, event.key, getattr(event, "mod", 0)
+        if self._sent_text:
+            self.refused = self._typed_on = self._typed_on or key not in (pygame.K_SPACE, *ENTER_KEYS)
+            self._for_the_game()
+            return self._typed_on and not self.shared, None
         if self.editing and self._waits.still:
+            if key in ENTER_KEYS and mod & pygame.KMOD_SHIFT and self._edit(event):
+                return True, None
             if key in ENTER_KEYS:
-                return True, None if self._waits.dead else next(
-                    (one for one in controls.specs if one.id == "submit"), None
-                )
+                self._sent_text = not self._waits.dead and self._area is not None and self._area.may_go_on
+                return True, None if self._waits.dead else self._button("submit")
             if self._edit(event):
                 self._repeat = (event, REPEAT_AFTER) if key in _REPEATING else None
                 return True, None
         if mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
             return False, None
         sideways = key in (pygame.K_LEFT, pygame.K_RIGHT) and (arrows or controls.focused)
-        if key == pygame.K_TAB or sideways or (key in _STEPS and self._alone):
-            if not self._is_meant(in_doubt=self._shared or (key != pygame.K_TAB and not controls.focused)):
+        if self.takes_focus and (key == pygame.K_TAB or sideways or (key in _STEPS and self._alone)):
+            if not self._is_meant(in_doubt=self.shared or (key != pygame.K_TAB and not controls.focused)):
                 return False, None
-            self._move_focus(-1 if key == pygame.K_TAB and mod & pygame.KMOD_SHIFT else _STEPS[key])
+            backwards = mod & pygame.KMOD_SHIFT if key == pygame.K_TAB else sideways and controls.look.side == "R"
+            self._move_focus(-_STEPS[key] if backwards else _STEPS[key])
             return True, None
         if key == pygame.K_BACKSPACE and self.typed:
             self._let_go()
             return True, None
         if controls.focused and (key in ENTER_KEYS or (key == pygame.K_SPACE and self._alone)):
             return True, None if self._waits.dead else controls.focused
-        name = "o" if key == pygame.K_ESCAPE and self._alone else key_name(event)
+        if key == pygame.K_ESCAPE and self._alone:
+            return True, None if self._waits.dead else self._button("options")
+        name = key_name(event)
         if any(one.key.startswith("-") for one in controls.specs) and is_french_minus(event):
             name = "-"
         if name in NUMBER_SIGNS:
@@ -157,16 +168,19 @@ class Inputs:
         button = next(
             (one for one in (*controls.specs, *controls.hidden) if name and one.key == name and one.enabled), None
         )
-        if button is None or not self._is_meant(in_doubt=self._shared):
+        if button is None or not self._is_meant(in_doubt=self.shared):
             self.refused |= self.editing
             return False, None
         return True, None if self._waits.dead else button
+
+    def _button(self, name: str) -> ButtonSpec | None:
+        return next((one for one in self._controls.specs if one.id == name), None)
 
     def _digit(self, sign: str) -> Handled:
         """A number that may go on, such as 1 on a scale to 10, stays on show until Enter or its next digit."""
         typed, specs = self.typed + sign, self._controls.specs
         begun = [one for one in specs if one.key.startswith(typed)]
-        if not (begun or self.typed) or not self._is_meant(in_doubt=self._shared):
+        if not (begun or self.typed) or not self._is_meant(in_doubt=self.shared):
             self.refused |= self.editing
             return False, None
         self._let_go()
@@ -206,6 +220,8 @@ class Inputs:
             self._in_editor = True
         else:
             self._waits.chose()
+        if self._sent_text:
+            self._waits.pressed_for_the_game()
         self.typed = ""
         return button
 

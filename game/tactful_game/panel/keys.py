@@ -3,12 +3,21 @@
 import string
 import sys
 import unicodedata
+from collections.abc import Mapping
+from itertools import combinations
 
 import pygame
 
-KEYS = dict.fromkeys(("agree", "allow_sensitive", "erase"), "y")
-KEYS |= dict.fromkeys(("decline", "refuse_sensitive", "keep", "later"), "n")
-KEYS |= {"skip": "x", "why": "h", "undo": "u", "more": "m", "options": "o", "next_page": "r", "last_page": "b"}
+from tactful_survey.errors import MisuseError
+
+KEYS = {"yes": "y", "no": "n", "skip": "x", "later": "n", "why": "h", "undo": "u", "more": "m", "options": "o"}
+KEYS |= {"next_page": "r", "last_page": "b"}
+_CHOICES = {
+    "yes": ("agree", "allow_sensitive", "erase", "take_offer"),
+    "no": ("decline", "refuse_sensitive", "keep", "refuse_offer"),
+}
+_NEVER_TOGETHER = [{one, other} for one in ("skip", "later") for other in ("yes", "no", "next_page", "last_page")]
+_TAKEN = {"tab", "return", "enter", "backspace", "left", "right", "up", "down"}
 
 NUMBER_SIGNS = set("0123456789-")
 # By position, so that the number row works on AZERTY and the like, and so does the keypad.
@@ -19,6 +28,30 @@ _NUMBER_KEYS = {
 }
 _FOR_DIGITS = pygame.KMOD_SHIFT | pygame.KMOD_CAPS
 _LETTER_KEYS = {getattr(pygame, f"KSCAN_{letter.upper()}"): ord(letter) for letter in string.ascii_lowercase}
+
+
+def read_keys(given: Mapping[str, str | int | None]) -> dict[str, str]:
+    """The key's name for each choice's id. A host gives a name, one of pygame's constants, or None for no key."""
+    if not isinstance(given, Mapping) or given.keys() - KEYS.keys():
+        raise MisuseError(f"keys must be a dict with any of {', '.join(KEYS)}, not {given!r}.")
+    keys = KEYS | {action: _checked_name(action, key) for action, key in given.items()}
+    for one, other in combinations(keys, 2):
+        if keys[one] and keys[one] == keys[other] and {one, other} not in _NEVER_TOGETHER:
+            raise MisuseError(f"keys gives '{keys[one]}' to both '{one}' and '{other}'. Give one of them another key.")
+    return {choice: key for action, key in keys.items() for choice in _CHOICES.get(action, (action,))}
+
+
+def _checked_name(action: str, key: str | int | None) -> str:
+    if key is None:
+        return ""
+    codes = (code for name, code in vars(pygame).items() if name.startswith("K_"))
+    names = {code: pygame.key.name(code).strip("[]") for code in codes if code}
+    name = key.lower() if isinstance(key, str) else names.get(key) if isinstance(key, int) else None
+    if not name or name not in names.values():
+        raise MisuseError(f"keys: {key!r}, for '{action}', is no key. Give a name such as 'f1', or pygame.K_F1.")
+    if name in _TAKEN or name in NUMBER_SIGNS or name.endswith(("shift", "ctrl", "alt", "meta")):
+        raise MisuseError(f"keys: '{name}' cannot be the key for '{action}', since answering needs it.")
+    return name
 
 
 class ShortcutText:

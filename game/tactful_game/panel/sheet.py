@@ -1,8 +1,9 @@
-"""The chatbot's sheet. It rises from the bottom of the window, or fills it for a form."""
+"""The chatbot's sheet. It comes in from an edge of the window, or fills it for a form."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Literal
 
 import pygame
 
@@ -12,9 +13,10 @@ from tactful_agent.interview import Interview
 from tactful_game.panel.answers.area import AnswerArea
 from tactful_game.panel.answers.by_type import area_for
 from tactful_game.panel.answers.choosing import numbered
-from tactful_game.panel.face import face
-from tactful_game.panel.keys import KEYS
+from tactful_game.panel.face import Mood, face
+from tactful_game.panel.header import Header
 from tactful_game.panel.layout import Layout
+from tactful_game.panel.theme import Theme
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import Controls
 from tactful_game.panel.widgets.look import Look
@@ -22,7 +24,9 @@ from tactful_game.panel.widgets.look import Look
 COLUMN_WIDTH = 1060
 USUAL_HEIGHT = 280
 SPARED_HEIGHT = 76  # at the top of the window, for the game's way on
-_BEHIND_OPTIONS = ("why", "undo", "more", "stop", "withdraw")
+_BEHIND_OPTIONS = ("why", "undo", "more", "stop", "withdraw", "reconsider")
+
+Form = Literal["sheet", "badge", "button", "none"]  # a button is a badge that opens the sheet
 
 
 @dataclass
@@ -37,18 +41,25 @@ class Browsing:
 class Sheet:
     """One sheet for one look. It paints to its own image, which is all that a quiet frame has to copy."""
 
-    def __init__(self, look: Look, interview: Interview, controls: Controls, browsing: Browsing) -> None:
-        self.look = look
+    def __init__(
+        self,
+        look: Look,
+        interview: Interview,
+        controls: Controls,
+        browsing: Browsing,
+        theme: Theme,
+        keys: Mapping[str, str],
+    ) -> None:
+        self.look, self.header = look, Header(interview)
         self.image = pygame.Surface(look.size)
-        self._window = self.image.get_rect()
-        self.usual_rect = self._window.move_to(height=min(look.room(USUAL_HEIGHT), look.size[1])).move_to(
-            bottom=look.size[1]
-        )
+        self._window, self._theme, self._keys = self.image.get_rect(), theme, keys
+        self.usual_rect = self._at_the_edge(look.room(USUAL_HEIGHT))
         self.rect = self.usual_rect.copy()
         self._interview, self._dialogue = interview, interview.dialogue
         self._controls, self._browsing = controls, browsing
-        self._face = cache(lambda mood: face(look.room(46), mood, look.colours))
+        self._face, self._badge = cache(self._draw_face), cache(self._draw_badge)
         self._portrait = self._remark = pygame.Rect()
+        self._form: Form = "none"
         controls.restyle(look, self._window)
 
     @property
@@ -63,12 +74,13 @@ class Sheet:
             areas[key] = area_for(item.answer_type)
         return areas[key]
 
-    def arrange(self, *, quiet: bool, docked: bool) -> None:
+    def arrange(self, form: Form, *, docked: bool) -> None:
         """It is laid out twice, since only then is its height known."""
-        look, window, pad = self.look, self._window, self.look.px(10)
+        look, window, pad, quiet = self.look, self._window, self.look.px(10), form != "sheet"
+        self._form = form
         height = min(self._lay_out(0, 1.0, quiet=quiet).bottom + 2 * pad, window.h)
         spacing = 3.0 if self._dialogue.fills_window and height + look.px(200) < window.h else 1.0
-        self.rect = window.move_to(height=height).move_to(bottom=window.bottom)
+        self.rect = self._at_the_edge(height)
         top = self.rect.top + pad
         if self._dialogue.fills_window:
             self.rect, top = window.copy(), max(pad, min(look.px(120), (window.h - height) // 4))
@@ -77,16 +89,19 @@ class Sheet:
         self._layout = self._lay_out(top, spacing, quiet=quiet)
         self._layout.mirror()
         self._portrait, self._remark = map(self._layout.mirrored, (self._portrait, self._remark))
-        self._controls.arrange([] if quiet else self._layout.buttons, claimed=self.rect)
-        if (area := self.area) and area.takes_text and area.editor and pygame.display.get_init():
-            pygame.key.start_text_input()
-            pygame.key.set_text_input_rect(area.editor)  # where an input method shows its candidates
+        if form == "button":
+            spot, (options,) = self.badge()[1], self._specs([Choice("options", Line("options"))])
+            self._controls.arrange([(options, spot)], claimed=spot)
+        else:
+            self._controls.arrange([] if quiet else self._layout.buttons, claimed=self.rect)
         self._controls.hidden = [] if quiet else self._specs(self._dialogue.extras())
 
-    def paint(self, *, quiet: bool, resting: bool, editing: bool, note: str) -> None:
-        look, image, colours = self.look, self.image, self.look.colours
+    def paint(self, *, resting: bool, editing: bool, note: str, dots: int) -> None:
+        look, image, colours, quiet = self.look, self.image, self.look.colours, self._form != "sheet"
         image.fill(colours.panel, self.rect)
-        image.fill(colours.edge, self.rect.move_to(height=look.px(8 if self._dialogue.form_progress else 2)))
+        edge = self.rect.move_to(height=look.px(8 if self._dialogue.form_progress else 2))
+        lower = self._theme.at_top and not self._dialogue.fills_window
+        image.fill(colours.edge, edge.move_to(bottom=self.rect.bottom) if lower else edge)
         if progress := self._dialogue.form_progress:
             done = pygame.Rect(0, 0, self.rect.w * progress[0] // progress[1], look.px(8))
             image.fill(colours.accent, look.mirrored(done, self.rect))
@@ -96,21 +111,43 @@ class Sheet:
         if area := self.area:
             area.paint(image, self._controls, active=editing and not resting)
         self._controls.paint(image, resting=resting)
-        if (note := note or look.say(self._dialogue.problem or verbatim(""))) and not quiet:
-            image.fill(colours.panel, self._remark)
-            look.block(note, 17, self._remark.size, bold=True).draw(image, self._remark, colours.warm, centred=False)
+        if not quiet:
+            self._paint_remark(note, dots)
 
-    def badge(self) -> pygame.Surface:
-        """All that shows while it is quiet."""
+    def badge(self) -> tuple[pygame.Surface, pygame.Rect]:
+        """All that shows while it is quiet, and where."""
+        trouble = "badge_not_erased" if self._dialogue.phase == "over" else "badge_not_saved"
+        image = self._badge(trouble * bool(self._interview.failure), focused=self._controls.focused is not None)
+        corner, margin = self._theme.place.replace("_", ""), -2 * self.look.px(8)
+        return image, image.get_rect(**{corner: getattr(self._window.inflate(margin, margin), corner)})
+
+    def _at_the_edge(self, height: int) -> pygame.Rect:
+        rect = self._window.move_to(height=min(height, self._window.h))
+        return rect if self._theme.at_top else rect.move_to(bottom=self._window.bottom)
+
+    def _draw_face(self, mood: Mood) -> pygame.Surface:
+        return face(self.look.room(46), mood, self.look.colours, self._theme.face)
+
+    def _draw_badge(self, trouble: str, *, focused: bool) -> pygame.Surface:
         look, picture, pad = self.look, self._face("asleep"), self.look.px(6)
-        trouble = look.say(Line("badge_not_erased" if self._dialogue.phase == "over" else "badge_not_saved"))
-        note = look.block(trouble, 13, (look.room(300), picture.height)) if self._interview.failure else None
+        note = look.block(look.say(trouble), 13, (look.room(300), picture.height)) if trouble else None
         size = picture.width + 2 * pad + (note.width + pad if note else 0), picture.height + 2 * pad
-        image = look.box(size, look.px(14), look.colours.panel).copy()
+        edge = look.colours.focus if focused else look.colours.panel
+        image = look.box(size, look.px(14), look.colours.panel, edge, look.px(3)).copy()
         image.blit(picture, (pad, pad))
         if note:
             note.draw(image, pygame.Rect(picture.width + 2 * pad, pad, note.width, picture.height), look.colours.warm)
         return image
+
+    def _paint_remark(self, note: str, dots: int) -> None:
+        """Why a press did not count, or else Pip's words, and three dots while it is about to ask."""
+        look, room, step = self.look, self._remark, self.look.px(12)
+        words = note or " ".join(map(look.say, self.header.lines()))
+        block = look.block(words, 17 if note else 16, (max(1, room.w - 4 * step * bool(dots)), room.h), bold=bool(note))
+        block.draw(self.image, room, look.colours.warm if note else look.colours.muted, centred=False)
+        for dot in range(1, 4) if dots else ():
+            spot = pygame.Rect(room.x + block.width + dot * step, room.centery - look.px(4) * (dot == dots), 0, 0)
+            pygame.draw.aacircle(self.image, look.colours.accent, look.mirrored(spot, room).topleft, look.px(3.5))
 
     def _lay_out(self, top: int, spacing: float, *, quiet: bool) -> Layout:
         look, dialogue = self.look, self._dialogue
@@ -138,7 +175,8 @@ class Sheet:
     def _place_header(self, layout: Layout) -> None:
         """Pip's face, what it last said, and the choices that are not about the open item."""
         look, dialogue, extras = self.look, self._dialogue, self._specs(self._dialogue.extras())
-        shown = [one for one in extras if one.id == "finish" or (one.id == "more" and one.enabled)]
+        at_hand = ("finish", "new_player", "more") if dialogue.current is None else ()
+        shown = [one for one in extras if one.id in at_hand and one.enabled]
         behind = [one for one in extras if one.id in _BEHIND_OPTIONS and one not in shown]
         shown += self._specs([Choice("options", Line("options"))] * bool(behind))
         row = layout.take(look.room(48))
@@ -156,17 +194,8 @@ class Sheet:
                 look.colours.muted,
             )
             self._remark.w -= count.width + look.px(24)
-        layout.write(look.block(self._said(), 16, self._remark.size), self._remark, look.colours.muted)
         if self._browsing.options_open and behind:
             layout.button_row(behind, layout.take(look.room(44)))
-
-    def _said(self) -> str:
-        """Pip's last line. A question of its own needs none beside it, but for the greeting."""
-        dialogue, current = self._dialogue, self._dialogue.current
-        if current and current.kind != "item":
-            return self.look.say(current.lead or verbatim(""))
-        last = dialogue.history[-1] if dialogue.history else None
-        return self.look.say(last.line) if last and last.kind == "chatbot" else ""
 
     def _place_item(self, layout: Layout, item: Message, area: AnswerArea, answers: list[Choice], room: int) -> None:
         colours, trial = self.look.colours, replace(layout, bottom=0, buttons=[], texts=[])
@@ -197,14 +226,14 @@ class Sheet:
 
     def _specs(self, choices: Iterable[Choice]) -> list[ButtonSpec]:
         """While the player may be typing, letters are no keys."""
-        area, final = self.area, self._interview.state.place.final
-        bright = ("submit", "open_link", "more" * final)
+        typing = (area := self.area) and area.takes_text
+        keys = {"options": "esc" * self._dialogue.fills_window} if typing else self._keys
         return [
             ButtonSpec(
                 one.id,
                 self.look.say(one.label),
-                "" if area and area.takes_text else KEYS.get(one.id, ""),
-                one.id in bright,
+                keys.get(one.id, ""),
+                one.id in ("submit", "open_link"),
                 one.enabled,
             )
             for one in sorted(choices, key=lambda one: one.id == "submit")

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Mapping
+from math import inf
 from typing import Literal
 
 from tactful_agent.conversation.chat.drafts import read_draft
@@ -20,6 +21,10 @@ Phase = Literal["language", "consent", "sensitive", "talking", "confirming", "ov
 LANGUAGE = "language "
 MOST_MESSAGES = 6
 RALLY_QUESTION_SECONDS = 10.0  # of play, after which a question goes by itself
+OFFER_AFTER_SECONDS = 0.8  # of silence on the final screen, in which the policy has had its turn
+LAST_WORDS_SECONDS = 4.0
+# Small talk is never said beside an item or the last page, since it is not stored and might sway an answer.
+_BESIDE = ("why_", "again", "not_", "saved_again", "withdrawn")
 _DECLINES: dict[str, Outcome] = {"skip": "skipped", "later": "na", "not_applicable": "not_applicable"}
 _QUESTIONS = {
     "consent": ("agree", "decline"),
@@ -45,7 +50,11 @@ class Dialogue:
         self._once_written: list[Line] = []  # nothing is acknowledged until it is on disk
         self._times_said: Counter[str] = Counter()
         self._played_over = 0.0  # the open question's seconds in a rally
-        self._player_spoke = self._farewell_said = self._away = False
+        self.remembers = False  # the player, from one playthrough to the next
+        self._on_offer = 0  # the questions that the final screen now offers
+        self._spoke_at = self._turn_began = -inf
+        self._fresh = False  # Pip has spoken since the last item was shown or the game moved on
+        self._player_spoke = self._farewell_said = self._away = self._played_on = False
 
     # What to show
 
@@ -57,7 +66,9 @@ class Dialogue:
         if self.phase == "consent":
             return Message(verbatim(self.consent_text), lead=Line("hello"))
         if self.phase in _QUESTIONS:
-            return Message(Line("sensitive" if self.phase == "sensitive" else "confirm"))
+            return Message(Line("sensitive" if self.phase == "sensitive" else "confirm" + "_all" * self.remembers))
+        if self._on_offer:
+            return Message(Line("offer", {"count": self._on_offer}))
         if self.shows_ending:
             return Message(verbatim(self.ending.debrief) if self.ending.debrief else Line("farewell"))
         item = self.item
@@ -66,6 +77,32 @@ class Dialogue:
             if item
             else None
         )
+
+    @property
+    def remark(self) -> Line | None:
+        """What Pip says beside its face."""
+        current, last = self.current, self.history[-1] if self.history else None
+        line = last.line if last and last.kind == "chatbot" and self._fresh else None
+        if self.trouble:
+            return Line(self.trouble.value)
+        if current and current.kind != "item" and not self.shows_ending:
+            return current.lead
+        return line if line and (not current or line.id.startswith(_BESIDE)) else None
+
+    @property
+    def needs_consent(self) -> bool:
+        return self.phase in ("language", "consent", "sensitive")
+
+    @property
+    def may_speak(self) -> bool:
+        return self.needs_consent or may_ask(self._state)
+
+    @property
+    def is_done(self) -> bool:
+        """It will ask no more, and its last words have been on show for long enough."""
+        busy = self.may_speak or self.current or self.trouble or self._once_written
+        unfinished = self.ending and self._state.place.final and not self._state.finished
+        return not (busy or unfinished) and self._state.now - self._spoke_at > LAST_WORDS_SECONDS
 
     @property
     def item(self) -> Item | None:
@@ -102,6 +139,8 @@ class Dialogue:
             return [Choice(f"{LANGUAGE}{tag}", verbatim(name)) for tag, name in self._languages.items()]
         if self.phase in _QUESTIONS:
             return [Choice(name, Line(name)) for name in _QUESTIONS[self.phase]]
+        if self._on_offer:
+            return [Choice(name, Line(name)) for name in ("take_offer", "refuse_offer")]
         if self.shows_ending:
             return [Choice(name, Line(name)) for name in ("open_link",) * bool(self.ending.exit_link) + ("close_page",)]
         showing = self._state.showing
@@ -111,6 +150,9 @@ class Dialogue:
         """The choices that are always the player's, once they have agreed."""
         state = self._state
         finish = [Choice("finish", Line("finish"))] * bool(self.ending and state.place.final and not self.fills_window)
+        settled = self.remembers and not (self.trouble or self._once_written)
+        afresh = {"reconsider": not (may_ask(state) or state.finished), "new_player": not state.has_played}
+        finish += [Choice(name, Line(name)) for name, on in afresh.items() if on and settled]
         if self.phase != "talking":
             return finish if self.phase == "over" else []
         enabled = {
@@ -129,18 +171,17 @@ class Dialogue:
         """
         state = self._state
         in_play = not (state.place.final or paused or self.waiting or self.current or self.trouble)
-        return self._conversation.setup.control and state.has_played and in_play
+        return self._conversation.setup.control and (state.has_played or self._played_on) and in_play
 
-    def is_quiet(self, *, paused: bool, docked: bool) -> bool:
+    def is_quiet(self, *, paused: bool) -> bool:
         """It has no call on the player's attention, so it takes no input."""
         moment = self._state.place.moment
         if self.waiting:
             return False
         if (moment == "rally" and not paused) or self.is_hidden(paused=paused):
             return True
-        if self.phase == "over" and not docked:
-            return not self._player_spoke
-        return moment == "pause" and not (self._player_spoke or paused or self.current)
+        breath = moment == "pause" or (moment == "start" and self._played_on)
+        return breath and not (self._player_spoke or paused or self.current)
 
     # What the player does
 
@@ -152,7 +193,7 @@ class Dialogue:
     def resume(self) -> None:
         """The state holds what a remembered player said before, so consent is not asked for."""
         if may_ask(self._state):
-            self._say(Line("hello"))
+            self._say(Line("welcome_back"))
         self._go("talking" if self._state.consented else "over")
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:
@@ -161,6 +202,8 @@ class Dialogue:
         if choice is None:
             return ()
         conversation, showing, self._player_spoke = self._conversation, self._state.showing, True
+        self._spoke_at = self._state.now
+        self._farewell_said |= name in ("take_offer", "more") and self._state.place.final
         match name:
             case "agree" if any(entry.item.sensitive for entry in self._state.order):
                 self._go("sensitive")
@@ -183,13 +226,17 @@ class Dialogue:
             case "close_page":
                 self._ending_open = False
                 self._go(self.phase)
-            case "open_link":
+            case "refuse_offer":
+                self._echo(Line(name), self.phase)
+                self._say_farewell()
+                return conversation.finish(t) if self.ending else ()
+            case "open_link" | "reconsider" | "new_player":
                 pass  # the front end's job
             case "withdraw" | "keep":
                 self._go("confirming" if name == "withdraw" else "talking")
             case "undo":
                 return conversation.undo(t)
-            case "more":
+            case "more" | "take_offer":
                 return conversation.request(t)
             case "stop":
                 return conversation.stop(t)
@@ -200,6 +247,7 @@ class Dialogue:
         return ()
 
     def play_on(self, t: float) -> Events:
+        self._played_on, self._player_spoke = True, False
         if self.phase == "confirming":
             self._go("talking")
         return self._conversation.dismiss(t)
@@ -212,9 +260,8 @@ class Dialogue:
             self._conversation.pause(until=t)
         self._conversation.tick(t)
         if state.place.final and not (self.waiting or self.current or self._once_written or state.finished):
-            if not self._farewell_said:
-                self._farewell_said, left = True, self._offerable()
-                self._say(Line("offer" if left else "farewell", {"count": left}))
+            if not (self._farewell_said or state.requested) and state.now > self._turn_began + OFFER_AFTER_SECONDS:
+                self._offer_the_rest()
             if self.ending and not (self.trouble or self._offerable()):
                 return self._conversation.finish(t)
         return self.play_on(t) if self._played_over > RALLY_QUESTION_SECONDS else ()
@@ -229,7 +276,7 @@ class Dialogue:
     def hear(self, event: Event) -> None:
         match event:
             case Shown(prompt=prompt):
-                self._played_over = 0.0
+                self._played_over, self._fresh = 0.0, False
                 if prompt.undone:
                     self._say(Line("again"))
                 self._go(self.phase)
@@ -245,9 +292,10 @@ class Dialogue:
                     Line("declined" if not agreed else "agreed_form" if self.fills_window else "agreed")
                 )
             case Notice.MOVED_ON | Notice.MENU:
-                self._player_spoke = False
+                self._player_spoke = self._fresh = False
+                self._turn_began, self._spoke_at = self._state.now, -inf
                 self.version += 1
-                if self.phase == "confirming":
+                if self.phase == "confirming" or self._on_offer:
                     self._go("talking")
             case Notice.FINISHED | Notice.FORM_GIVEN_UP:
                 self._ending_open = event is Notice.FINISHED
@@ -299,6 +347,18 @@ class Dialogue:
         while self._once_written and not trouble:
             self._say(self._once_written.pop(0))
 
+    def _offer_the_rest(self) -> None:
+        if left := self._offerable():
+            self._go(self.phase)
+            self._on_offer = left
+        else:
+            self._say_farewell()
+
+    def _say_farewell(self) -> None:
+        self._farewell_said = True
+        if self.phase != "over":
+            self._say(Line("farewell"))
+
     def _offerable(self) -> int:
         return 0 if self.trouble else offerable(self._conversation.guard, self._state, self._state.queue.remaining())
 
@@ -312,10 +372,11 @@ class Dialogue:
 
     def _say(self, line: Line) -> None:
         self.history.append(Message(line))
+        self._fresh = True
         self.version += 1
 
     def _go(self, phase: Phase) -> None:
-        self.phase, self.problem = phase, None
+        self.phase, self.problem, self._on_offer, self._turn_began = phase, None, 0, self._state.now
         self.set_away(away=self._away)
         self.turn += 1
         self.version += 1

@@ -27,4 +27,6 @@ def _problem(answer_type: ItemType) -> Line:
             return Line("type_whole" if whole else "type_number", {"least": float(least), "most": float(most)})
         case FreeText(longest):
             return Line("type_text", {"longest": longest})
-    return Line("pick_point" if isinstance(answer_type, Scale) else "pick_option")
+        case Scale(values):
+            return Line("pick_point", {"points": f"{values[0]}, {values[1]}, {values[2]} … {values[-1]}"})
+    return Line("pick_option")

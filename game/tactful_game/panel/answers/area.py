@@ -21,6 +21,11 @@ class AnswerArea(ABC):
     draft: object = None
     editor: pygame.Rect | None = None  # the part, if any, that takes keys and clicks of its own
 
+    @property
+    def may_go_on(self) -> bool:
+        """Somebody who presses Enter now may mean a new line, and type on."""
+        return False
+
     @abstractmethod
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         """Take up to `most` pixels of height. `answers` are the dialogue's choices that have a value."""
@@ -35,6 +40,10 @@ class AnswerArea(ABC):
 
     def edit(self, name: str) -> None:
         """One of its own buttons was pressed."""
+        return
+
+    def refused(self) -> None:
+        """The draft was handed in, and would not do."""
         return
 
     def close(self) -> None:

@@ -51,6 +51,9 @@ class Slider(AnswerArea):
         spot = pygame.Rect(x - block.width // 2, self.editor.y, block.width, block.height)
         block.draw(surface, spot.clamp(self.editor), colours.accent)
 
+    def refused(self) -> None:
+        self._typed = ""
+
     def handle(self, event: pygame.Event) -> bool:
         values = self._scale.values
         if event.type == pygame.KEYDOWN and event.key in _STEPS:

@@ -68,6 +68,10 @@ class TextEntry(TypedAnswer):
         self._box, self._longest = TextBox(longest), longest
         self._letters_shown = False
 
+    @property
+    def may_go_on(self) -> bool:
+        return bool(self.draft.strip())
+
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         look = layout.look
         letters = min(look.room(132), most // 2) * self._letters_shown
@@ -84,9 +88,8 @@ class TextEntry(TypedAnswer):
         look = controls.look
         self._box.paint(surface, look, self.editor, active=active)
         ink = look.colours.warm if len(self.draft) == self._longest else look.colours.muted
-        look.block(f"{len(self.draft)} / {self._longest}", 15, self._count.size).draw(
-            surface, self._count, ink, centred=False
-        )
+        words = f"{len(self.draft)} / {self._longest} · {look.say('enter_sends')}"
+        look.block(words, 15, self._count.size).draw(surface, self._count, ink, centred=False)
 
     def handle(self, event: pygame.Event) -> bool:
         used = self._box.handle(event)

@@ -58,6 +58,7 @@ class Look:
         text_scale: float = 1.0,
         *,
         high_contrast: bool = False,
+        colours: Palette | None = None,
     ) -> None:
         self.fonts = fonts
         self.say = say
@@ -65,7 +66,7 @@ class Look:
         self.size = size
         self.text_scale = text_scale
         self.high_contrast = high_contrast
-        self.colours = Palette(**theme()["high_contrast" if high_contrast else "normal"])
+        self.colours = Palette(**theme()["high_contrast"]) if high_contrast else colours or Palette(**theme()["normal"])
         self.scale = max(LEAST_SCALE, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
         self.block = lru_cache(maxsize=256)(self._block)
         self.pages = lru_cache(maxsize=8)(self._pages)

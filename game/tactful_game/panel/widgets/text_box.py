@@ -36,6 +36,8 @@ class TextBox:
             row, start, end = min(self._rows, key=lambda one: abs(one[0].centery - event.pos[1]))
             places, x = [start + edge for edge in edges(runs.text[start:end])], event.pos[0] - row.x
             self._move(min(places, key=lambda place: abs(runs.x_of(place, start, end, self._points) - x)))
+        elif event.type == pygame.KEYDOWN and event.key in ENTER_KEYS:
+            self._insert("\n")
         elif event.type == pygame.KEYDOWN and event.key not in PASSED_ON:
             self._key(event.key, getattr(event, "mod", 0))
         else:

@@ -1,0 +1,50 @@
+"""What the chatbot has in mind for this break. Looking ahead changes nothing, and draws none of its random numbers."""
+
+from dataclasses import replace
+from math import inf
+from random import Random
+
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.queue import ItemQueue
+from tactful_agent.conversation.state import State, may_ask
+from tactful_agent.conversation.verdicts import judge, measures
+from tactful_agent.policies.policy import Policy
+from tactful_survey.storage.records import Prompt
+from tactful_survey.vocabulary import UNREQUESTED_PROMPT
+
+SOON_SECONDS = 1.5
+FURTHEST = 20
+_REPLIES = [
+    Prompt(
+        "", 0, "menu", None, 1, None, None, 0, requested=False, engaged=False, outcome=outcome, response_seconds=time
+    )
+    for outcome in ("valid", "skipped")
+    for time in (0, inf)
+]
+
+
+class _Lucky(Random):
+    def random(self) -> float:
+        return 0.0
+
+
+def questions_in_mind(conversation: Conversation, policy: Policy) -> int:
+    """The most that the policy would ask in a row from here, with the open one, if each of them were settled."""
+    state = conversation.state
+    entries = [entry for entry in state.queue.remaining() if not entry.put_off] if may_ask(state) else []
+    entries += [entry for entry in state.queue.follow_ups if entries and entry not in state.queue.entries]
+    count = int(state.showing is not None)
+    ahead = replace(state, queue=ItemQueue([]), last_input_at=-inf)
+    ahead.queue.entries, run = state.queue.entries, state.run - count
+    for entry in entries[count:FURTHEST]:
+        ahead.run, ahead.queue.left = run + count, max(1, state.queue.left - count)
+        verdict = judge(conversation.guard, state.now, measures(ahead, entry), UNREQUESTED_PROMPT)
+        if verdict.gone_by > state.now + SOON_SECONDS or not _would_ask(policy, ahead, after_a_reply=count > 0):
+            break
+        count += 1
+    return count
+
+
+def _would_ask(policy: Policy, state: State, *, after_a_reply: bool) -> bool:
+    replies = [None, *_REPLIES] if after_a_reply else [None]
+    return any(policy.asks(policy.observe(replace(state, fresh_reply=reply)), _Lucky()) for reply in replies)
