@@ -87,6 +87,7 @@ class Interview:
         self.state = self.conversation.state
         self.ending = self.study.ending(self.participant)
         self.dialogue = Dialogue(self.conversation, self.study.consent_text, self.ending)
+        self.dialogue.remembers, self.dialogue.can_withdraw = self.remembers, lambda: self.can_withdraw
         self._recorder = Recorder(
             self.study,
             self.condition,

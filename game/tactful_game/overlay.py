@@ -1,6 +1,6 @@
 """The chatbot for any pygame loop. Pong uses it just as anybody else's game does. See docs/your-game.md."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -44,8 +44,11 @@ class Chatbot:
         session: int | None = None,
         condition: str | None = None,
         language: str | None = None,
+        policy: str | Path | None = None,
+        remember: bool | None = None,
         theme: Mapping[str, Any] | None = None,
         keys: Mapping[str, str | int | None] | None = None,
+        on_saved: Callable[[Path, bool], object] | None = None,
         seed: int | None = None,
         pilot: bool = False,
         simulated: bool = False,
@@ -70,6 +73,9 @@ class Chatbot:
             pilot=pilot,
             simulated=simulated,
             saving="background",
+            policy=policy,
+            remember=participant is None and not (pilot or simulated) if remember is None else remember,
+            on_saved=on_saved,
         )
         self._new_view = partial(
             View,
@@ -80,9 +86,9 @@ class Chatbot:
             docked=docked,
             shared=shares_controls,
         )
-        self._asks_language, self._researcher_view = language is None, researcher_view or pilot
+        self._researcher_view = researcher_view or pilot
         self._played = 0.0
-        self._away = False
+        self._away = self._has_fitted = False
         self._report: str | None = None
         self._drawn_report: str | None = None
         self._begin()
@@ -98,9 +104,12 @@ class Chatbot:
         score: float | None = None,
         opponent_score: float | None = None,
         final: bool = False,
+        context: Mapping[str, object] | None = None,
     ) -> None:
         """Say where the game is. Calling it every frame is fine."""
         progress = self._played / ASSUMED_PLAY_SECONDS if progress is None else progress
+        if context is not None:
+            self.interview.set_context(context)
         self.interview.tell(
             self._t, moment, progress=progress, level=level, score=score, opponent_score=opponent_score, final=final
         )
@@ -116,6 +125,11 @@ class Chatbot:
     def play_on(self) -> None:
         """The player chose to go on, so an open question is dismissed."""
         self.interview.dismiss(self._t)
+
+    def new_player(self) -> None:
+        """Somebody else plays from now on. The answers so far stay."""
+        self._start_again(self.interview.forget_player)
+        self._played = 0.0
 
     # What the game may want to know
 
@@ -219,8 +233,22 @@ class Chatbot:
         self._view = self._new_view(self.interview)
         self._speak()
         study = self.interview.study
-        if self._asks_language and self.needs_consent and len(study.file.all_languages) > 1:
+        if self.needs_consent and not self.interview.language_known and len(study.file.all_languages) > 1:
             self._dialogue.offer_languages(study.language_names())
+
+    def _start_again(self, change_memory: Callable[[], None]) -> None:
+        """End this interview, and begin another at the same place in the game. An answer not yet saved prevents it."""
+        old, sheet = self.interview, self._view.sheet
+        if self._view.closed or old.failure:
+            return
+        old.close(self._t)
+        change_memory()
+        self._begin()
+        self.interview.state.context = old.state.context
+        self.interview.conversation.tell(0.0, old.state.place)
+        self._view.summon()
+        if sheet:
+            self._sheet_for(sheet.look.size)
 
     def _speak(self) -> None:
         study, theme = self.interview.study, self._theme
@@ -230,14 +258,19 @@ class Chatbot:
             raise MisuseError(f"No font has '{missing}' of the theme's name. Give the theme a font that has.")
 
     def _press(self, name: str) -> None:
-        self._view.press(name)
+        if name == "new_player":
+            self.new_player()
+        elif name == "reconsider":
+            self._start_again(self.interview.reconsider)
+        else:
+            self._view.press(name)
         if self.interview.study.language != self._say.language:
             self._speak()
 
     def _sheet_for(self, size: tuple[int, int]) -> Sheet:
         look = self._view.sheet.look if self._view.sheet else None
         wanted = tuple(size), self.text_scale, self.high_contrast, self._say
-        if look is None and (size[0] < LEAST_SIZE[0] or size[1] < LEAST_SIZE[1]):
+        if not self._has_fitted and (size[0] < LEAST_SIZE[0] or size[1] < LEAST_SIZE[1]):
             raise MisuseError(
                 "The chatbot needs a surface of at least {} × {}, and this is {} × {}. ".format(*LEAST_SIZE, *size)
                 + "Scale your game up first, and then draw the chatbot on the window."
@@ -247,5 +280,6 @@ class Chatbot:
             self._view.restyle(
                 Look(self._fonts, self._say, size, self.text_scale, high_contrast=self.high_contrast, colours=colours)
             )
+        self._has_fitted = True  # a player who shrinks the window later must not end the game
         assert self._view.sheet
         return self._view.sheet

@@ -113,7 +113,7 @@ def test_the_keypad_is_not_mirrored(data):
     assert sorted("123", key=lambda label: buttons[label].x) == list("123")
 
 
-@pytest.mark.parametrize("width", [400, 417, 434, 451])
+@pytest.mark.parametrize("width", [480, 497, 514, 531])
 def test_japanese_wraps_without_spaces_and_keeps_punctuation_with_its_words(data, rendered, width):
     text = "「ちょっと」難しい、でも楽しい。" * 6
     asking(data, "ja", (width, 600), text=text)
@@ -124,7 +124,7 @@ def test_japanese_wraps_without_spaces_and_keeps_punctuation_with_its_words(data
 
 @pytest.mark.parametrize(("language", "unit"), [("hi", "क्षि"), ("hi", "10\xa0km "), ("th", "สนุกมาก\u200b")])
 def test_no_line_ends_inside_a_cluster_a_word_or_a_no_break_space(data, rendered, language, unit):
-    asking(data, language, (430, 600), text=unit * 37)
+    asking(data, language, (490, 600), text=unit * 37)
     drawn = unit.replace("\xa0", " ").strip(" \u200b")
     lines = {line for line, _ in rendered if drawn in line}
     assert len(lines) > 1 and not any(line.replace(drawn, "").strip() for line in lines)

@@ -14,7 +14,7 @@ from tactful_game.desktop.court import Court
 from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.settings import OPTIONS, TEXT_SIZES, VOLUMES, Settings
 from tactful_game.desktop.steering import Steering
-from tactful_game.overlay import Chatbot
+from tactful_game.overlay import LEAST_SIZE, Chatbot
 from tactful_game.panel.widgets.controls import Controls
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
@@ -34,6 +34,7 @@ class Context:
         self.flow = Flow(TACTFUL, self.rng)
         self.signed_in: Chatbot | None = None
         self._laid_out_for: object = None
+        self._noted_in: object = None  # the interview that knows the settings
         self._windowed_size = self.surface.get_size()
         self._failures: list[str] = []
         self._apply_settings(Settings())
@@ -69,11 +70,12 @@ class Context:
             seed=self.rng.getrandbits(32),
             pilot=launch.pilot,
             simulated=launch.demo,
+            remember=not (launch.in_study or launch.demo or launch.pilot or participant),
             researcher_view=launch.demo or not launch.in_study,
             shares_controls=False,
         )
+        self.chatbot.rect(pygame.Rect((0, 0), LEAST_SIZE).union(self.surface.get_rect()).size)  # or it would refuse
         self.settings = replace(self.settings, speed=self.chatbot.interview.condition.speed or self.settings.speed)
-        self._note_settings(OPTIONS)
         self.flow = Flow(TACTFUL, self.rng)
         self.lay_out()
         for level in range(1, len(TACTFUL.levels) + 1):
@@ -109,6 +111,11 @@ class Context:
     def lay_out(self) -> bool:
         """Follow the window's size and the settings, and say whether they changed."""
         size, settings, chatbot = self.surface.get_size(), self.settings, self.signed_in
+        if chatbot:
+            chatbot.reduced_motion = settings.reduced_motion
+        if chatbot and chatbot.interview is not self._noted_in:
+            self._noted_in = chatbot.interview
+            self._note_settings(OPTIONS)
         text_scale, contrast = TEXT_SIZES[settings.text_size], settings.high_contrast
         if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot, self.say)):
             return False

@@ -1,7 +1,7 @@
 """What a front end shows, as plain data: messages, the open item, and choices with ids. It follows the events."""
 
 from collections import Counter, deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf
 from typing import Literal
 
@@ -51,6 +51,7 @@ class Dialogue:
         self._times_said: Counter[str] = Counter()
         self._played_over = 0.0  # the open question's seconds in a rally
         self.remembers = False  # the player, from one playthrough to the next
+        self.can_withdraw: Callable[[], bool] = lambda: self._state.consented
         self._on_offer = 0  # the questions that the final screen now offers
         self._spoke_at = self._turn_began = -inf
         self._fresh = False  # Pip has spoken since the last item was shown or the game moved on
@@ -154,7 +155,8 @@ class Dialogue:
         afresh = {"reconsider": not (may_ask(state) or state.finished), "new_player": not state.has_played}
         finish += [Choice(name, Line(name)) for name, on in afresh.items() if on and settled]
         if self.phase != "talking":
-            return finish if self.phase == "over" else []
+            earlier = [Choice("withdraw", Line("withdraw"))] * self.can_withdraw()
+            return earlier + finish if self.phase == "over" else []
         enabled = {
             "why": state.showing is not None,
             "undo": state.undoable is not None,
@@ -194,7 +196,7 @@ class Dialogue:
         """The state holds what a remembered player said before, so consent is not asked for."""
         if may_ask(self._state):
             self._say(Line("welcome_back"))
-        self._go("talking" if self._state.consented else "over")
+        self._carry_on()
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:
         """Carry out a choice, with the `draft` of an answer for "submit". One that is not on offer does nothing."""
@@ -232,8 +234,10 @@ class Dialogue:
                 return conversation.finish(t) if self.ending else ()
             case "open_link" | "reconsider" | "new_player":
                 pass  # the front end's job
-            case "withdraw" | "keep":
-                self._go("confirming" if name == "withdraw" else "talking")
+            case "withdraw":
+                self._go("confirming")
+            case "keep":
+                self._carry_on()
             case "undo":
                 return conversation.undo(t)
             case "more" | "take_offer":
@@ -249,7 +253,7 @@ class Dialogue:
     def play_on(self, t: float) -> Events:
         self._played_on, self._player_spoke = True, False
         if self.phase == "confirming":
-            self._go("talking")
+            self._carry_on()
         return self._conversation.dismiss(t)
 
     def pass_time(self, t: float, *, paused: bool) -> Events:
@@ -296,7 +300,7 @@ class Dialogue:
                 self._turn_began, self._spoke_at = self._state.now, -inf
                 self.version += 1
                 if self.phase == "confirming" or self._on_offer:
-                    self._go("talking")
+                    self._carry_on()
             case Notice.FINISHED | Notice.FORM_GIVEN_UP:
                 self._ending_open = event is Notice.FINISHED
                 self._go(self.phase)
@@ -346,6 +350,9 @@ class Dialogue:
         self.trouble = trouble
         while self._once_written and not trouble:
             self._say(self._once_written.pop(0))
+
+    def _carry_on(self) -> None:
+        self._go("talking" if self._state.consented else "over")
 
     def _offer_the_rest(self) -> None:
         if left := self._offerable():
