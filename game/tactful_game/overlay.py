@@ -22,7 +22,7 @@ from tactful_game.panel.view import View
 from tactful_game.panel.widgets.controls import MOUSE_EVENTS, Controls
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
-from tactful_survey.errors import MisuseError, raise_any
+from tactful_survey.errors import MisuseError, TactfulError, raise_any
 from tactful_survey.storage.records import Moment
 from tactful_survey.storage.store import data_folder
 
@@ -166,6 +166,11 @@ class Chatbot:
         return [" ".join(map(self._say, filter(None, lines))).strip() for lines in said if any(lines)]
 
     @property
+    def remark(self) -> str:
+        """What Pip now says beside its face."""
+        return " ".join(map(self._say, self._view.header.lines()))
+
+    @property
     def buttons(self) -> dict[str, pygame.Rect]:
         """Where each button that can be pressed lies, by its label, as last drawn."""
         return {b.spec.label: b.cell.copy() for b in self._controls.buttons if b.spec.enabled}
@@ -242,7 +247,10 @@ class Chatbot:
         if self._view.closed or old.failure:
             return
         old.close(self._t)
-        change_memory()
+        try:
+            change_memory()
+        except TactfulError:  # or the new player would inherit the last one's consent
+            self._new_interview = partial(self._new_interview, remember=False)
         self._begin()
         self.interview.state.context = old.state.context
         self.interview.conversation.tell(0.0, old.state.place)

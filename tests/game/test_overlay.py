@@ -66,7 +66,7 @@ def test_it_changes_no_global_state(data):
         make_host_gui()
         pygame.event.clear()
         before = state()
-        host = Host(data=data)
+        host = Host(data=data, remember=False)
         host.send([pygame.Event(pygame.MOUSEMOTION, pos=host.chatbot.buttons["Yes, ask me"].center)])
         host.click("Yes, ask me")
         assert not host.chatbot.needs_consent

@@ -66,7 +66,7 @@ def test_nothing_shows_after_a_stop_whatever_the_program_calls(data, lax):
 
 def test_pip_calls_a_question_its_last_only_if_it_is(data):
     for rules, last in (("default", True), (without("E1_answer_is_final"), False)):
-        host = asked(study=make_study(items=["One"], rules=rules), data=data)
+        host = asked(study=make_study(items=["One"], rules=rules), data=data, remember=False)
         host.press("3")
         assert ("my last question" in host.said) == last != host.chatbot.waiting
 

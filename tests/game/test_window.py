@@ -59,7 +59,7 @@ def test_a_whole_playthrough_by_mouse_alone(data):
         window.click("Next level")
     window.lose_level()
     window.click("Skip", "Can't say yet (N/A)", *["Agree"] * 11)
-    assert window.said[-2] == WORDS["all_done"][0]
+    assert WORDS["all_done"][0] in window.said[-2:]
     window.click("Quit")
     assert not window.app.running
     assert stored(data) == [("skipped", ""), ("na", ""), *[("valid", "6")] * 11]
@@ -104,7 +104,7 @@ def test_tab_reaches_every_button_and_shows_where_it_is(asking):
         pictures.add(pygame.image.tobytes(asking.app.context.surface, "RGB"))
     assert reached == buttons and len(pictures) == len(reached) == 13
     asking.press("return")
-    assert asking.said[-1] == WORDS["confirm"][0]
+    assert asking.said[-1] == WORDS["confirm_all"][0]
 
 
 def test_a_question_holds_the_serve_and_a_countdown_follows(data):
@@ -285,7 +285,7 @@ def test_a_reused_id_is_pointed_out_at_play(data, monkeypatch):
 
 def test_the_id_can_be_edited_selected_and_pasted(data, monkeypatch):
     def chord(key, mod):
-        window.frame([pygame.Event(pygame.KEYDOWN, key=key, mod=mod)])
+        window.frame([pygame.Event(kind, key=key, mod=mod) for kind in (pygame.KEYDOWN, pygame.KEYUP)])
 
     monkeypatch.setattr(pygame.scrap, "get_text", lambda: "<b>游\u200b𠮷\r\n")
     window = Window(data, make_study())

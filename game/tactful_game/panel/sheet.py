@@ -14,7 +14,6 @@ from tactful_game.panel.answers.area import AnswerArea
 from tactful_game.panel.answers.by_type import area_for
 from tactful_game.panel.answers.choosing import numbered
 from tactful_game.panel.face import Mood, face
-from tactful_game.panel.header import Header
 from tactful_game.panel.layout import Layout
 from tactful_game.panel.theme import Theme
 from tactful_game.panel.widgets.button import ButtonSpec
@@ -50,7 +49,7 @@ class Sheet:
         theme: Theme,
         keys: Mapping[str, str],
     ) -> None:
-        self.look, self.header = look, Header(interview)
+        self.look = look
         self.image = pygame.Surface(look.size)
         self._window, self._theme, self._keys = self.image.get_rect(), theme, keys
         self.usual_rect = self._at_the_edge(look.room(USUAL_HEIGHT))
@@ -96,7 +95,7 @@ class Sheet:
             self._controls.arrange([] if quiet else self._layout.buttons, claimed=self.rect)
         self._controls.hidden = [] if quiet else self._specs(self._dialogue.extras())
 
-    def paint(self, *, resting: bool, editing: bool, note: str, dots: int) -> None:
+    def paint(self, words: str, *, resting: bool, editing: bool, note: str, dots: int) -> None:
         look, image, colours, quiet = self.look, self.image, self.look.colours, self._form != "sheet"
         image.fill(colours.panel, self.rect)
         edge = self.rect.move_to(height=look.px(8 if self._dialogue.form_progress else 2))
@@ -112,7 +111,7 @@ class Sheet:
             area.paint(image, self._controls, active=editing and not resting)
         self._controls.paint(image, resting=resting)
         if not quiet:
-            self._paint_remark(note, dots)
+            self._paint_remark(words, note, dots)
 
     def badge(self) -> tuple[pygame.Surface, pygame.Rect]:
         """All that shows while it is quiet, and where."""
@@ -139,11 +138,12 @@ class Sheet:
             note.draw(image, pygame.Rect(picture.width + 2 * pad, pad, note.width, picture.height), look.colours.warm)
         return image
 
-    def _paint_remark(self, note: str, dots: int) -> None:
+    def _paint_remark(self, words: str, note: str, dots: int) -> None:
         """Why a press did not count, or else Pip's words, and three dots while it is about to ask."""
         look, room, step = self.look, self._remark, self.look.px(12)
-        words = note or " ".join(map(look.say, self.header.lines()))
-        block = look.block(words, 17 if note else 16, (max(1, room.w - 4 * step * bool(dots)), room.h), bold=bool(note))
+        block = look.block(
+            note or words, 17 if note else 16, (max(1, room.w - 4 * step * bool(dots)), room.h), bold=bool(note)
+        )
         block.draw(self.image, room, look.colours.warm if note else look.colours.muted, centred=False)
         for dot in range(1, 4) if dots else ():
             spot = pygame.Rect(room.x + block.width + dot * step, room.centery - look.px(4) * (dot == dots), 0, 0)

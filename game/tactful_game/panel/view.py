@@ -8,6 +8,7 @@ import pygame
 
 from tactful_agent.interview import Interview
 from tactful_game.panel.answers.area import EDIT
+from tactful_game.panel.header import Header
 from tactful_game.panel.inputs import Inputs
 from tactful_game.panel.sheet import Browsing, Form, Sheet
 from tactful_game.panel.theme import Theme
@@ -37,6 +38,7 @@ class View:
     ) -> None:
         self.inputs = Inputs(controls, shared=shared)
         self.sheet: Sheet | None = None
+        self.header = Header(interview)
         self.paused = self.closed = False
         self._interview, self._dialogue, self._controls = interview, interview.dialogue, controls
         self._theme, self._keys, self._player, self._docked = theme, keys, player, docked
@@ -113,7 +115,8 @@ class View:
         self.arrange()
         self._count_offers(form)
         if self._controls.dirty:
-            sheet.paint(resting=inputs.resting, editing=inputs.editing, note=self._note(), dots=self._dots())
+            words = " ".join(map(sheet.look.say, self.header.lines()))
+            sheet.paint(words, resting=inputs.resting, editing=inputs.editing, note=self._note(), dots=self._dots())
         hidden = self._dialogue.is_hidden(paused=self.paused)
         if self._docked and hidden:
             return surface.fill(sheet.look.colours.panel, sheet.rect)
@@ -156,7 +159,7 @@ class View:
 
     def _dots(self) -> int:
         """Which of three dots is raised, from 1, while Pip is about to speak."""
-        return 1 + int(self._t / DOT_SECONDS) % 3 if self.sheet and self.sheet.header.typing else 0
+        return 1 + int(self._t / DOT_SECONDS) % 3 if self.header.typing else 0
 
     def _state(self) -> object:
         form, inputs, browsing = self._form(), self.inputs, self._browsing

@@ -47,7 +47,8 @@ class TextField(UITextEntryLine):
 
     def __init__(self, controls: Controls, rect: pygame.Rect, text: str, *, longest: int) -> None:
         self._controls, self._longest = controls, longest
-        super().__init__(rect, controls)
+        least = controls.look.room(44)  # the stock field crashes in less
+        super().__init__(rect.union(rect.move_to(size=(least, least))), controls)
         self.is_focused = True  # `focus` would set the key repeat for the whole program
         self._insert(text)
         self._show_cursor()

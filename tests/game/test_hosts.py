@@ -1,0 +1,196 @@
+"""What a developer can change about the chatbot, and the room and input that it takes in their game."""
+
+import pygame
+import pytest
+
+from helpers import exported, make_study
+from host import Host, answers, asked, click_events, consenting, prompts
+from tactful_game.overlay import Chatbot
+from tactful_survey.errors import TactfulError
+
+ITEMS = [f"Statement {letter}" for letter in "ABCDEFGH"]
+
+
+def drawn(host):
+    return host.chatbot.draw(host.screen)
+
+
+def test_a_theme_gives_the_name_face_colours_and_place(data):
+    face = pygame.Surface((8, 8))
+    face.fill("red")
+    theme = {"name": "Zorb", "face": face, "colours": {"panel": "ivory", "accent": (90, 0, 120)}, "place": "top_left"}
+    host = Host(data=data, theme=theme)
+    assert "Zorb" in host.said and "Pip" not in host.said
+    assert drawn(host).top == 0 and host.screen.get_at((2, 2)) == pygame.Color("ivory")
+    host.press("y")
+    host.run(1, "rally")
+    badge = drawn(host)
+    assert badge.right < 100 and badge.bottom < 100 and host.screen.get_at(badge.center) == pygame.Color("red")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"theme": {"colors": {}}}, "colours"),
+        ({"theme": {"colours": {"panel": "white", "text": "yellow"}}}, "hard to read"),
+        ({"theme": {"colours": {"panel": "no such"}}}, "no pygame colour"),
+        ({"theme": {"face": "missing.png"}}, "face"),
+        ({"theme": {"font": "missing.ttf"}}, "missing.ttf"),
+        ({"theme": {"name": "游"}}, "font"),
+        ({"theme": {"place": "middle"}}, "top_left"),
+        ({"keys": {"jump": "j"}}, "skip"),
+        ({"keys": {"skip": "u"}}, "both"),
+        ({"keys": {"skip": "3"}}, "answering"),
+        ({"keys": {"skip": "banana"}}, "no key"),
+        ({"policy": "sometimes"}, "sometimes"),
+    ],
+)
+def test_a_bad_option_names_its_cause(data, options, cause):
+    with pytest.raises(TactfulError, match=cause):
+        Chatbot(data=data, **options)
+
+
+def test_keys_can_be_changed_or_left_to_the_game(data):
+    host = Host(data=data, keys={"yes": pygame.K_F1, "skip": "K", "later": None}, policy="breaks")
+    assert not host.press("y") and host.press("f1")
+    host.to_break()
+    assert not host.press("x") and not host.press("n") and host.press("k")
+    assert prompts(data, "outcome")[0] == ("skipped",)
+
+
+def test_too_small_a_surface_is_refused_but_a_shrinking_window_is_not(data):
+    with pytest.raises(TactfulError, match="480 × 270"):
+        Host((320, 240), data=data)
+    host = asked(size=(480, 270), data=data)
+    assert all(host.screen.get_rect().contains(place) for place in host.chatbot.buttons.values())
+    assert host.chatbot.draw(pygame.Surface((100, 80)))
+
+
+def test_after_a_stop_it_takes_only_a_badge_and_withdrawal_is_still_there(data):
+    host = asked(data=data)
+    host.press("4")
+    host.stop()
+    host.run(4)
+    assert host.covered() < 0.01 and list(host.chatbot.buttons) == ["Options"]
+    assert not host.send(click_events((400, 590))) and not host.press("tab") and not host.press("u")
+    host.run(1, "rally")
+    assert host.covered() == 0 and not host.press("o")
+    host.to_break(level=2)
+    host.withdraw()
+    assert not exported(data)
+
+
+def test_an_unanswered_consent_is_offered_twice_a_launch_and_then_only_on_request(data):
+    def offered(host):
+        return "Yes, ask me" in host.chatbot.buttons
+
+    host = Host(data=data)
+    seen = [offered(host)]
+    for _ in range(3):
+        host.to_break("pause")
+        seen.append(offered(host))
+    host.chatbot.close()
+    later = Host(data=data)
+    assert [*seen, offered(later)] == [True, True, False, False, False] and later.covered() < 0.01
+    later.click("Options", "Yes, ask me")
+    assert not later.chatbot.needs_consent
+
+
+def test_the_games_facts_are_stored_and_it_hears_of_each_file(data):
+    heard = []
+    host = consenting(data=data, on_saved=lambda path, erased: heard.append((path.exists(), erased)))
+    host.to_break(context={"lives": 2, "weapon": "bow"})
+    host.press("5")
+    assert prompts(data, "context_lives", "context_weapon")[0] == ("2", "bow") and set(heard) == {(True, False)}
+    host.withdraw()
+    assert heard[-1] == (False, True)
+
+
+def test_the_next_launch_asks_what_is_left_of_the_same_participant(data):
+    study = make_study(items=ITEMS[:2])
+    for value in "34":
+        host = Host(study=study, data=data, policy="breaks")
+        assert host.chatbot.needs_consent == (value == "3")
+        host.press("y")
+        host.to_break()
+        host.press(value)
+        host.chatbot.close()
+    valid = [row for row in prompts(data, "outcome", "participant", "item") if row[0] == "valid"]
+    assert len({row[1] for row in valid}) == 1 and len({row[2] for row in valid}) == 2
+    Host(study=study, data=data).withdraw()
+    assert not exported(data)
+
+
+@pytest.mark.parametrize("options", [{"remember": False}, {"participant": "P1"}])
+def test_a_named_participant_is_not_remembered(data, options):
+    consenting(data=data, **options).chatbot.close()
+    assert Host(data=data, **options).chatbot.needs_consent
+
+
+def test_a_remembered_no_stores_nothing_and_can_be_taken_back(data):
+    host = Host(data=data)
+    host.press("n")
+    host.chatbot.close()
+    host = Host(data=data)
+    host.to_break()
+    assert not (host.chatbot.needs_consent or host.chatbot.waiting or data.exists() and any(data.iterdir()))
+    host.click("Options", "Ask me after all", "Yes, ask me")
+    host.press("6")
+    assert answers(data) == ["6"]
+
+
+def test_a_new_player_is_asked_for_consent_and_the_old_answers_stay(data):
+    first = asked(data=data)
+    first.press("2")
+    first.chatbot.close()
+    host = Host(data=data)
+    host.click("New player", "Yes, ask me")
+    assert host.chatbot.interview.participant != first.chatbot.interview.participant
+    host.withdraw()
+    assert answers(data) == ["2"]
+
+
+@pytest.mark.parametrize("policy", [None, "breaks"])
+def test_pip_asks_no_more_than_it_announced(data, policy):
+    host = consenting(data=data, policy=policy)
+    host.run(1, "rally", level=1)
+    host.chatbot.tell("menu", level=1)
+    host.chatbot.level_ended(won=True)
+    host.run(0.2)
+    announced = host.chatbot.remark
+    assert not host.chatbot.waiting and announced.startswith("That was level 1. I have up to")
+    host.run(2)
+    asked_in_all = 0
+    while host.chatbot.waiting:
+        assert host.chatbot.remark == announced * (not asked_in_all)
+        host.press("4")
+        asked_in_all += 1
+    assert f"up to {asked_in_all} questions" in announced
+
+
+def test_the_sheet_slides_in_unless_motion_is_reduced(data):
+    for reduced in (False, True):
+        host = consenting(data=data, remember=False)
+        host.chatbot.reduced_motion = reduced
+        host.run(1, "rally")
+        heights = set()
+        for _ in range(60):
+            host.run(0.02, "menu", dt=0.02)
+            heights.add(drawn(host).h)
+        assert len(heights) == 2 if reduced else len(heights) > 8
+
+
+@pytest.mark.parametrize("reply", "yn")
+def test_the_rest_is_offered_once_as_a_yes_or_no(data, reply):
+    host = consenting(study=make_study(items=ITEMS), data=data, policy="breaks")
+    host.to_break(final=True)
+    while host.chatbot.waiting:
+        host.press("4")
+    host.run(2)
+    assert {"Yes", "No, thank you"} <= host.chatbot.buttons.keys() and not host.chatbot.waiting
+    before = len(answers(data))
+    host.press(reply)
+    while host.chatbot.waiting:
+        host.press("4")
+    host.run(3)
+    assert len(answers(data)) == (len(ITEMS) if reply == "y" else before) and "Yes" not in host.chatbot.buttons
