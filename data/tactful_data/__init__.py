@@ -12,7 +12,7 @@ EXAMPLE_STUDY = FOLDER / "example"
 # The names that stand for shipped files, on the command line and in a study file.
 INSTRUMENTS = {"guess18": FOLDER / "guess18.toml"}
 RULES = {name: FOLDER / "rules" / f"{name}.sleec" for name in ("default", "minimal")}
-PLAYERS = {name: FOLDER / "players" / f"{name}.toml" for name in ("mixed", "paper", "tiring", "leaving")}
+PLAYERS = {name: FOLDER / "players" / f"{name}.toml" for name in ("mixed", "paper", "tiring", "leaving", "stopping")}
 POLICIES = {
     "shipped": FOLDER / "policies" / "policy.json",
     "article-ethical": FOLDER / "policies" / "ethical.json",

@@ -133,7 +133,7 @@ def test_a_remembered_no_stores_nothing_and_can_be_taken_back(data):
     host.chatbot.close()
     host = Host(data=data)
     host.to_break()
-    assert not (host.chatbot.needs_consent or host.chatbot.waiting or data.exists() and any(data.iterdir()))
+    assert not (host.chatbot.needs_consent or host.chatbot.waiting or (data.exists() and any(data.iterdir())))
     host.click("Options", "Ask me after all", "Yes, ask me")
     host.press("6")
     assert answers(data) == ["6"]
@@ -184,13 +184,10 @@ def test_the_sheet_slides_in_unless_motion_is_reduced(data):
 def test_the_rest_is_offered_once_as_a_yes_or_no(data, reply):
     host = consenting(study=make_study(items=ITEMS), data=data, policy="breaks")
     host.to_break(final=True)
-    while host.chatbot.waiting:
-        host.press("4")
-    host.run(2)
+    host.run(1)
     assert {"Yes", "No, thank you"} <= host.chatbot.buttons.keys() and not host.chatbot.waiting
-    before = len(answers(data))
     host.press(reply)
     while host.chatbot.waiting:
         host.press("4")
     host.run(3)
-    assert len(answers(data)) == (len(ITEMS) if reply == "y" else before) and "Yes" not in host.chatbot.buttons
+    assert len(host.chatbot.interview.prompts) == len(ITEMS) * (reply == "y") and "Yes" not in host.chatbot.buttons

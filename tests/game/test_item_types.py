@@ -178,3 +178,41 @@ def test_the_example_study_in_the_window(data, monkeypatch, condition):
     assert [(one.level, one.won, one.opponent_score) for one in window.talk.state.levels] == [
         (n, False, 3) for n in (1, 2, 3)
     ]
+
+
+def test_typing_on_after_enter_answers_nothing_and_shift_enter_is_a_new_line(data):
+    items = [{"id": "a", "text": "?"} | TEXT, {"id": "b", "text": "??", "type": "choice", "options": OPTIONS}]
+    host = consenting(study=block_study(("before", items)), data=data)
+    type_text(host, "one")
+    host.send([pygame.Event(event.type, key=event.key, mod=pygame.KMOD_SHIFT) for event in key_events("return")])
+    type_text(host, "two")
+    host.press("return", then=0.1)
+    type_text(host, "i play on xbox and 3 or 2 others")
+    assert given(host) == [("valid", "one\ntwo"), ("ignored", None)] and not host.chatbot.remark
+    host.run(1.5)
+    host.press("2")
+    assert given(host)[1] == ("valid", "pad")
+
+
+def test_a_slider_says_which_points_it_has_and_takes_a_fresh_number(data):
+    host = asking(data, SLIDER)
+    host.press("4", "2", "return")
+    assert "0, 5, 10 … 100" in host.said
+    host.press("4", "5", "return")
+    assert given(host) == [("valid", 45)]
+
+
+@pytest.mark.parametrize("keys", [NUMBER, TEXT])
+def test_escape_shows_the_options_while_typing(data, keys):
+    host = asking(data, keys)
+    host.press("escape")
+    assert "Stop asking" in host.chatbot.buttons
+
+
+def test_a_withdrawal_on_the_last_page_is_confirmed(data):
+    host = consenting(study=EXAMPLE, data=data, participant="P2", language="en")
+    host.stop()
+    host.to_break(final=True)
+    assert host.chatbot.fills_window
+    host.withdraw()
+    assert "are erased" in host.chatbot.remark

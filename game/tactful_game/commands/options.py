@@ -26,7 +26,7 @@ players = click.option(
     default="mixed",
     metavar="FILE",
     show_default=True,
-    help="A players file, or mixed, paper, tiring, leaving.",
+    help="A players file, or mixed, paper, tiring, leaving, stopping.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

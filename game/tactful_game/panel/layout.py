@@ -50,13 +50,19 @@ class Layout:
         for first in range(0, len(specs), columns):
             self.buttons += zip(specs[first:], split(self.take(height, 0), [1] * columns, 0), strict=False)
 
+    def button_rows(self, specs: Sequence[ButtonSpec], height: int) -> None:
+        """In one row, or in two if their words would have to be broken."""
+        first = len(specs) if sum(self._widths(specs)) <= 1.15 * self.column.w else -(-len(specs) // 2)
+        for row in filter(None, (specs[:first], specs[first:])):
+            self.button_row(row, self.take(height, 0))
+
     def button_row(self, specs: Sequence[ButtonSpec], row: pygame.Rect) -> pygame.Rect:
         """Each as wide as its label, against the row's end. Gives the part of the row that is left."""
-        look = self.look
-        widths = [
-            look.block(spec.label, 15, (row.w, ANY_HEIGHT), bold=True).width + look.room(74 if spec.key else 44)
-            for spec in specs
-        ]
+        widths = self._widths(specs)
         used = row.move_to(width=min(row.w, sum(widths))).move_to(right=row.right)
         self.buttons += zip(specs, split(used, [*map(float, widths)], 0), strict=True)
         return row.move_to(width=row.w - used.w)
+
+    def _widths(self, specs: Sequence[ButtonSpec]) -> list[int]:
+        look, room = self.look, (self.column.w, ANY_HEIGHT)
+        return [look.block(one.label, 15, room, bold=True).width + look.room(74 if one.key else 44) for one in specs]

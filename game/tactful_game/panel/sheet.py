@@ -195,7 +195,7 @@ class Sheet:
             )
             self._remark.w -= count.width + look.px(24)
         if self._browsing.options_open and behind:
-            layout.button_row(behind, layout.take(look.room(44)))
+            layout.button_rows(behind, look.room(44))
 
     def _place_item(self, layout: Layout, item: Message, area: AnswerArea, answers: list[Choice], room: int) -> None:
         colours, trial = self.look.colours, replace(layout, bottom=0, buttons=[], texts=[])
