@@ -160,7 +160,7 @@ class Chatbot:
     def messages(self) -> list[str]:
         """The chat's latest lines, oldest first."""
         dialogue = self._dialogue
-        said = [(one.lead, one.line) for one in (*dialogue.history, dialogue.current) if one] + [
+        said = [(one.lead, one.line) for one in (*dialogue.transcript.history, dialogue.current) if one] + [
             (None, dialogue.problem)
         ]
         return [" ".join(map(self._say, filter(None, lines))).strip() for lines in said if any(lines)]

@@ -1,12 +1,12 @@
 """What a front end shows, as plain data: messages, the open item, and choices with ids. It follows the events."""
 
-from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from math import inf
 from typing import Literal
 
 from tactful_agent.conversation.chat.drafts import read_draft
-from tactful_agent.conversation.chat.messages import Choice, Ending, Message, choices_for
+from tactful_agent.conversation.chat.messages import DECLINES, Choice, Ending, Message, choices_for
+from tactful_agent.conversation.chat.transcript import Transcript
 from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Event, Events, Notice, Replied, Shown, Written
@@ -14,18 +14,15 @@ from tactful_agent.conversation.forms import current_form
 from tactful_agent.conversation.state import may_ask
 from tactful_agent.conversation.verdicts import exhausted, offerable
 from tactful_survey.questionnaire.items import Item
-from tactful_survey.storage.records import Outcome
 
 Phase = Literal["language", "consent", "sensitive", "talking", "confirming", "over"]
 
 LANGUAGE = "language "
-MOST_MESSAGES = 6
 RALLY_QUESTION_SECONDS = 10.0  # of play, after which a question goes by itself
 OFFER_AFTER_SECONDS = 0.8  # of silence on the final screen, in which the policy has had its turn
 LAST_WORDS_SECONDS = 4.0
 # Small talk is never said beside an item or the last page, since it is not stored and might sway an answer.
 _BESIDE = ("why_", "again", "not_", "saved_again", "withdrawn")
-_DECLINES: dict[str, Outcome] = {"skip": "skipped", "later": "na", "not_applicable": "not_applicable"}
 _QUESTIONS = {
     "consent": ("agree", "decline"),
     "sensitive": ("allow_sensitive", "refuse_sensitive"),
@@ -38,26 +35,26 @@ class Dialogue:
 
     def __init__(self, conversation: Conversation, consent_text: str, ending: Ending) -> None:
         self.phase: Phase = "consent"
-        self.history: deque[Message] = deque(maxlen=MOST_MESSAGES)
-        self.version = self.turn = 0
-        self.trouble: Written | None = None  # what is wrong with the disk
+        self.transcript = Transcript()
+        self.turn = self._changes = 0
         self._conversation, self._state = conversation, conversation.state
         self.ending = ending
         self.problem: Line | None = None  # with the draft that the player last submitted
         self.consent_text = consent_text
         self._languages: Mapping[str, str] = {}
         self._ending_open = False
-        self._once_written: list[Line] = []  # nothing is acknowledged until it is on disk
-        self._times_said: Counter[str] = Counter()
         self._played_over = 0.0  # the open question's seconds in a rally
         self.remembers = False  # the player, from one playthrough to the next
         self.can_withdraw: Callable[[], bool] = lambda: self._state.consented
         self._on_offer = 0  # the questions that the final screen now offers
         self._spoke_at = self._turn_began = -inf
-        self._fresh = False  # Pip has spoken since the last item was shown or the game moved on
         self._player_spoke = self._farewell_said = self._away = self._played_on = False
 
     # What to show
+
+    @property
+    def version(self) -> int:
+        return self._changes + self.transcript.lines_said
 
     @property
     def current(self) -> Message | None:
@@ -82,10 +79,9 @@ class Dialogue:
     @property
     def remark(self) -> Line | None:
         """What Pip says beside its face."""
-        current, last = self.current, self.history[-1] if self.history else None
-        line = last.line if last and last.kind == "chatbot" and self._fresh else None
-        if self.trouble:
-            return Line(self.trouble.value)
+        current, line = self.current, self.transcript.latest
+        if self.transcript.trouble:
+            return Line(self.transcript.trouble.value)
         if current and current.kind != "item" and not self.shows_ending:
             return current.lead
         return line if line and (not current or line.id.startswith(_BESIDE)) else None
@@ -101,7 +97,7 @@ class Dialogue:
     @property
     def is_done(self) -> bool:
         """It will ask no more, and its last words have been on show for long enough."""
-        busy = self.may_speak or self.current or self.trouble or self._once_written
+        busy = self.may_speak or self.current or self.transcript.trouble or self.transcript.once_written
         unfinished = self.ending and self._state.place.final and not self._state.finished
         return not (busy or unfinished) and self._state.now - self._spoke_at > LAST_WORDS_SECONDS
 
@@ -151,7 +147,7 @@ class Dialogue:
         """The choices that are always the player's, once they have agreed."""
         state = self._state
         finish = [Choice("finish", Line("finish"))] * bool(self.ending and state.place.final and not self.fills_window)
-        settled = self.remembers and not (self.trouble or self._once_written)
+        settled = self.remembers and not (self.transcript.trouble or self.transcript.once_written)
         afresh = {"reconsider": not (may_ask(state) or state.finished), "new_player": not state.has_played}
         finish += [Choice(name, Line(name)) for name, on in afresh.items() if on and settled]
         if self.phase != "talking":
@@ -172,7 +168,7 @@ class Dialogue:
         It shows while the game is paused, so that the player can always stop or withdraw.
         """
         state = self._state
-        in_play = not (state.place.final or paused or self.waiting or self.current or self.trouble)
+        in_play = not (state.place.final or paused or self.waiting or self.current or self.transcript.trouble)
         return self._conversation.setup.control and (state.has_played or self._played_on) and in_play
 
     def is_quiet(self, *, paused: bool) -> bool:
@@ -195,7 +191,7 @@ class Dialogue:
     def resume(self) -> None:
         """The state holds what a remembered player said before, so consent is not asked for."""
         if may_ask(self._state):
-            self._say(Line("welcome_back"))
+            self.transcript.say(Line("welcome_back"))
         self._carry_on()
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:
@@ -213,14 +209,14 @@ class Dialogue:
                 return conversation.consent(t, given=name != "decline", sensitive_items=name == "allow_sensitive")
             case "why" if showing:
                 prompt = showing.prompt
-                self._say(
+                self.transcript.say(
                     Line(f"why_{'form' if prompt.in_form else 'requested' if prompt.requested else prompt.moment}")
                 )
             case "submit" if showing:
                 if not isinstance(value := read_draft(showing.entry.item.answer_type, draft), Line):
                     return conversation.reply(t, "valid", value)
                 self.problem = value
-                self.version += 1
+                self._changes += 1
             case _ if name.startswith(LANGUAGE):
                 self._go("consent")
             case "finish":
@@ -247,7 +243,7 @@ class Dialogue:
             case "erase":
                 return conversation.withdraw(t)
             case _:
-                return conversation.reply(t, _DECLINES.get(name, "valid"), choice.value)
+                return conversation.reply(t, DECLINES.get(name, "valid"), choice.value)
         return ()
 
     def play_on(self, t: float) -> Events:
@@ -263,10 +259,10 @@ class Dialogue:
         if paused:
             self._conversation.pause(until=t)
         self._conversation.tick(t)
-        if state.place.final and not (self.waiting or self.current or self._once_written or state.finished):
+        if state.place.final and not (self.waiting or self.current or self.transcript.once_written or state.finished):
             if not (self._farewell_said or state.requested) and state.now > self._turn_began + OFFER_AFTER_SECONDS:
                 self._offer_the_rest()
-            if self.ending and not (self.trouble or self._offerable()):
+            if self.ending and not (self.transcript.trouble or self._offerable()):
                 return self._conversation.finish(t)
         return self.play_on(t) if self._played_over > RALLY_QUESTION_SECONDS else ()
 
@@ -280,25 +276,28 @@ class Dialogue:
     def hear(self, event: Event) -> None:
         match event:
             case Shown(prompt=prompt):
-                self._played_over, self._fresh = 0.0, False
+                self._played_over = 0.0
+                if self.transcript.latest and self.transcript.latest.id != "not_kept":
+                    self.transcript.latest = None
                 if prompt.undone:
-                    self._say(Line("again"))
+                    self.transcript.say(Line("again"))
                 self._go(self.phase)
             case Replied():
-                self._hear_reply(event)
+                self.transcript.hear_reply(event, was_last=exhausted(self._conversation.guard, self._state))
+                self._go(self.phase)
             case Written():
-                self._hear_write(event)
+                self.transcript.hear_write(event, storing=self.phase != "over")
             case Notice.AGREED | Notice.DECLINED:
                 agreed = event is Notice.AGREED
-                self._say(Line("hello"))
+                self.transcript.say(Line("hello"))
                 self._echo(Line("agree" if agreed else "decline"), "talking" if agreed else "over")
-                self._once_written.append(
+                self.transcript.once_written.append(
                     Line("declined" if not agreed else "agreed_form" if self.fills_window else "agreed")
                 )
             case Notice.MOVED_ON | Notice.MENU:
-                self._player_spoke = self._fresh = False
+                self._player_spoke, self.transcript.latest = False, None
                 self._turn_began, self._spoke_at = self._state.now, -inf
-                self.version += 1
+                self._changes += 1
                 if self.phase == "confirming" or self._on_offer:
                     self._carry_on()
             case Notice.FINISHED | Notice.FORM_GIVEN_UP:
@@ -307,49 +306,16 @@ class Dialogue:
             case Notice.REQUESTED:
                 self._echo(Line("more"), self.phase)
             case Notice.REQUEST_WAITING:
-                if not self.history or self.history[-1].line.id != "soon":
-                    self._say(Line("soon"))
+                self.transcript.say_once(Line("soon"))
             case Notice.UNDONE:
-                self._once_written.clear()
+                self.transcript.once_written.clear()
                 self._echo(Line("undo"), self.phase)
             case Notice.UNDO_REFUSED | Notice.STOPPED:
                 self._echo(Line("stop" if event is Notice.STOPPED else "undo"), self.phase)
-                self._say(Line("stopped" if event is Notice.STOPPED else "not_undone"))
+                self.transcript.say(Line("stopped" if event is Notice.STOPPED else "not_undone"))
             case Notice.WITHDRAWN:
-                self.history.clear()
-                self.trouble, self._once_written = None, [Line("withdrawn")]
+                self.transcript.erase()
                 self._echo(Line("erase"), "over")
-
-    def _hear_reply(self, reply: Replied) -> None:
-        outcome, value = reply.prompt.outcome, reply.prompt.value
-        if outcome in ("ignored", "unseen"):
-            if not self.history or self.history[-1].line.id != "ignored":
-                self._say(self._vary("ignored"))
-            self._go(self.phase)
-            return
-        self._say(verbatim(reply.item.text))
-        if value is None:
-            name = next(name for name, declined in _DECLINES.items() if declined == outcome)
-            self._echo(next(one.label for one in choices_for(reply.item) if one.id == name), self.phase)
-        else:
-            self._echo(verbatim(reply.item.answer_type.label(value)), self.phase)
-        done = exhausted(self._conversation.guard, self._state)
-        self._once_written.append(
-            Line("not_kept")
-            if not reply.kept
-            else Line("all_done")
-            if done
-            else self._vary("valid" if outcome == "not_applicable" else outcome)
-        )
-
-    def _hear_write(self, result: Written) -> None:
-        """Say what has become of the last write, and no more than that."""
-        trouble = None if result is Written.DONE else result
-        if trouble != self.trouble and (trouble or self.phase != "over"):
-            self._say(Line(trouble.value if trouble else "saved_again"))
-        self.trouble = trouble
-        while self._once_written and not trouble:
-            self._say(self._once_written.pop(0))
 
     def _carry_on(self) -> None:
         self._go("talking" if self._state.consented else "over")
@@ -364,26 +330,21 @@ class Dialogue:
     def _say_farewell(self) -> None:
         self._farewell_said = True
         if self.phase != "over":
-            self._say(Line("farewell"))
+            self.transcript.say(Line("farewell"))
 
     def _offerable(self) -> int:
-        return 0 if self.trouble else offerable(self._conversation.guard, self._state, self._state.queue.remaining())
-
-    def _vary(self, name: str) -> Line:
-        self._times_said[name] += 1
-        return Line(name, variant=self._times_said[name] - 1)
+        return (
+            0
+            if self.transcript.trouble
+            else offerable(self._conversation.guard, self._state, self._state.queue.remaining())
+        )
 
     def _echo(self, line: Line, phase: Phase) -> None:
-        self.history.append(Message(line, "player"))
+        self.transcript.echo(line)
         self._go(phase)
-
-    def _say(self, line: Line) -> None:
-        self.history.append(Message(line))
-        self._fresh = True
-        self.version += 1
 
     def _go(self, phase: Phase) -> None:
         self.phase, self.problem, self._on_offer, self._turn_began = phase, None, 0, self._state.now
         self.set_away(away=self._away)
         self.turn += 1
-        self.version += 1
+        self._changes += 1

@@ -6,6 +6,9 @@ from typing import Literal
 from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_survey.questionnaire.item_types import Scale, SingleChoice, Value
 from tactful_survey.questionnaire.items import Item
+from tactful_survey.storage.records import Outcome
+
+DECLINES: dict[str, Outcome] = {"skip": "skipped", "later": "na", "not_applicable": "not_applicable"}  # by choice
 
 
 @dataclass(frozen=True)
