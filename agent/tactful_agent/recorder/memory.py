@@ -41,7 +41,8 @@ class Memory:
             found = None
             self._warn(error)
         self._on_disk = found is not None
-        self.language = found and (found.language if found.language in study.file.all_languages else study.language)
+        spoken = found.language if found and found.language in study.file.all_languages else study.language
+        self.language = spoken if found else None
         self.earlier = self._latest = found or Player(
             id=str(uuid4()), participant=participant or generate_id(), study=name, language=study.language
         )
