@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pygame
 
 from tactful_game.desktop import display
+from tactful_game.desktop.canvas import Canvas
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.scenes.match import Match
@@ -21,7 +22,8 @@ class App:
 
     def __init__(self, launch: Launch) -> None:
         self.context = Context(launch)
-        self.running = self._stale = True
+        self.running = True
+        self._canvas = Canvas()
         self._gamepads, self._keyboard, self._shortcut_text = Gamepads(), Keyboard(), ShortcutText()
         self._text_field: pygame.Rect | None = None
         pygame.key.stop_text_input()
@@ -33,12 +35,12 @@ class App:
     def scene(self) -> Scene:
         return self._scenes[-1]
 
-    def frame(self, events: Iterable[pygame.Event], dt: float) -> bool:
-        """Handle, update and draw. It says whether anything was drawn, which an idle menu seldom needs."""
+    def frame(self, events: Iterable[pygame.Event], dt: float) -> list[pygame.Rect]:
+        """Handle, update and draw. It gives the areas that were drawn, which in an idle menu are none."""
         with collecting_text_fields() as fields:
             self._update(events, dt)
         self._take_text_in(display.in_points(fields[-1]) if fields else None)
-        return self._draw()
+        return self._canvas.draw(self.context.surface, list(self.scene.sprites()), self.context.signed_in)
 
     def _update(self, events: Iterable[pygame.Event], dt: float) -> None:
         context = self.context
@@ -61,17 +63,6 @@ class App:
         else:
             pygame.key.stop_text_input()
 
-    def _draw(self) -> bool:
-        context, chatbot = self.context, self.context.signed_in
-        if not (self._stale or self.scene.changed or (chatbot and chatbot.changed)):
-            return False
-        self._stale = False
-        if not (chatbot and chatbot.fills_window):
-            self.scene.draw(context.surface)
-        if chatbot:
-            chatbot.draw(context.surface)
-        return True
-
     def _handle(self, event: pygame.Event) -> None:
         chatbot = self.context.signed_in
         event = self._keyboard.placed(display.in_pixels(event), steers=not (chatbot and chatbot.fills_window))
@@ -79,7 +70,7 @@ class App:
         if event.type == pygame.QUIT:
             self._follow("quit")
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
-            self._stale = True
+            self._canvas = Canvas()
         elif not (chatbot and chatbot.handle(event)):
             self._follow(self.scene.handle(event))
 
@@ -113,7 +104,7 @@ class App:
                 self.running = False
 
     def _show(self, *scenes: Scene, focus: int | None = 0) -> None:
-        self._scenes, self._stale = list(scenes), True
+        self._scenes, self._canvas = list(scenes), Canvas()
         self.context.controls.set_focus(focus)
         self.context.lay_out()
         self.scene.arrange()

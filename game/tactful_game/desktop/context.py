@@ -10,7 +10,7 @@ import pygame
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_game.desktop import display
 from tactful_game.desktop.audio import Audio
-from tactful_game.desktop.court import Court
+from tactful_game.desktop.court.view import Court
 from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.settings import OPTIONS, TEXT_SIZES, VOLUMES, Settings
 from tactful_game.desktop.steering import Steering

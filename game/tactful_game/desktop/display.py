@@ -36,11 +36,12 @@ def surface() -> pygame.Surface:
     return pixels
 
 
-def flip() -> None:
+def show(areas: list[pygame.Rect]) -> None:
+    """Put these parts of the surface on the screen. A `pygame.Window` can only show the whole."""
     if _window:
         _window.flip()
     else:
-        pygame.display.flip()
+        pygame.display.update(areas)
 
 
 def enter_fullscreen() -> None:

@@ -51,8 +51,8 @@ def run(launch: Launch) -> None:
     try:
         while app.running:
             now = time.perf_counter()
-            if app.frame([*pygame.event.get(), *(demo.events() if demo else ())], now - last):
-                display.flip()
+            if areas := app.frame([*pygame.event.get(), *(demo.events() if demo else ())], now - last):
+                display.show(areas)
             last = now
             clock.tick(FRAME_RATE)
     finally:

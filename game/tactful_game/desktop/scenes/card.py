@@ -1,11 +1,13 @@
 """A card with words on the side where the language starts, and buttons on the other."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import pygame
 
+from tactful_game.desktop.canvas import Sprite, picture
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
@@ -43,10 +45,6 @@ class Card(Scene):
 
     def press(self, name: str) -> str | None:
         return name
-
-    @property
-    def changed(self) -> bool:
-        return self.context.controls.dirty
 
     def arrange(self) -> None:
         look, stage, buttons = self.context.look, self.context.stage, self.buttons()
@@ -96,16 +94,10 @@ class Card(Scene):
         if self._shown != self._view():
             self.arrange()
 
-    def draw(self, surface: pygame.Surface) -> None:
-        look, colours = self.context.look, self.context.look.colours
-        surface.blit(self.context.court.landscape)
-        surface.blit(look.box(self._card.size, look.px(22), colours.card, colours.edge, look.px(1.5)), self._card)
-        if self._gives_way():
-            title = look.block(self.words().title, 22, self.text_area.size, bold=True)
-            title.draw(surface, self.text_area, colours.muted, centred=False)
-        else:
-            self.draw_words(surface)
-        self.context.controls.paint(surface, show_focus=not self._chat_has_focus())
+    def sprites(self) -> Iterator[Sprite]:
+        yield picture(self.context.court.landscape)
+        yield Sprite((self.words(), self._gives_way()), self._card, self._paint)
+        yield self.button_sprite(show_focus=not self._chat_has_focus())
 
     def draw_words(self, surface: pygame.Surface) -> None:
         look, colours, words = self.context.look, self.context.look.colours, self.words()
@@ -118,6 +110,15 @@ class Card(Scene):
         for block, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
             block.draw(surface, pygame.Rect(self.text_area.x, y, width, block.height), colour, centred=False)
             y += block.height + gap
+
+    def _paint(self, surface: pygame.Surface) -> None:
+        look, colours = self.context.look, self.context.look.colours
+        surface.blit(look.box(self._card.size, look.px(22), colours.card, colours.edge, look.px(1.5)), self._card)
+        if self._gives_way():
+            title = look.block(self.words().title, 22, self.text_area.size, bold=True)
+            title.draw(surface, self.text_area, colours.muted, centred=False)
+        else:
+            self.draw_words(surface)
 
     def _place(self, buttons: list[ButtonSpec], cells: list[pygame.Rect]) -> None:
         look = self.context.look
@@ -140,7 +141,6 @@ class Card(Scene):
         return (
             self.words(),
             self.buttons(),
-            self._chat_has_focus(),
             self._gives_way(),
             chatbot and chatbot.rect(self.context.stage.size),
         )

@@ -1,18 +1,20 @@
 """One level of Pong."""
 
+from collections.abc import Iterator
 from math import ceil, inf
 
 import pygame
 
+from tactful_game.desktop.canvas import Sprite
 from tactful_game.desktop.context import Context
-from tactful_game.desktop.court import Positions
-from tactful_game.desktop.effects import Effects
+from tactful_game.desktop.court.effects import Effects
+from tactful_game.desktop.court.view import Positions
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.settings import SPEEDS
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import MOUSE_EVENTS
-from tactful_game.pong.physics import HEIGHT, MIDDLE
+from tactful_game.pong.physics import HEIGHT, MIDDLE, RIGHT
 
 STEP = 1 / 120
 LONGEST_FRAME = 0.05  # dragging the window stalls the loop, and the ball must not jump
@@ -35,7 +37,7 @@ class Match(Scene):
 
     def arrange(self) -> None:
         look, court = self.context.look, self.context.court
-        corner = pygame.Rect(0, look.px(8), look.room(130), look.room(44)).move_to(right=look.size[0] - look.px(8))
+        corner = pygame.Rect(0, look.px(20), look.room(130), look.room(44)).move_to(right=court.area(RIGHT, 0, 0, 0).x)
         placed = [(ButtonSpec("pause", look.say("pause"), "esc"), corner)]
         if self._held_for:
             spot = corner.move_to(width=look.room(220)).move_to(centerx=court.rect.centerx)
@@ -76,18 +78,20 @@ class Match(Scene):
             self._step()
         return "result" if flow.stretch.moment == "menu" else None
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def sprites(self) -> Iterator[Sprite]:
         context, game, share = self.context, self.pong, min(self._unplayed / STEP, 1)
         x, y, player, opponent = (a + (b - a) * share for a, b in zip(self._before, self._positions(), strict=True))
         flow = context.flow
         effects = None if context.settings.reduced_motion else self._effects
         ready = not flow.counting_down and flow.seconds_left < flow.edition.pause_seconds - 0.7
-        context.court.draw(surface, game, (x, y, player, opponent), effects, ball=game.in_play or ready)
+        yield from context.court.ground(game, effects)
+        yield self.button_sprite(show_focus=False)
         if flow.counting_down and not self._held_for:
-            self._banner(surface, str(ceil(flow.seconds_left)), 64, 0)
+            yield self._banner(str(ceil(flow.seconds_left)), 64, 100)
         elif not (game.serves or self._held_for):
-            self._banner(surface, context.say("get_ready"), 26, 70)
-        context.controls.paint(surface)
+            yield self._banner(context.say("get_ready"), 26, 70)
+        for piece in context.court.pieces(game, (x, y, player, opponent), effects, ball=game.in_play or ready):
+            yield piece._replace(on_top=not self._held_for)
 
     def _wait(self, dt: float) -> None:
         flow = self.context.flow
@@ -132,10 +136,15 @@ class Match(Scene):
         x, y = (game.x, game.y) if game.in_play else (MIDDLE, HEIGHT / 2)
         return x, y, game.player, game.opponent
 
-    def _banner(self, surface: pygame.Surface, words: str, size: int, rise: int) -> None:
+    def _banner(self, words: str, size: int, rise: int) -> Sprite:
+        """Words above the middle of the court, where the ball waits."""
         look, court = self.context.look, self.context.court.rect
         block = look.block(words, size, court.size, bold=True)
         box = pygame.Rect(0, 0, max(block.width + look.px(44), block.height + look.px(16)), block.height + look.px(16))
-        box.center = court.centerx, court.centery - (look.room(rise) if rise else 0)
-        surface.blit(look.box(box.size, box.h // 2, look.colours.card), box)
-        block.draw(surface, box, look.colours.text)
+        box.center = court.centerx, court.centery - look.room(rise)
+
+        def paint(surface: pygame.Surface) -> None:
+            surface.blit(look.box(box.size, box.h // 2, look.colours.card), box)
+            block.draw(surface, box, look.colours.text)
+
+        return Sprite(words, box, paint)

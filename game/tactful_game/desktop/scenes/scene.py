@@ -1,9 +1,12 @@
 """What every scene does."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import partial
 
 import pygame
 
+from tactful_game.desktop.canvas import Sprite
 from tactful_game.desktop.context import Context
 
 
@@ -17,11 +20,7 @@ class Scene(ABC):
 
     def __init__(self, context: Context) -> None:
         self.context = context
-
-    @property
-    def changed(self) -> bool:
-        """It needs to be drawn again."""
-        return True
+        self._button_changes = 0
 
     @abstractmethod
     def arrange(self) -> None:
@@ -34,4 +33,13 @@ class Scene(ABC):
     def update(self, dt: float) -> str | None: ...
 
     @abstractmethod
-    def draw(self, surface: pygame.Surface) -> None: ...
+    def sprites(self) -> Iterator[Sprite]:
+        """What it shows now, from the back to the front."""
+
+    def button_sprite(self, *, show_focus: bool) -> Sprite:
+        controls = self.context.controls
+        self._button_changes += controls.dirty
+        controls.dirty = False
+        first, *others = (button.cell for button in controls.buttons)
+        paint = partial(controls.paint, show_focus=show_focus)
+        return Sprite((self._button_changes, show_focus), first.unionall(others), paint)

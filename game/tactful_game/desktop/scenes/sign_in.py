@@ -1,7 +1,10 @@
 """A study's first screen: the participant's ID."""
 
+from collections.abc import Iterator
+
 import pygame
 
+from tactful_game.desktop.canvas import Sprite
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.card import Card, Words
 from tactful_game.panel.text_input import want_text
@@ -22,6 +25,7 @@ class SignIn(Card):
         self._made_for: object = None  # the look that the field has
         self._note = context.say("id_hint")
         self._warned = False
+        self._edits = 0
 
     def words(self) -> Words:
         return Words(self.context.say("participant_id"), self._typed, self._note)
@@ -41,6 +45,7 @@ class SignIn(Card):
     def handle(self, event: pygame.Event) -> str | None:
         if not self._field.process_event(event):
             return super().handle(event)
+        self._edits += 1
         if self._field.text != self._typed:
             self._typed, self._note, self._warned = self._field.text, self.context.say("id_hint"), False
         self.arrange()
@@ -55,7 +60,10 @@ class SignIn(Card):
         kicker = look.block(words.kicker.upper(), 14, above.size, bold=True)
         kicker.draw(surface, above.move(0, (above.h - kicker.height) // 2), look.colours.accent, centred=False)
         look.block(words.body, 18, below.size).draw(surface, below, look.colours.muted, centred=False)
-        self._field.paint(surface)
+
+    def sprites(self) -> Iterator[Sprite]:
+        yield from super().sprites()
+        yield Sprite(self._edits, self._field.rect, self._field.paint)
 
     def press(self, name: str) -> str | None:
         if name != "submit":
