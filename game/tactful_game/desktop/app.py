@@ -8,8 +8,9 @@ from tactful_game.desktop import display
 from tactful_game.desktop.canvas import Canvas
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.launch import Launch
+from tactful_game.desktop.scenes.finale import Finale
 from tactful_game.desktop.scenes.match import Match
-from tactful_game.desktop.scenes.menus import LanguageMenu, Paused, Result, SettingsMenu, Start
+from tactful_game.desktop.scenes.menus import ConfirmQuit, LanguageMenu, Paused, Result, SettingsMenu, Start
 from tactful_game.desktop.scenes.scene import Scene
 from tactful_game.desktop.scenes.sign_in import SignIn
 from tactful_game.desktop.steering import Gamepads, Keyboard
@@ -48,7 +49,7 @@ class App:
             if not self._shortcut_text.is_stray(event):
                 self._handle(event)
         if context.lay_out():
-            self._show(*self._scenes, focus=context.controls.focus)
+            self._arrange()
         if chatbot := context.signed_in:
             chatbot.update(dt, paused=self.scene.pauses_chatbot)
         self._follow(self.scene.update(dt))
@@ -93,18 +94,24 @@ class App:
             case "play":
                 self._show(Match(context))
             case "result":
-                self._show(Result(context))
+                self._show(Finale(context) if context.flow.stretch.final else Result(context))
             case "pause":
                 self._show(*self._scenes, Paused(context))
             case "settings":
                 self._show(*self._scenes, SettingsMenu(context))
+            case "confirm_quit":
+                self._show(*self._scenes, ConfirmQuit(context))
             case "back":
                 self._show(*self._scenes[:-1])
             case "quit":
                 self.running = False
 
-    def _show(self, *scenes: Scene, focus: int | None = 0) -> None:
-        self._scenes, self._canvas = list(scenes), Canvas()
-        self.context.controls.set_focus(focus)
+    def _show(self, *scenes: Scene) -> None:
+        self._scenes = list(scenes)
+        self.context.controls.set_focus(self.scene.first_focus)
         self.context.lay_out()
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self._canvas = Canvas()
         self.scene.arrange()

@@ -10,6 +10,7 @@ import pygame
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_game.desktop import display
 from tactful_game.desktop.audio import Audio
+from tactful_game.desktop.best import PersonalBest
 from tactful_game.desktop.court.view import Court
 from tactful_game.desktop.launch import Launch
 from tactful_game.desktop.settings import OPTIONS, TEXT_SIZES, VOLUMES, Settings
@@ -32,6 +33,7 @@ class Context:
         self.speak(launch.language or launch.study.language)
         self.audio, self.steering, self.controls = Audio(), Steering(), Controls()
         self.flow = Flow(TACTFUL, self.rng)
+        self.best = PersonalBest(kept=not (launch.in_study or launch.demo))
         self.signed_in: Chatbot | None = None
         self._laid_out_for: object = None
         self._noted_in: object = None  # the interview that knows the settings
@@ -77,6 +79,7 @@ class Context:
         self.chatbot.rect(pygame.Rect((0, 0), LEAST_SIZE).union(self.surface.get_rect()).size)  # or it would refuse
         self.settings = replace(self.settings, speed=self.chatbot.interview.condition.speed or self.settings.speed)
         self.flow = Flow(TACTFUL, self.rng)
+        self.best.begin()
         self.lay_out()
         for level in range(1, len(TACTFUL.levels) + 1):
             self._court(level)  # now, so that no frame in the game has to

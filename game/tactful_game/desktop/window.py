@@ -60,5 +60,6 @@ def run(launch: Launch) -> None:
         display.close()
     if failure:
         raise TactfulError(failure)
+    app.context.best.save()  # again, to report a failure that was no reason to stop the game
     if app.context.settings != launch.settings and not launch.in_study:
         save_settings(app.context.settings)

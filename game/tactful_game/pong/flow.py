@@ -34,6 +34,7 @@ class Flow:
         self.level = 1
         self.pong = Pong(edition.levels[0], rng)
         self.results: list[tuple[int, int]] = []  # each finished level's score, the player's first
+        self.last_rally = self.longest_rally = 0  # in hits, by either paddle
         self.stretch = Stretch("start", 0.0, None, None, None)
         self.seconds_left = inf  # before the ball moves
         self.counting_down = False
@@ -84,7 +85,10 @@ class Flow:
                 if pause:
                     moment: Moment = "pause" if pong.serves or number > 1 else "start"
                     yield Stretch(moment, progress, number, pong.score, pong.opponent_score, pause)
+                hits = pong.hits
                 yield Stretch("rally", progress, number, pong.score, pong.opponent_score)
+                self.last_rally = pong.hits - hits
+                self.longest_rally = max(self.longest_rally, self.last_rally)
             self.results.append((pong.score, pong.opponent_score))
             won, final = pong.score > pong.opponent_score, number == len(levels)
             yield Stretch("menu", progress, number, pong.score, pong.opponent_score, None, won, final)

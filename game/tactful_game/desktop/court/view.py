@@ -89,7 +89,9 @@ class Court:
         level = look.say("level", number=number) + "\n" + look.say(f"level_{number}")
         look.write(image, level, 16, self.area(60, 4, 130, 46), look.colours.muted)
         for side, name in ((True, "you"), (False, "computer")):
-            look.write(image, look.say(name).upper(), 16, self._column(76, 24, players=side), self.colours[side], bold=True)
+            look.write(
+                image, look.say(name).upper(), 16, self._column(76, 24, players=side), self.colours[side], bold=True
+            )
 
     def _score(self, score: int, jump: int, *, players: bool) -> Sprite:
         look, colour = self._look, self.colours[players]

@@ -1,7 +1,7 @@
 """A card with words on the side where the language starts, and buttons on the other."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +16,10 @@ from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS
 from tactful_game.panel.widgets.shapes import split
 
+SAFE_BUTTONS = ("play", "back")  # all that Space presses, since players repeat it to get on
+STILL_SECONDS = 0.5
+DOUBLE_CLICK_SECONDS = 0.5
+
 
 class Words(NamedTuple):
     """`kicker` is the small line above the title."""
@@ -29,12 +33,16 @@ class Card(Scene):
     """A menu. Unless `press` says otherwise, a button's id is the way on."""
 
     columns = 1
+    size = 900, 290
+    words_share = 1.75  # of the width, where the buttons have 1
     escape: str | None = None  # the way that Esc takes
     dead_seconds = 0.0  # so that a key meant for the game presses no button
+    follows_play = False  # so the paddle's keys move the focus only once the player has been still
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._age = 0.0
+        self._age = self._still_for = 0.0
+        self._gave_way = False
         self._shown: object = None
 
     @abstractmethod
@@ -46,22 +54,40 @@ class Card(Scene):
     def press(self, name: str) -> str | None:
         return name
 
+    @property
+    def settled(self) -> bool:
+        """The player's keys are meant for this card."""
+        return not self.follows_play or self._still_for >= STILL_SECONDS
+
+    def content(self) -> Hashable:
+        """All that `draw_words` shows."""
+        return self.words()
+
+    def lone_button(self) -> ButtonSpec:
+        """The one that stays while the card gives way."""
+        return self.buttons()[0]
+
+    def is_interrupted(self) -> bool:
+        return self.context.chatbot.waiting and not self.pauses_chatbot
+
     def arrange(self) -> None:
         look, stage, buttons = self.context.look, self.context.stage, self.buttons()
+        if self._gave_way != self._gives_way():
+            self._gave_way, self._still_for = not self._gave_way, 0.0
+            self.context.controls.set_focus(self.first_focus)
         if self._gives_way():
             self._card = stage.move_to(height=look.room(SPARED_HEIGHT)).inflate(-look.px(40), -look.px(12))
             self.text_area, cell = split(self._card.inflate(-look.px(32), -look.px(8)), [3, 1], look.px(8))
-            self._place([replace(buttons[0], primary=False)], [cell])
-            self.context.controls.set_focus(0)
+            self._place([replace(self.lone_button(), primary=False)], [cell])
             self._shown = self._view()
             return
-        size = min(look.room(900), stage.w - look.px(40)), min(look.room(290), stage.h - look.px(28))
+        size = min(look.room(self.size[0]), stage.w - look.px(40)), min(look.room(self.size[1]), stage.h - look.px(28))
         self._card = pygame.Rect((0, 0), size).move_to(center=stage.center)
         if chatbot := self.context.signed_in:
             above = stage.move_to(height=chatbot.rect(stage.size).top).inflate(0, -look.px(16))
             self._card = self._card.move_to(center=above.center).clip(above)
         inner = self._card.inflate(-look.px(64), -look.px(40))
-        self.text_area, side = split(inner, [1.75, 1] if self.columns == 1 else [1, 2.3], look.px(24))
+        self.text_area, side = split(inner, [self.words_share if self.columns == 1 else 0.435, 1], look.px(24))
         rows = -(-len(buttons) // self.columns)
         side = side.move_to(height=min(side.h, rows * look.room(58))).move_to(centery=inner.centery)
         cells = [
@@ -73,30 +99,34 @@ class Card(Scene):
         self._shown = self._view()
 
     def handle(self, event: pygame.Event) -> str | None:
-        controls, button = self.context.controls, None
-        if self._age < self.dead_seconds:
+        if event.type == pygame.KEYDOWN and not self.settled:
+            self._still_for = 0.0
+        if self._age < self.dead_seconds or (event.type == pygame.MOUSEBUTTONDOWN and self._age < DOUBLE_CLICK_SECONDS):
             return None
+        button = None
         if event.type in MOUSE_EVENTS:
-            button = controls.mouse(event)
+            button = self.context.controls.mouse(event)
         elif event.type == pygame.KEYDOWN:
-            if event.key in UP_KEYS + DOWN_KEYS:
-                step = 1 if event.key in DOWN_KEYS else -1
-                controls.set_focus(((controls.focus or 0) + step) % len(controls.buttons))
-            elif event.key in (*ENTER_KEYS, pygame.K_SPACE):
-                button = controls.focused
-            elif event.key == pygame.K_ESCAPE:
+            if event.key == pygame.K_ESCAPE:
                 return self.escape
-        return self.press(button.id) if button and button.enabled else None
+            button = self._key(event.key)
+        way = self.press(button.id) if button and button.enabled else None
+        if way:
+            self._age = 0.0  # for the way back
+        return way
 
     def update(self, dt: float) -> None:
         chatbot = self.context.signed_in
-        self._age = 0.0 if chatbot and chatbot.fills_window else self._age + dt
+        self._age += dt
+        self._still_for = 0.0 if self.context.steering.direction and not self.settled else self._still_for + dt
+        if chatbot and chatbot.fills_window:
+            self._age = self._still_for = 0.0
         if self._shown != self._view():
             self.arrange()
 
     def sprites(self) -> Iterator[Sprite]:
         yield picture(self.context.court.landscape)
-        yield Sprite((self.words(), self._gives_way()), self._card, self._paint)
+        yield Sprite((self.content(), self._gives_way()), self._card, self._paint)
         yield self.button_sprite(show_focus=not self._chat_has_focus())
 
     def draw_words(self, surface: pygame.Surface) -> None:
@@ -110,6 +140,16 @@ class Card(Scene):
         for block, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
             block.draw(surface, pygame.Rect(self.text_area.x, y, width, block.height), colour, centred=False)
             y += block.height + gap
+
+    def _key(self, key: int) -> ButtonSpec | None:
+        """The button, if any, that a key presses. The focus does not wrap."""
+        controls = self.context.controls
+        if key in UP_KEYS + DOWN_KEYS and self.settled:
+            wanted = 0 if controls.focus is None else controls.focus + (1 if key in DOWN_KEYS else -1)
+            controls.set_focus(min(max(wanted, 0), len(controls.buttons) - 1))
+        focused = controls.focused
+        presses = key in ENTER_KEYS or (key == pygame.K_SPACE and focused is not None and focused.id in SAFE_BUTTONS)
+        return focused if presses else None
 
     def _paint(self, surface: pygame.Surface) -> None:
         look, colours = self.context.look, self.context.look.colours
@@ -134,7 +174,7 @@ class Card(Scene):
         if chatbot is None:
             return False
         crowded = chatbot.rect(stage.size).top < self.context.look.room(220)
-        return crowded or (chatbot.waiting and not self.pauses_chatbot)
+        return crowded or self.is_interrupted()
 
     def _view(self) -> object:
         chatbot = self.context.signed_in

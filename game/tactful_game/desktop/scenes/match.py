@@ -43,7 +43,6 @@ class Match(Scene):
             spot = corner.move_to(width=look.room(220)).move_to(centerx=court.rect.centerx)
             placed.append((ButtonSpec("play_on", look.say("play_on"), "space"), spot))
         self.context.controls.arrange(placed)
-        self.context.controls.set_focus(None)
 
     def handle(self, event: pygame.Event) -> str | None:
         context, name, key = self.context, None, event.key if event.type == pygame.KEYDOWN else None
@@ -130,6 +129,7 @@ class Match(Scene):
         self._before = self._positions()
         self.context.audio.play(f"{'level' if game.over else 'point'}_{'won' if won else 'lost'}")
         self.context.go_on()
+        self.context.best.note(self.context.chatbot.interview.participant, self.context.flow.last_rally)
 
     def _positions(self) -> Positions:
         game = self.pong

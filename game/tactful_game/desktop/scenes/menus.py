@@ -1,4 +1,4 @@
-"""The start menu, the pause menu, the settings, and the menu after a level."""
+"""The start menu, the pause menu, the settings, the menu after a level, and the question before quitting."""
 
 from tactful_agent.conversation.chat.words import Line
 from tactful_game.desktop.context import Context
@@ -7,8 +7,9 @@ from tactful_game.desktop.settings import OPTIONS
 from tactful_game.panel.widgets.button import ButtonSpec
 
 
-def _settings_and_quit(context: Context) -> list[ButtonSpec]:
-    return [ButtonSpec(name, context.say(name)) for name in ("settings", "quit")]
+def settings_and_quit(context: Context, *, asks_first: bool) -> list[ButtonSpec]:
+    leave = ButtonSpec("confirm_quit" if asks_first else "quit", context.say("quit"))
+    return [ButtonSpec("settings", context.say("settings")), leave]
 
 
 class LanguageMenu(Card):
@@ -45,11 +46,11 @@ class Start(Card):
         play = ButtonSpec(
             "play", self.context.say("play"), primary=True, enabled=not self.context.chatbot.needs_consent
         )
-        return [play, *_settings_and_quit(self.context)]
+        return [play, *settings_and_quit(self.context, asks_first=False)]
 
 
 class Paused(Card):
-    pauses_chatbot = True
+    pauses_chatbot = follows_play = True
     escape = "back"
 
     def __init__(self, context: Context) -> None:
@@ -62,7 +63,21 @@ class Paused(Card):
         return Words(say("level", number=flow.level), say("paused"), standing)
 
     def buttons(self) -> list[ButtonSpec]:
-        return [ButtonSpec("back", self.context.say("resume"), primary=True), *_settings_and_quit(self.context)]
+        resume = ButtonSpec("back", self.context.say("resume"), primary=True)
+        return [resume, *settings_and_quit(self.context, asks_first=True)]
+
+
+class ConfirmQuit(Card):
+    pauses_chatbot = True
+    escape = "back"
+
+    def words(self) -> Words:
+        say = self.context.say
+        return Words(say("level", number=self.context.flow.level), say("quit_now"), say("quit_ends"))
+
+    def buttons(self) -> list[ButtonSpec]:
+        say = self.context.say
+        return [ButtonSpec("back", say("quit_no"), primary=True), ButtonSpec("quit", say("quit_yes"))]
 
 
 class SettingsMenu(Card):
@@ -80,7 +95,7 @@ class SettingsMenu(Card):
             ButtonSpec(name, say(name, value=Line(f"value_{context.settings.word(name)}")), enabled=name != fixed)
             for name in OPTIONS
         ]
-        return [*settings, ButtonSpec("back", say("back"), primary=True)]
+        return [ButtonSpec("back", say("back"), primary=True), *settings]
 
     def press(self, name: str) -> str | None:
         if name not in OPTIONS:
@@ -90,32 +105,18 @@ class SettingsMenu(Card):
 
 
 class Result(Card):
-    """After the last level, it is the final screen."""
+    """The menu between two levels."""
 
     dead_seconds = 0.6
+    follows_play = True
 
     def words(self) -> Words:
         flow, say = self.context.flow, self.context.say
         level, (own, theirs) = flow.level, flow.results[-1]
+        kicker = f"{say('level', number=level)} · {say(f'level_{level}')}"
         title = say("you_win" if own > theirs else "computer_wins", own=own, theirs=theirs)
-        if not flow.stretch.final:
-            kicker = f"{say('level', number=level)} · {say(f'level_{level}')}"
-            return Words(kicker, title, say("next_is", level=Line(f"level_{level + 1}")))
-        won = sum(own > theirs for own, theirs in flow.results)
-        scores = ", ".join(f"{own}–{theirs}" for own, theirs in flow.results)
-        return Words(say("the_end"), title, say("levels_won", won=won, levels=level, scores=scores))
+        return Words(kicker, title, say("next_is", level=Line(f"level_{level + 1}")))
 
     def buttons(self) -> list[ButtonSpec]:
-        context, launch = self.context, self.context.launch
-        if not context.flow.stretch.final:
-            return [ButtonSpec("play", context.say("next_level"), primary=True), *_settings_and_quit(context)]
-        again = [ButtonSpec("again", context.say("play_again"))] * (not (launch.in_study or launch.participant))
-        return _settings_and_quit(context) + again
-
-    def press(self, name: str) -> str | None:
-        """Nobody leaves the final screen without having had the study's last page."""
-        interview = self.context.chatbot.interview
-        if name != "quit" or not (interview.ending and interview.state.place.final) or interview.state.finished:
-            return name
-        interview.choose(interview.now, "finish")
-        return None
+        next_level = ButtonSpec("play", self.context.say("next_level"), primary=True)
+        return [next_level, *settings_and_quit(self.context, asks_first=True)]

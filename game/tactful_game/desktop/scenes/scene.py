@@ -17,6 +17,7 @@ class Scene(ABC):
     """
 
     pauses_chatbot = False
+    first_focus: int | None = 0  # the place of the button that has the focus on entering
 
     def __init__(self, context: Context) -> None:
         self.context = context
