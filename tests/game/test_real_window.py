@@ -97,7 +97,7 @@ def test_three_levels_with_real_keys_and_clicks(data):
                 while len(given) < min(5 * level, 12):
                     wait_for(lambda: events("Ask") > len(given))
                     answer()
-            xdotool("key", "Down", "Return")
+            xdotool("sleep", 2, "key", "Down", "Down", "Down", "Return")
             assert game.wait(30) == 0
 
     rows = exported(data, "--layout", "long")

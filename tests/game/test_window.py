@@ -41,7 +41,7 @@ def test_someone_who_declines_just_plays(data):
     for _ in range(3):
         window.press("return")
         window.lose_level()
-    assert window.app.scene.words().title == "Computer wins 3–0" and window.app.context.flow.stretch.final
+    assert window.app.scene.words().title == "The computer wins all three" and window.app.context.flow.stretch.final
     window.app.context.close()
     assert not window.talk.prompts and not data.exists()
 
@@ -262,7 +262,7 @@ def run_for_real(monkeypatch, keys, *options):
 
 
 def test_settings_are_stored_and_kept_outside_a_study(monkeypatch):
-    keys = ["y", "down", "return", "return"]
+    keys = ["y", "down", "return", "down", "return"]
     run_for_real(monkeypatch, keys)
     assert load_settings().speed == "fast"
     run_for_real(monkeypatch, keys, "play", "--study", make_study(), "--participant", "P1")
@@ -427,5 +427,5 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
             scenes.add(window.scene)
             answered += bool(app.context.signed_in and window.talk.state.undoable)
         assert app.context.close() is None
-    assert scenes == {"SignIn", "Start", "SettingsMenu", "Match", "Paused", "Result"} and answered > 20
+    assert scenes == {"SignIn", "Start", "SettingsMenu", "Match", "Paused", "Result", "Finale", "ConfirmQuit"} and answered > 20
     tactful("rules", "audit", "--data", data)
