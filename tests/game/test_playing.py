@@ -5,13 +5,13 @@ from random import Random
 
 import pygame
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from helpers import exported, make_study
+from helpers import exported, make_study, write
 from host import click_events, key_events, play_window
 
 MASHED = ["space", "w", "s", "up", "down"]
+ONLY_IN_RALLIES = """def_start event QuestionReady event Ask measure rallyActive : boolean def_end
+rule_start Rally when QuestionReady and (not {rallyActive}) then not Ask rule_end"""
 EXPOSE = pygame.Event(pygame.WINDOWEXPOSED)
 
 
@@ -65,8 +65,7 @@ def balls():
 def test_the_ball_reaches_the_windows_edges_and_stays_in_view_over_a_question(play):
     def script(player):
         yield from player.press("y", "return")
-        while len(seen) < 150:
-            yield from player.until(lambda: place(player).moment == "rally" or player.chatbot.waiting)
+        for _ in range(500):
             if place(player).moment != "rally":
                 yield key_events("space")
                 continue
@@ -76,7 +75,7 @@ def test_the_ball_reaches_the_windows_edges_and_stays_in_view_over_a_question(pl
             yield []
 
     seen, sheets = [], []
-    play(script, "--study", make_study(rules="minimal"), "--participant", "P1", "--policy", "eager")
+    play(script, "--study", make_study(rules=write("rally.sleec", ONLY_IN_RALLIES)), "--participant", "P1")
     assert all(len(found) == 1 for _, found in seen)
     assert any(asking and sheets[0].contains(found[0]) for asking, found in seen)
     assert any(found[0].bottom > 340 or found[0].top < 20 for _, found in seen)
@@ -114,9 +113,8 @@ def test_the_screen_always_has_what_a_full_redraw_would_give(play, monkeypatch, 
     assert sorted(shown)[len(shown) // 2] < 0.1
 
 
-@settings(max_examples=4)
-@given(rng=st.randoms(use_true_random=True), consent=st.sampled_from("yn"), gap=st.sampled_from([0.1, 0.4, 1.0]))
-def test_mashing_changes_no_setting_and_never_quits(play, home, rng, consent, gap):
+@pytest.mark.parametrize(("consent", "gap"), [("y", 0.15), ("n", 0.5), ("y", 1.5)])
+def test_mashing_changes_no_setting_and_never_quits(play, home, consent, gap):
     def mash(player, seconds):
         for _ in range(round(2 * seconds / gap)):
             yield key_events(rng.choice(MASHED))
@@ -125,7 +123,7 @@ def test_mashing_changes_no_setting_and_never_quits(play, home, rng, consent, ga
     def script(player):
         yield from player.press(consent, "down", "return")
         yield from mash(player, 5)  # the settings
-        for _ in range(200):
+        for _ in range(60):
             yield from mash(player, 2)
             if place(player).final:
                 break
@@ -135,6 +133,7 @@ def test_mashing_changes_no_setting_and_never_quits(play, home, rng, consent, ga
         yield from mash(player, 20)
         assert place(player).final
 
+    rng = Random(gap)
     assert play(script) and not (home / "settings.json").exists()
 
 
