@@ -11,7 +11,7 @@ from tactful_game.cli import main
 
 IDLE_FRAMES = 300
 mode, *options = sys.argv[1:]
-work: list[float] = []
+work: list[tuple[float, float]] = []  # each frame's seconds by the clock, and of this thread's CPU time
 RealClock = pygame.time.Clock
 
 
@@ -24,19 +24,22 @@ class Stopwatch:
     def __init__(self) -> None:
         self._clock = RealClock()
         self._began = self._woke = time.perf_counter()
-        self._cpu = time.process_time()
+        self._cpu, self._thread = time.process_time(), time.thread_time()
 
     def tick(self, rate: int) -> None:
         now = time.perf_counter()
-        work.append(now - self._woke)
+        work.append((now - self._woke, time.thread_time() - self._thread))
         if mode == "first":
             finish(time.time() - float(os.environ["BEGAN"]))
         if mode == "idle" and len(work) == IDLE_FRAMES:
             finish((time.process_time() - self._cpu) / (now - self._began))
         self._clock.tick(rate)
-        self._woke = time.perf_counter()
+        self._woke, self._thread = time.perf_counter(), time.thread_time()
 
 
+if "x" in mode:  # a size, such as 1280x720
+    size, set_mode = tuple(map(int, mode.split("x"))), pygame.display.set_mode
+    pygame.display.set_mode = lambda _, flags: set_mode(size, flags)
 pygame.time.Clock = Stopwatch
 main(["play", *options], standalone_mode=False)
 finish(work[1:])  # the first frame has a target of its own

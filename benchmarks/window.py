@@ -1,4 +1,4 @@
-"""The window at 1280 × 720, and the overlay. Without a display it uses SDL's dummy driver, which flatters it."""
+"""The window at two sizes, and the overlay. Without a display it uses SDL's dummy driver, which flatters it."""
 
 import os
 import sys
@@ -21,12 +21,14 @@ def first_frame(*options: object) -> float:
 
 def rows() -> Iterator[Row]:
     yield Row("First frame", first_frame("--data", "d"), "s", most=1)
-    run = watched_play("frames", "--data", "d", "--demo", "--seed", 1)
-    work = [1000 * seconds for seconds in run.json]
-    yield Row(f"Work in a frame of `play --demo`, mean of {len(work):,}", mean(work), "ms")
-    yield Row("99% of frames", quantiles(work, n=100)[-1], "ms", most=4)
-    yield Row("The slowest frame", max(work), "ms", most=16)
-    yield Row("Memory", run.megabytes, "MB", most=200)
+    for size, most, slowest, megabytes in (("1280x720", 2, 16, 200), ("3840x2160", 6, None, None)):
+        run, at = watched_play(size, "--data", "d", "--demo", "--seed", 1), size.replace("x", " × ")
+        work, cpu = ([1000 * seconds for seconds in column] for column in zip(*run.json, strict=True))
+        yield Row(f"{at}: work in a frame of `play --demo`, mean of {len(work):,}", mean(work), "ms")
+        on_cpu = f"{quantiles(cpu, n=100)[-1]:.2f} ms of CPU time"
+        yield Row(f"{at}: 99% of frames", quantiles(work, n=100)[-1], "ms", most=most, note=on_cpu)
+        yield Row(f"{at}: the slowest frame", max(work), "ms", most=slowest, note=f"{max(cpu):.2f} ms of CPU time")
+        yield Row(f"{at}: memory", run.megabytes, "MB", most=megabytes)
     yield Row("An idle menu", 100 * watched_play("idle", "--data", "d").json, "% of a core", most=10)
     yield from overlay()
 

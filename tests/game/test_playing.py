@@ -1,6 +1,7 @@
 """`tactful play` as a game: the court, the final screen, and keys that were meant for the paddle."""
 
 import json
+from functools import partial
 from random import Random
 
 import pygame
@@ -88,7 +89,7 @@ def test_the_screen_always_has_what_a_full_redraw_would_give(play, monkeypatch, 
             screen.blit(pygame.display.get_surface(), area, area)
         shown.append(sum(area.w * area.h for area in areas) / (640 * 360))
 
-    def script(player):
+    def script(player, *, redraws):
         rng = Random(0)
         yield from player.press("y", "return")
         for _ in range(500):
@@ -107,7 +108,7 @@ def test_the_screen_always_has_what_a_full_redraw_would_give(play, monkeypatch, 
     monkeypatch.setattr(pygame.display, "update", update)
     for redraws in (1, 0):
         pictures, shown = [], []
-        play(script, "--study", make_study(), "--participant", "P1", *options)
+        play(partial(script, redraws=redraws), "--study", make_study(), "--participant", "P1", *options)
         runs.append(pictures)
     assert runs[0] == runs[1] and len(set(pictures)) > 50
     assert sorted(shown)[len(shown) // 2] < 0.1

@@ -46,6 +46,22 @@ def test_someone_who_declines_just_plays(data):
     assert not window.talk.prompts and not data.exists()
 
 
+def test_the_finale_goes_by_the_levels_won_and_not_by_the_last(data):
+    window = Window(data)
+    window.press("n")
+    for _ in range(2):
+        window.press("return")
+        pong = window.app.scene.pong
+        while not pong.over:
+            window.until(lambda pong=pong: pong.in_play)
+            pong.x, pong.y, pong.vx, pong.vy, pong.opponent = 734.0, 20.0, 300.0, 50.0, 400.0
+            window.wait(0.1)
+        window.wait(0.7)
+    window.press("return")
+    window.lose_level()
+    assert window.app.scene.words().title == "You win two levels of three"
+
+
 def test_a_whole_playthrough_by_mouse_alone(data):
     window = Window(data, policy="end")
     window.click("Yes, ask me", "Play")
@@ -427,5 +443,6 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
             scenes.add(window.scene)
             answered += bool(app.context.signed_in and window.talk.state.undoable)
         assert app.context.close() is None
-    assert scenes == {"SignIn", "Start", "SettingsMenu", "Match", "Paused", "Result", "Finale", "ConfirmQuit"} and answered > 20
+    assert scenes == {"SignIn", "Start", "SettingsMenu", "Match", "Paused", "Result", "Finale", "ConfirmQuit"}
+    assert answered > 20
     tactful("rules", "audit", "--data", data)
