@@ -221,6 +221,22 @@ def test_a_best_is_saved_at_once_and_belongs_to_its_participant(play, home):
     assert pictures[0] == pictures[2] != pictures[1]
 
 
+def test_a_best_lasts_from_launch_to_launch_and_a_new_player_has_their_own(play, home):
+    def script(player):
+        if len(counts) == 2:
+            yield from player.press("o")
+            yield click_events(player.chatbot.buttons["New player"].center)
+            yield from player.wait(1.5)
+        yield from player.press("n", "return")
+        yield from finish_level(player)
+        counts.append(len(json.loads((home / "best.json").read_text())["rallies"]))
+
+    counts = []
+    for _ in range(3):
+        play(script)
+    assert counts == [1, 1, 2]
+
+
 def test_a_study_keeps_no_best(play, home):
     assert play(to_the_end, "--study", make_study(), "--participant", "P1") and not home.exists()
 
