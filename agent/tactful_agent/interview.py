@@ -12,7 +12,7 @@ from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.progress import carry_over
-from tactful_agent.conversation.state import Place
+from tactful_agent.conversation.state import Place, may_ask
 from tactful_agent.host_values import HostClock, HostFacts, with_moment, with_progress, with_score
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.recorder.recorder import Recorder
@@ -50,7 +50,7 @@ class Interview:
         self,
         study: Study | str | Path | None = None,
         *,
-        participant: str | None = None,
+        participant: str | int | None = None,
         data: str | Path | None = None,
         session: int | None = None,
         condition: str | None = None,
@@ -287,7 +287,7 @@ class Interview:
         if saver.failure or not (self._closed or self.state.withdrawn):
             self._write(CLOSING_PATIENCE_SECONDS)
         self._closed = True
-        self._follow_withdrawal()
+        self._follow_other_windows()
         self._report_files()
 
     def _speak(self, language: str) -> None:
@@ -316,7 +316,7 @@ class Interview:
     def _keep_saving(self, t: float) -> float:
         """Tell the dialogue how the last write ended, and try a failed one again once a second. Gives the time."""
         now, recorder = self._tick(t), self._recorder
-        self._follow_withdrawal()
+        self._follow_other_windows()
         if recorder.saver.failure and self.saved and now >= recorder.written_at + RETRY_SECONDS:
             self._write(patience=0)
         if self._write_unheard and (result := recorder.result):
@@ -330,10 +330,13 @@ class Interview:
         self._recorder.write(patience)
         self._report_files()
 
-    def _follow_withdrawal(self) -> None:
-        """One that the same player made in another window."""
-        if self.state.consented and (memory := self._recorder.memory) and memory.withdrawn:
-            self._follow(self.conversation.withdraw(self.state.now))
+    def _follow_other_windows(self) -> None:
+        """The same player may have withdrawn or stopped there."""
+        state, memory = self.state, self._recorder.memory
+        if memory and state.consented and memory.withdrawn:
+            self._follow(self.conversation.withdraw(state.now))
+        elif memory and may_ask(state) and memory.stopped and not state.over:
+            self._follow(self.conversation.stop(state.now))
 
     def _report_files(self) -> None:
         changed = self._recorder.saver.changed

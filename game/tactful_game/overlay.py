@@ -8,6 +8,7 @@ from typing import Any
 import pygame
 
 from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.dialogue import LANGUAGE
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.host_values import number
 from tactful_agent.interview import Interview
@@ -30,6 +31,7 @@ __all__ = ["Chatbot"]
 
 ASSUMED_PLAY_SECONDS = 120.0  # for a game that tells no progress
 LEAST_SIZE = 480, 270
+_languages_chosen: dict[object, str] = {}  # by player, for as long as consent has had no reply in this launch
 
 
 class Chatbot:
@@ -39,7 +41,7 @@ class Chatbot:
         self,
         study: Study | str | Path | None = None,
         *,
-        participant: str | None = None,
+        participant: str | int | None = None,
         data: str | Path | None = None,
         session: int | None = None,
         condition: str | None = None,
@@ -77,12 +79,13 @@ class Chatbot:
             remember=participant is None and not (pilot or simulated) if remember is None else remember,
             on_saved=on_saved,
         )
+        self._player = data_folder(data), study.file.name, str(participant)
         self._new_view = partial(
             View,
             controls=self._controls,
             theme=self._theme,
             keys=read_keys(keys or {}),
-            player=(data_folder(data), study.file.name, participant),
+            player=self._player,
             docked=docked,
             shared=shares_controls,
         )
@@ -240,6 +243,8 @@ class Chatbot:
         study = self.interview.study
         if self.needs_consent and not self.interview.language_known and len(study.file.all_languages) > 1:
             self._dialogue.offer_languages(study.language_names())
+            if chosen := _languages_chosen.get(self._player):
+                self._press(chosen)
 
     def _start_again(self, change_memory: Callable[[], None]) -> None:
         """End this interview, and begin another at the same place in the game. An answer not yet saved prevents it."""
@@ -266,12 +271,16 @@ class Chatbot:
             raise MisuseError(f"No font has '{missing}' of the theme's name. Give the theme a font that has.")
 
     def _press(self, name: str) -> None:
-        if name == "new_player":
+        if name == "switch_player":
             self.new_player()
         elif name == "reconsider":
             self._start_again(self.interview.reconsider)
         else:
             self._view.press(name)
+        if name.startswith(LANGUAGE):
+            _languages_chosen[self._player] = name
+        elif not self.needs_consent:
+            _languages_chosen.pop(self._player, None)
         if self.interview.study.language != self._say.language:
             self._speak()
 

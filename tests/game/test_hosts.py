@@ -1,9 +1,11 @@
 """What a developer can change about the chatbot, and the room and input that it takes in their game."""
 
+import re
+
 import pygame
 import pytest
 
-from helpers import exported, make_study
+from helpers import EXAMPLE, exported, make_study
 from host import Host, answers, asked, click_events, consenting, prompts
 from tactful_game.overlay import Chatbot
 from tactful_survey.errors import TactfulError
@@ -144,10 +146,37 @@ def test_a_new_player_is_asked_for_consent_and_the_old_answers_stay(data):
     first.press("2")
     first.chatbot.close()
     host = Host(data=data)
-    host.click("New player", "Yes, ask me")
+    host.click("Options", "New player", "No, it's still me")
+    assert host.chatbot.interview.participant == first.chatbot.interview.participant
+    host.click("Options", "New player", "Yes, somebody else", "Yes, ask me")
     assert host.chatbot.interview.participant != first.chatbot.interview.participant
     host.withdraw()
     assert answers(data) == ["2"]
+
+
+def test_a_player_who_is_asked_for_a_new_consent_can_withdraw_the_old_one(data):
+    first = asked(study=(study := make_study()), data=data)
+    first.press("2")
+    first.chatbot.close()
+    study.write_text(re.sub(r'version = "', 'version = "new ', study.read_text()))
+    host = Host(study=study, data=data)
+    host.click("Options", "Withdraw and erase my answers", "No, keep them")
+    assert host.chatbot.needs_consent and answers(data) == ["2"]
+    host.withdraw()
+    assert not exported(data)
+
+
+def test_a_stop_reaches_another_window(data):
+    one, other = consenting(data=data), Host(data=data)
+    one.stop()
+    other.to_break()
+    assert not other.chatbot.interview.prompts
+
+
+def test_a_chosen_language_lasts_until_consent_has_a_reply(data):
+    Host(study=EXAMPLE, data=data, participant=7).click("Deutsch")
+    Host(study=EXAMPLE, data=data, participant=7).click("Nein, nur spielen")
+    assert "Deutsch" in Host(study=EXAMPLE, data=data, participant=7).chatbot.buttons
 
 
 @pytest.mark.parametrize("policy", [None, "breaks"])

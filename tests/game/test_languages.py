@@ -174,6 +174,10 @@ def test_a_missing_translation_is_an_error(keys, message):
             "1 message(s) lack a translation, or are fuzzy, such as skip",
         ),
         (lambda words: made_up(words).replace("{code}", "{kode}"), "'code' needs the same gaps as the English: {code}"),
+        (lambda words: " " if words == "No, just play" else made_up(words), "such as decline"),
+        (lambda words: made_up(words).replace("{name}", "{name:d}"), "'hello' needs the same gaps"),
+        (lambda words: "Ja" if words in ("Yes, ask me", "No, just play") else made_up(words), "different words"),
+        (lambda words: "komma" if words == "." else made_up(words), "must be . or ,"),
     ],
 )
 def test_a_catalogue_with_gaps_is_an_error(change, message):
@@ -195,6 +199,9 @@ def test_other_mistakes(data):
     assert "not in 'fr', only in en, de" in refusal("play", "--study", EXAMPLE, "--language", "fr")
     broken = make_study(catalogues={"en": write("w.po", 'msgid "a"\nnonsense\n').name})
     assert "not a gettext catalogue" in refusal("study", "check", broken)
+    unquoted = make_study(catalogues={"en": write("u.po", 'msgctxt "skip"\nmsgid "Skip"\nmsgstr Next\n').name})
+    assert "line 3 must be like" in refusal("study", "check", unquoted)
+    assert "Language is de" in refusal("study", "check", make_study(catalogues={"en": catalogue("de")}))
     assert "exists already" in refusal("study", "words", "w.po")
     assert "not a language code" in refusal("study", "words", "x.po", "--language", "German")
     play(data, {}, EXAMPLE, participant="P1", language="de")

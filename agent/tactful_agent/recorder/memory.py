@@ -59,6 +59,11 @@ class Memory:
         return self._latest.withdrawals > self._withdrawals
 
     @property
+    def stopped(self) -> bool:
+        """Here or in another window."""
+        return self._latest.stopped
+
+    @property
     def to_erase(self) -> dict[str, Launch]:
         """Those that the player has withdrawn, whether or not the file could be told."""
         return {name: one for name, one in self.launches.items() if one.withdrawn or _withdrawn in self._changes.copy()}

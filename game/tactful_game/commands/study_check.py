@@ -77,7 +77,7 @@ def _check_catalogues(study: Study, result: CheckResult) -> None:
     for language in study.file.all_languages:
         catalogues, english = study.in_language(language).catalogues, same_language(language, "en")
         if language in study.file.catalogues:
-            result.problems += gaps_in(ALL_WORDS, catalogues, complete=not english)
+            result.problems += gaps_in(ALL_WORDS, language, catalogues)
         elif not (catalogues or english):
             (result.problems if study.file.all_languages[1:] else result.warnings).append(
                 f"{study.path}: there is no translation of the game and the chatbot for '{language}', so they would "
@@ -91,7 +91,8 @@ def _check_wording(study: Study, result: CheckResult) -> None:
         if foreign := [item.id for item in block.items(study.language) if not item.in_language]:
             result.problems.append(
                 f"{study.path}: the study's language is '{study.language}', "
-                f"but {_subject(foreign)} in another language."
+                f"but {_subject(foreign)} in another language. "
+                f"In the instrument of block '{block.id}', give each `text.{study.language}`, or set its `language`."
             )
         sizes = Counter(entry.subscale for entry in block.instrument.item)
         for one, other in names_one_slip_apart(block.instrument):

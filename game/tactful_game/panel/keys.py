@@ -13,8 +13,8 @@ from tactful_survey.errors import MisuseError
 KEYS = {"yes": "y", "no": "n", "skip": "x", "later": "n", "why": "h", "undo": "u", "more": "m", "options": "o"}
 KEYS |= {"next_page": "r", "last_page": "b"}
 _CHOICES = {
-    "yes": ("agree", "allow_sensitive", "erase", "take_offer"),
-    "no": ("decline", "refuse_sensitive", "keep", "refuse_offer"),
+    "yes": ("agree", "allow_sensitive", "erase", "take_offer", "switch_player"),
+    "no": ("decline", "refuse_sensitive", "keep", "refuse_offer", "keep_player"),
 }
 _NEVER_TOGETHER = [{one, other} for one in ("skip", "later") for other in ("yes", "no", "next_page", "last_page")]
 _TAKEN = {"tab", "return", "enter", "backspace", "left", "right", "up", "down"}

@@ -23,7 +23,7 @@ from tactful_game.panel.widgets.look import Look
 COLUMN_WIDTH = 1060
 USUAL_HEIGHT = 280
 SPARED_HEIGHT = 76  # at the top of the window, for the game's way on
-_BEHIND_OPTIONS = ("why", "undo", "more", "stop", "withdraw", "reconsider")
+_BEHIND_OPTIONS = ("why", "undo", "more", "stop", "withdraw", "reconsider", "new_player")
 
 Form = Literal["sheet", "badge", "button", "none"]  # a button is a badge that opens the sheet
 
@@ -175,7 +175,7 @@ class Sheet:
     def _place_header(self, layout: Layout) -> None:
         """Pip's face, what it last said, and the choices that are not about the open item."""
         look, dialogue, extras = self.look, self._dialogue, self._specs(self._dialogue.extras())
-        at_hand = ("finish", "new_player", "more") if dialogue.current is None else ()
+        at_hand = ("finish", "more") if dialogue.current is None else ()
         shown = [one for one in extras if one.id in at_hand and one.enabled]
         behind = [one for one in extras if one.id in _BEHIND_OPTIONS and one not in shown]
         shown += self._specs([Choice("options", Line("options"))] * bool(behind))

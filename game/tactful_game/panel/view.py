@@ -79,7 +79,7 @@ class View:
             self._shown = None
         elif name in ("next_page", "last_page"):
             browsing.page += 1 if name == "next_page" else -1
-        elif name == "options" and self._dialogue.needs_consent:
+        elif name == "options" and self._dialogue.needs_consent and not self._offering:
             self._offering = True
         elif name == "options":
             browsing.options_open = not browsing.options_open

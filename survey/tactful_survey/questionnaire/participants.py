@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice, product
+from numbers import Integral
 from random import Random
 
 from tactful_survey.errors import TactfulError
@@ -15,8 +16,9 @@ KEY_LENGTH = 16
 _TO_FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 
-def clean_id(text: str) -> str:
-    participant = unicodedata.normalize("NFC", text).strip()
+def clean_id(text: str | int) -> str:
+    usable = isinstance(text, str | Integral) and not isinstance(text, bool)
+    participant = unicodedata.normalize("NFC", str(text)).strip() if usable else ""
     if not 0 < len(participant) <= LONGEST_ID or not participant.isprintable():
         raise TactfulError(f"A participant ID needs 1 to {LONGEST_ID} printable characters.")
     return participant

@@ -10,11 +10,20 @@ from typing import TYPE_CHECKING
 from tactful_agent.conversation.chat.words import NAME, Line, Plural, Table
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import read_text
+from tactful_survey.questionnaire.texts import same_language
 
 if TYPE_CHECKING:
-    from babel.messages import Catalog
+    from babel.messages import Catalog, Message
 
 _GAP = re.compile(r"\{(\w+)\}")
+_LINE = re.compile(r'(#.*|((msgctxt|msgid|msgid_plural|msgstr(\[\d\])?)\s*)?"([^"\\]|\\.)*")?')
+_OPPOSITES = (
+    ("agree", "decline"),
+    ("allow_sensitive", "refuse_sensitive"),
+    ("erase", "keep"),
+    ("take_offer", "refuse_offer"),
+    ("switch_player", "keep_player"),
+)
 
 
 class Translator:
@@ -59,9 +68,12 @@ def read_catalogue(path: Path) -> "Catalog":
     from babel.core import UnknownLocaleError
     from babel.messages.pofile import PoFileError, read_po
 
+    lines = list(StringIO(re.sub(r"charset=[\w-]+", "charset=utf-8", read_text(path), count=1), newline=None))
     try:
-        text = re.sub(r"charset=[\w-]+", "charset=utf-8", read_text(path), count=1)
-        return read_po(StringIO(text, newline=None), abort_invalid=True)
+        for number, line in enumerate(lines, 1):
+            if not _LINE.fullmatch(line.strip()):  # Babel would drop its first and last letter
+                raise ValueError(f'line {number} must be like msgstr "words", with \\" for a quote among them')
+        return read_po(lines, abort_invalid=True)
     except (PoFileError, ValueError, LookupError, UnknownLocaleError) as error:
         raise TactfulError(f"{path}: not a gettext catalogue: {error}. `tactful study words` writes one.") from None
 
@@ -80,15 +92,20 @@ def template(table: Table, language: str, start_from: Sequence[Path]) -> str:
     return written.getvalue().decode()
 
 
-def gaps_in(table: Table, catalogues: Sequence[Path], *, complete: bool) -> list[str]:
-    """What is wrong with a language's catalogues. `complete` wants every message translated."""
-    problems, found = [], set()
+def gaps_in(table: Table, language: str, catalogues: Sequence[Path]) -> list[str]:
+    """What is wrong with a language's catalogues. English ones need not have every message."""
+    problems, found, say = [], set(), Translator(table, language, catalogues)
+    problems += [f"{catalogues[-1]}: '{a}' and '{b}' need different words." for a, b in _OPPOSITES if say(a) == say(b)]
+    if say("decimal_sign") not in (".", ","):
+        problems.append(f"{catalogues[-1]}: 'decimal_sign' must be . or ,")
     sources = {(name, source if isinstance(source, str) else source[0]): source for name, source in _messages(table)}
     for path in catalogues:
-        for message in read_catalogue(path):
+        catalogue = read_catalogue(path)
+        if catalogue.locale_identifier and not same_language(catalogue.locale_identifier.replace("_", "-"), language):
+            problems.append(f"{path}: its header's Language is {catalogue.locale_identifier}, and not {language}.")
+        for message in catalogue:
             key = str(message.context), message.id if isinstance(message.id, str) else message.id[0]
-            strings = [message.string] if isinstance(message.string, str) else list(message.string or ())
-            if not message.id or message.fuzzy or not all(strings):
+            if not (message.id and (strings := _translations(message))) or message.fuzzy:
                 continue
             if key not in sources:
                 problems.append(f"{path}:{message.lineno}: the game has no message {key[1]!r} under '{key[0]}'.")
@@ -96,10 +113,11 @@ def gaps_in(table: Table, catalogues: Sequence[Path], *, complete: bool) -> list
             found.add(key)
             wanted = set(_GAP.findall("".join(sources[key]))) - {"name"}
             used = set(_GAP.findall("".join(strings))) - {"name"}
-            if used != wanted:
+            if used != wanted or {*"{}"} & {*_GAP.sub("", "".join(strings))}:
                 gaps = ", ".join(f"{{{gap}}}" for gap in sorted(wanted)) or "none"
                 problems.append(f"{path}:{message.lineno}: '{key[0]}' needs the same gaps as the English: {gaps}.")
-    if complete and (lacking := [name for name, text in sources if (name, text) not in found]):
+    lacking = [name for name, text in sources if (name, text) not in found]
+    if lacking and not same_language(language, "en"):
         names = ", ".join(list(dict.fromkeys(lacking))[:8])
         problems.append(
             f"{catalogues[-1]}: {len(lacking)} message(s) lack a translation, or are fuzzy, such as {names}."
@@ -113,10 +131,16 @@ def _messages(table: Table) -> Iterator[tuple[str, str | tuple[str, str]]]:
         yield from ((name, source) for source in sources)
 
 
+def _translations(message: "Message") -> list[str]:
+    """One for each plural form, or none if any is blank."""
+    strings = [message.string] if isinstance(message.string, str) else list(message.string or ())
+    return strings if all(one.strip() for one in strings) else []
+
+
 def _compiled(catalogue: "Catalog") -> GNUTranslations:
     from babel.messages.mofile import write_mo
 
-    for message in [one for one in catalogue if one.id and not (one.string and all(one.string))]:
+    for message in [one for one in catalogue if one.id and not _translations(one)]:
         catalogue.delete(message.id, message.context)  # or Babel would store the English, which hides an earlier one
     write_mo(compiled := BytesIO(), catalogue)
     compiled.seek(0)

@@ -15,7 +15,7 @@ from tactful_agent.conversation.state import may_ask
 from tactful_agent.conversation.verdicts import exhausted, offerable
 from tactful_survey.questionnaire.items import Item
 
-Phase = Literal["language", "consent", "sensitive", "talking", "confirming", "over"]
+Phase = Literal["language", "consent", "sensitive", "talking", "confirming", "switching", "over"]
 
 LANGUAGE = "language "
 RALLY_QUESTION_SECONDS = 10.0  # of play, after which a question goes by itself
@@ -27,7 +27,9 @@ _QUESTIONS = {
     "consent": ("agree", "decline"),
     "sensitive": ("allow_sensitive", "refuse_sensitive"),
     "confirming": ("erase", "keep"),
+    "switching": ("switch_player", "keep_player"),
 }
+_ASIDES = ("confirming", "switching")  # they interrupt another phase, which a no goes back to
 
 
 class Dialogue:
@@ -35,6 +37,7 @@ class Dialogue:
 
     def __init__(self, conversation: Conversation, consent_text: str, ending: Ending) -> None:
         self.phase: Phase = "consent"
+        self._interrupted: Phase = "consent"
         self.transcript = Transcript()
         self.turn = self._changes = 0
         self._conversation, self._state = conversation, conversation.state
@@ -63,8 +66,10 @@ class Dialogue:
             return Message(verbatim(""))
         if self.phase == "consent":
             return Message(verbatim(self.consent_text), lead=Line("hello"))
+        if self.phase == "confirming":
+            return Message(Line("confirm_all" if self.remembers else "confirm"))
         if self.phase in _QUESTIONS:
-            return Message(Line("sensitive" if self.phase == "sensitive" else "confirm" + "_all" * self.remembers))
+            return Message(Line(self.phase))
         if self._on_offer:
             return Message(Line("offer", {"count": self._on_offer}))
         if self.shows_ending:
@@ -128,7 +133,7 @@ class Dialogue:
     @property
     def waiting(self) -> bool:
         """A question is open, so play should hold."""
-        return self._state.showing is not None or self.phase == "confirming" or self.fills_window
+        return self._state.showing is not None or self.phase in _ASIDES or self.fills_window
 
     def replies(self) -> list[Choice]:
         """The choices that answer `current`."""
@@ -148,10 +153,12 @@ class Dialogue:
         state = self._state
         finish = [Choice("finish", Line("finish"))] * bool(self.ending and state.place.final and not self.fills_window)
         settled = self.remembers and not (self.transcript.trouble or self.transcript.once_written)
-        afresh = {"reconsider": not (may_ask(state) or state.finished), "new_player": not state.has_played}
+        afresh = {"reconsider": not (self.may_speak or state.finished), "new_player": not state.has_played}
         finish += [Choice(name, Line(name)) for name, on in afresh.items() if on and settled]
         if self.phase != "talking":
             earlier = [Choice("withdraw", Line("withdraw"))] * self.can_withdraw()
+            if self.phase == "consent" and earlier:  # to a new version of it
+                return earlier + [one for one in finish if one.id == "new_player"]
             return earlier + finish if self.phase == "over" else []
         enabled = {
             "why": state.showing is not None,
@@ -192,7 +199,7 @@ class Dialogue:
         """The state holds what a remembered player said before, so consent is not asked for."""
         if may_ask(self._state):
             self.transcript.say(Line("welcome_back"))
-        self._carry_on()
+        self._go("talking" if self._state.consented else "over")
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:
         """Carry out a choice, with the `draft` of an answer for "submit". One that is not on offer does nothing."""
@@ -228,12 +235,13 @@ class Dialogue:
                 self._echo(Line(name), self.phase)
                 self._say_farewell()
                 return conversation.finish(t) if self.ending else ()
-            case "open_link" | "reconsider" | "new_player":
+            case "open_link" | "reconsider" | "switch_player":
                 pass  # the front end's job
-            case "withdraw":
-                self._go("confirming")
-            case "keep":
-                self._carry_on()
+            case "withdraw" | "new_player":
+                self._interrupted = self.phase
+                self._go("confirming" if name == "withdraw" else "switching")
+            case "keep" | "keep_player":
+                self._go(self._interrupted)
             case "undo":
                 return conversation.undo(t)
             case "more" | "take_offer":
@@ -248,8 +256,8 @@ class Dialogue:
 
     def play_on(self, t: float) -> Events:
         self._played_on, self._player_spoke = True, False
-        if self.phase == "confirming":
-            self._carry_on()
+        if self.phase in _ASIDES:
+            self._go(self._interrupted)
         return self._conversation.dismiss(t)
 
     def pass_time(self, t: float, *, paused: bool) -> Events:
@@ -269,7 +277,7 @@ class Dialogue:
     def set_away(self, *, away: bool) -> None:
         """The player is in another window, or is back."""
         self._away = away
-        self._conversation.set_visible(self._state.now, visible=not away and self.phase != "confirming")
+        self._conversation.set_visible(self._state.now, visible=not away and self.phase not in _ASIDES)
 
     # What has happened
 
@@ -298,8 +306,8 @@ class Dialogue:
                 self._player_spoke, self.transcript.latest = False, None
                 self._turn_began, self._spoke_at = self._state.now, -inf
                 self._changes += 1
-                if self.phase == "confirming" or self._on_offer:
-                    self._carry_on()
+                if self.phase in _ASIDES or self._on_offer:
+                    self._go(self.phase if self._on_offer else self._interrupted)
             case Notice.FINISHED | Notice.FORM_GIVEN_UP:
                 self._ending_open = event is Notice.FINISHED
                 self._go(self.phase)
@@ -316,9 +324,6 @@ class Dialogue:
             case Notice.WITHDRAWN:
                 self.transcript.erase()
                 self._echo(Line("erase"), "over")
-
-    def _carry_on(self) -> None:
-        self._go("talking" if self._state.consented else "over")
 
     def _offer_the_rest(self) -> None:
         if left := self._offerable():

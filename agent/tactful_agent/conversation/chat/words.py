@@ -65,9 +65,15 @@ WORDS: Table = {
     "refuse_offer": ("No, thank you",),
     "reconsider": ("Ask me after all",),
     "new_player": ("New player",),
+    "switch_player": ("Yes, somebody else",),
+    "keep_player": ("No, it's still me",),
     # Consent
     "hello": ("Hello, I'm {name}. I'm a program, not a person.",),
-    "welcome_back": ("Welcome back! I'm {name}, and I remember what you agreed to.",),
+    "welcome_back": ("Welcome back! If you are somebody else, please choose New player under Options.",),
+    "switching": (
+        "Is somebody else playing now? Then I forget the last player. Their answers stay, "
+        "and they can no longer erase them here.",
+    ),
     "sensitive": ("A few of my questions are more personal. May I ask those too? No is a fine answer.",),
     "agreed": ("Thank you! Go ahead and play.",),
     "agreed_form": ("Thank you! First, a few questions.",),
