@@ -20,7 +20,7 @@ def first_frame(*options: object) -> float:
 
 
 def rows() -> Iterator[Row]:
-    yield Row("First frame", first_frame("--data", "d"), "s", most=1)
+    yield Row("First frame", first_frame("--data", "d"), "s", most=0.6)
     for size, most, slowest, megabytes in (("1280x720", 2, 16, 200), ("3840x2160", 6, None, None)):
         run, at = watched_play(size, "--data", "d", "--demo", "--seed", 1), size.replace("x", " × ")
         work, cpu = ([1000 * seconds for seconds in column] for column in zip(*run.json, strict=True))
