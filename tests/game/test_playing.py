@@ -227,6 +227,7 @@ def test_a_best_lasts_from_launch_to_launch_and_a_new_player_has_their_own(play,
             yield from player.press("o")
             yield click_events(player.chatbot.buttons["New player"].center)
             yield from player.wait(1.5)
+            yield from player.press("y")
         yield from player.press("n", "return")
         yield from finish_level(player)
         counts.append(len(json.loads((home / "best.json").read_text())["rallies"]))
