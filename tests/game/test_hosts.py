@@ -52,6 +52,11 @@ def test_a_bad_option_names_its_cause(data, options, cause):
         Chatbot(data=data, **options)
 
 
+def test_it_can_be_made_before_pygame_is_started(data):
+    pygame.quit()
+    assert Chatbot(data=data, keys={"skip": pygame.K_k}).draw(pygame.Surface((640, 480)))
+
+
 def test_keys_can_be_changed_or_left_to_the_game(data):
     host = Host(data=data, keys={"yes": pygame.K_F1, "skip": "K", "later": None}, policy="breaks")
     assert not host.press("y") and host.press("f1")

@@ -23,6 +23,7 @@ class Controls(UIManager):
     """
 
     def __init__(self) -> None:
+        pygame.font.init()
         default, settings, paths = get_default_manager(), dict(i18n.config.settings), list(i18n.load_path)
         self.area = pygame.Rect(0, 0, 1, 1)
         super().__init__(self.area.size, enable_live_theme_updates=False)
