@@ -121,7 +121,8 @@ class View:
         if self._docked and hidden:
             return surface.fill(sheet.look.colours.panel, sheet.rect)
         if self._docked or form == "sheet":
-            return self._slide_in(surface, sheet, at_once=self._docked or self._dialogue.fills_window or not slides)
+            slides = slides and self._t > 0 and not (self._docked or self._dialogue.fills_window)
+            return self._slide_in(surface, sheet, at_once=not slides)
         self._height, self._slides = 0, False
         return pygame.Rect() if form == "none" else surface.blit(*sheet.badge())
 
