@@ -1,5 +1,5 @@
 # $PyInstaller-Hook-Priority: 1
-"""In the place of pygame-gui's own hook. The chatbot alone does without 39 MB of Chinese, Japanese and Korean fonts."""
+"""In the place of pygame-gui's own hook. The chatbot alone needs only two of its fonts, and not the other 41 MB."""
 
 from typing import Any
 
@@ -9,6 +9,6 @@ from tactful_game.freezing.imports import host_imports
 
 
 def hook(api: Any) -> None:
-    unused = [f"**/NotoSans{script}-*" for script in ("SC", "JP", "KR")]
+    unused = ["**/NotoSans[A-Z]*", "**/NotoSans-Bold*", "**/NotoSans-Italic*"]
     whole = host_imports(api.module_graph, "pygame_gui")
     api.add_datas(collect_data_files("pygame_gui", subdir="data", excludes=[] if whole else unused))
