@@ -406,6 +406,7 @@ LAUNCHES = st.tuples(st.lists(st.sampled_from([1, "skipped", "na"]), max_size=3)
 def test_any_sequence_of_launches_keeps_the_players_word(data, launches):
     for folder in (data, "home"):
         shutil.rmtree(folder, ignore_errors=True)
+    data.mkdir()
     loaded = Interview("study.toml", data=data).study
     word, stopped, done, put_off, own, others = None, False, set(), [], [], []
     for seed, (replies, end) in enumerate(launches):
