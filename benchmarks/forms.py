@@ -63,7 +63,7 @@ def frames(study: Path) -> Iterator[float]:
     def script() -> Iterator[list[pygame.Event]]:
         yield from ([], [], [], [], [], press("y"))
         while chatbot.fills_window:
-            yield from ([], [], [])
+            yield from [[]] * 6  # the pause that keys need after a text is sent
             if item := chatbot.interview.item:
                 for text in {"text": ("word " * 399, "a", "b"), "number": ("4", "2")}.get(item.type, ()):
                     yield [pygame.Event(pygame.TEXTINPUT, text=text)]

@@ -1,5 +1,6 @@
 """play."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -32,6 +33,9 @@ def play(
     demo: bool,
 ) -> None:
     """Play Pong, and answer a few questions if you like."""
+    gc.disable()  # until the window is up: starting makes no garbage worth looking for
+    click.get_current_context().call_on_close(gc.enable)
+
     from concurrent.futures import ThreadPoolExecutor
 
     from tactful_agent.study import load_study

@@ -47,6 +47,7 @@ def run(launch: Launch) -> None:
     app = App(launch)
     demo = Demo(app) if launch.demo else None
     gc.freeze()  # or the collector, going through everything imported, would take a whole frame
+    gc.enable()
     clock, last = pygame.time.Clock(), time.perf_counter()
     try:
         while app.running:
