@@ -111,10 +111,15 @@ class Chatbot:
     ) -> None:
         """Say where the game is. Calling it every frame is fine."""
         progress = self._played / ASSUMED_PLAY_SECONDS if progress is None else progress
-        if context is not None:
-            self.interview.set_context(context)
         self.interview.tell(
-            self._t, moment, progress=progress, level=level, score=score, opponent_score=opponent_score, final=final
+            self._t,
+            moment,
+            progress=progress,
+            level=level,
+            score=score,
+            opponent_score=opponent_score,
+            final=final,
+            context=context,
         )
 
     def player_input(self) -> None:

@@ -75,7 +75,7 @@ def test_a_whole_playthrough_by_mouse_alone(data):
         window.click("Next level")
     window.lose_level()
     window.click("Skip", "Can't say yet (N/A)", *["Agree"] * 11)
-    assert WORDS["all_done"][0] in window.said[-2:]
+    assert window.said[-1] == WORDS["all_done"][0]
     window.click("Quit")
     assert not window.app.running
     assert stored(data) == [("skipped", ""), ("na", ""), *[("valid", "6")] * 11]
