@@ -38,9 +38,11 @@ def with_moment(place: Place, moment: Moment, *, final: bool) -> Place:
     return replace(place, moment=moment, final=bool(final))
 
 
-def with_progress(place: Place, progress: float, level: int | None) -> Place:
+def with_progress(place: Place, progress: float | None, level: int | None) -> Place:
+    """With no `progress`, the place keeps its third."""
     level = None if level is None else whole_number("level", level)
-    return replace(place, third=third_of(number("progress", progress)), level=level)
+    third = place.third if progress is None else third_of(number("progress", progress))
+    return replace(place, third=third, level=level, tells_progress=progress is not None)
 
 
 def with_score(place: Place, *scores: float | None) -> Place:

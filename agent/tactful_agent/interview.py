@@ -12,7 +12,7 @@ from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.progress import carry_over
-from tactful_agent.conversation.state import Place, may_ask
+from tactful_agent.conversation.state import Place, guessed_third, may_ask
 from tactful_agent.host_values import HostClock, HostFacts, with_moment, with_progress, with_score
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.recorder.recorder import Recorder
@@ -173,7 +173,7 @@ class Interview:
         t: float,
         moment: Moment,
         *,
-        progress: float,
+        progress: float | None = None,
         level: int | None = None,
         score: float | None = None,
         opponent_score: float | None = None,
@@ -181,7 +181,7 @@ class Interview:
         context: Mapping[str, object] | None = None,
     ) -> None:
         """All of the game's place at once. Unlike `enter`, it may be called every frame."""
-        place = with_progress(with_moment(Place(), moment, final=final), progress, level)
+        place = with_progress(with_moment(Place(third=guessed_third(self.state)), moment, final=final), progress, level)
         now, place = self._clock.since_start(t), with_score(place, score, opponent_score)
         if context is not None:
             self.set_context(context)

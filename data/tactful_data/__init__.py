@@ -1,4 +1,4 @@
-"""Shipped data: GUESS-18, the default study and rules, player models and trained policies."""
+"""Shipped data: GUESS-18, the default study and rules, player models, games' rhythms and trained policies."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +12,11 @@ EXAMPLE_STUDY = FOLDER / "example"
 # The names that stand for shipped files, on the command line and in a study file.
 INSTRUMENTS = {"guess18": FOLDER / "guess18.toml"}
 RULES = {name: FOLDER / "rules" / f"{name}.sleec" for name in ("default", "minimal")}
-PLAYERS = {name: FOLDER / "players" / f"{name}.toml" for name in ("mixed", "paper", "tiring", "leaving", "stopping")}
+PLAYERS = {
+    name: FOLDER / "players" / f"{name}.toml"
+    for name in ("mixed", "paper", "tiring", "leaving", "hurried", "stopping", "wide")
+}
+RHYTHMS = {name: FOLDER / "games" / f"{name}.toml" for name in ("adventure", "arcade")}
 POLICIES = {
     "shipped": FOLDER / "policies" / "policy.json",
     "article-ethical": FOLDER / "policies" / "ethical.json",

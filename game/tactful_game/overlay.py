@@ -29,7 +29,6 @@ from tactful_survey.storage.store import data_folder
 
 __all__ = ["Chatbot"]
 
-ASSUMED_PLAY_SECONDS = 120.0  # for a game that tells no progress
 LEAST_SIZE = 480, 270
 _languages_chosen: dict[object, str] = {}  # by player, for as long as consent has had no reply in this launch
 
@@ -90,7 +89,6 @@ class Chatbot:
             shared=shares_controls,
         )
         self._researcher_view = researcher_view or pilot
-        self._played = 0.0
         self._away = self._has_fitted = False
         self._report: str | None = None
         self._drawn_report: str | None = None
@@ -110,7 +108,6 @@ class Chatbot:
         context: Mapping[str, object] | None = None,
     ) -> None:
         """Say where the game is. Calling it every frame is fine."""
-        progress = self._played / ASSUMED_PLAY_SECONDS if progress is None else progress
         self.interview.tell(
             self._t,
             moment,
@@ -137,7 +134,6 @@ class Chatbot:
     def new_player(self) -> None:
         """Somebody else plays from now on. The answers so far stay."""
         self._start_again(self.interview.forget_player)
-        self._played = 0.0
 
     # What the game may want to know
 
@@ -218,7 +214,6 @@ class Chatbot:
             return
         interview = self.interview
         self._t += dt
-        self._played += dt * (interview.state.place.moment == "rally" and not paused)
         self._view.update(dt, paused=paused)
         interview.frame(self._t, paused=paused)
         interview.set_visible(self._t, visible=not self._away)

@@ -1,22 +1,76 @@
-"""Pong, as the world in which simulated players meet the chatbot."""
+"""The world in which simulated players meet the chatbot: Pong, or another game's rhythm."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from random import Random
 
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.simulation.players import load_players
+from tactful_agent.simulation.game import Game
+from tactful_agent.simulation.players import load_audience, load_players
 from tactful_agent.simulation.playthrough import World
-from tactful_agent.study import default_setup
+from tactful_agent.simulation.rhythm import RhythmGame, any_rhythm, load_rhythm
+from tactful_agent.study import Condition, Study, assemble, default_setup
 from tactful_game.pong.flow import Flow
-from tactful_game.pong.physics import TACTFUL, Edition
+from tactful_game.pong.physics import SPEEDS, TACTFUL, Edition
+from tactful_survey.errors import TactfulError, raise_any
+from tactful_survey.questionnaire.study_file import StudyFile
+from tactful_survey.schema import load_toml
 from tactful_survey.vocabulary import load_game_rules
 
 new_pong = partial(Flow, TACTFUL)
+
+
+def any_game(rng: Random) -> Game:
+    """Pong half of the time, and else a rhythm drawn over wide ranges."""
+    return new_pong(rng) if rng.random() < 0.5 else RhythmGame(any_rhythm(rng), rng)
+
+
+def load_game(name: str | Path, edition: Edition = TACTFUL) -> Callable[[Random], Game]:
+    """`pong`, `any`, or a rhythm by its name or path."""
+    games: dict[str, Callable[[Random], Game]] = {"pong": partial(Flow, edition), "any": any_game}
+    return games.get(str(name).casefold()) or partial(RhythmGame, load_rhythm(name))
 
 
 def pong_world(setup: Setup) -> World:
     return World(setup, load_players(), new_pong)
 
 
-def load_world(players: str | Path = "mixed", rules: str | Path = "default", edition: Edition = TACTFUL) -> World:
-    return World(default_setup(load_game_rules(rules)), load_players(players), partial(Flow, edition))
+def load_condition(path: Path, name: str | None) -> tuple[Study, Condition]:
+    """The condition of this name, or else the only kind that asks in play. Its policy file need not exist yet."""
+    file = load_toml(path, StudyFile)
+    stand_ins = tuple(replace(entry, policy="breaks") for entry in file.condition)
+    study, problems = assemble(path, replace(file, condition=stand_ins))
+    raise_any(problems)
+    control = {entry.name for entry in file.condition if entry.policy.casefold() == "end"}
+    in_play = [one for one in study.conditions if one.name not in control] or study.conditions
+    kinds: dict[object, Condition] = {}
+    for one in [study.condition_named(name)] if name else in_play:
+        if blocks := tuple(part.id for part in study.setup(one).parts if part.when == "during"):
+            kinds.setdefault((one.rules.fingerprint, one.speed or "normal", blocks), one)
+    if not kinds:
+        raise TactfulError(f'{path}: a policy has nothing to ask, since no block has when = "during".')
+    if len(kinds) > 1:
+        names = ", ".join(f"'{one.name}'" for one in kinds.values())
+        raise TactfulError(f"{path}: {names} differ in their items, rules or speed. Pick one with --condition NAME.")
+    return study, kinds.popitem()[1]
+
+
+def load_world(
+    players: Sequence[str | Path] = ("mixed",),
+    rules: str | Path | None = None,
+    game: str | Path = "pong",
+    condition: tuple[Study, Condition] | None = None,
+    edition: Edition = TACTFUL,
+) -> World:
+    """The items, rules and speed are those of a study's condition, or else the defaults. `rules` overrules both."""
+    new_game = load_game(game, edition)
+    if condition is None:
+        setup, speed = default_setup(load_game_rules(rules or "default")), 1.0
+    else:
+        study, chosen = condition
+        setup, speed = study.setup(chosen), SPEEDS[chosen.speed or "normal"]
+        setup = replace(setup, rules=load_game_rules(rules)) if rules else setup
+    is_pong = str(game).casefold() == "pong"
+    return World(setup, load_audience(players), new_game, speed if is_pong else 1.0, many_games=new_game is any_game)

@@ -6,13 +6,14 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
+from textwrap import wrap
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from tactful_survey.errors import TactfulError, suggestion
-from tactful_survey.files import read_text
+from tactful_survey.files import read_text, write_text
 
 T = TypeVar("T")
 MOST_PROBLEMS = 30
@@ -55,6 +56,13 @@ adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 def load_toml(path: Path, kind: type[T]) -> T:
     return validated(path, kind, read_toml(path))
+
+
+def save_toml(path: Path, data: dict[str, Any], comments: list[str]) -> None:
+    import tomli_w
+
+    head = "".join(f"# {line}\n" for comment in comments for line in wrap(comment, 100))
+    write_text(path, f"{head}\n{tomli_w.dumps(data)}")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

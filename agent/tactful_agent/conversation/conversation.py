@@ -72,6 +72,8 @@ class Conversation:
         state = self.state
         events = self.dismiss(t) if state.showing and state.place.moment != "rally" else ()
         self._count_play(self.tick(t))
+        if state.place.moment == "menu":
+            state.play_before_menu = state.play_seconds
         if self._has_forms:
             move_forms(state, place)
         state.place, state.requested, state.undoable = place, False, None
@@ -344,6 +346,7 @@ class Conversation:
         state = self.state
         if state.place.moment == "rally":
             state.rally_seconds += now - state.rally_began
+            state.play_seconds += now - state.rally_began
         state.rally_began = now
 
     def _end_run(self) -> None:

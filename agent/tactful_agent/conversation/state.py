@@ -10,6 +10,7 @@ from tactful_survey.storage.records import LevelResult, Moment, Prompt
 
 THIRDS = 3
 ENGAGED_SECONDS = 1.0
+ASSUMED_PLAY_SECONDS = 120.0  # the whole of a game that tells no progress
 
 
 @dataclass(slots=True)
@@ -22,6 +23,7 @@ class Place:
     level: int | None = None
     score: float | None = None
     opponent_score: float | None = None
+    tells_progress: bool = False  # or else `third` is only a guess
 
 
 def third_of(progress: float) -> int:
@@ -71,6 +73,8 @@ class State:
     has_played: bool = False
     rally_began: float = 0.0
     rally_seconds: float = 0.0  # since the last level ended, without the rally under way
+    play_seconds: float = 0.0  # in all, without the rally under way
+    play_before_menu: float = 0.0  # what that was when the player last left a menu
     levels: list[LevelResult] = field(default_factory=list)
     context: tuple[tuple[str, int | float | str], ...] = ()  # the game's own facts, each with its name
     last_input_at: float = -inf
@@ -107,6 +111,16 @@ class State:
 def engaged(state: State) -> bool:
     """The article's `engaged`: the player used the game's controls less than a second ago."""
     return state.now - state.last_input_at < ENGAGED_SECONDS
+
+
+def play_time(state: State) -> float:
+    """The seconds of play so far, without breaks and pauses."""
+    return state.play_seconds + (state.now - state.rally_began if state.place.moment == "rally" else 0.0)
+
+
+def guessed_third(state: State) -> int:
+    """For a game that tells no progress."""
+    return third_of(play_time(state) / ASSUMED_PLAY_SECONDS)
 
 
 def may_ask(state: State) -> bool:

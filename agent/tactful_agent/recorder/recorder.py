@@ -155,6 +155,7 @@ class Recorder:
             failed_saves=failures,
             levels=tuple(state.levels),
             last_level=state.place.level,
+            tells_progress=state.place.tells_progress,
         )
         return Record(self.playthrough, list(map(copy, state.prompts)), self.settings[:], self.trace[:])
 

@@ -14,6 +14,8 @@ import numpy as np
 from tactful_agent.ethics.model import Array
 from tactful_agent.simulation.conduct import CHOICES, Conduct
 from tactful_agent.simulation.players import LONGEST_SECONDS, Chances, Player, Players
+from tactful_agent.simulation.rhythm import Rhythm
+from tactful_agent.simulation.rhythm_fit import same_quartiles
 from tactful_survey.storage.records import MOMENTS, Prompt
 
 PRIOR_OBSERVATIONS = 10
@@ -35,10 +37,12 @@ class Figure:
 class Fit:
     """`player` is the fitted one, and `figures` sets each of its numbers beside the assumed one."""
 
-    def __init__(self, played: Sequence[Conduct], assumed: Players) -> None:
+    def __init__(self, played: Sequence[Conduct], assumed: Players, rhythm: Rhythm | None = None) -> None:
+        """What the `rhythm` already explains is not put down to the player: breaks that do not hold, and the end."""
         self.figures: list[Figure] = []
         self._assumed = assumed
-        prompts = [prompt for one in played for prompt in one.prompts]
+        fleeting = {one.moment for one in rhythm.breaks if not one.holds} if rhythm else set()
+        prompts = [prompt for one in played for prompt in one.prompts if prompt.moment not in fleeting]
         replied = [prompt for prompt in prompts if prompt.outcome != "ignored"]
         kept = [prompt for prompt in replied if prompt.outcome != "skipped"]
         ignore = {
@@ -50,6 +54,9 @@ class Fit:
         nas = Counter((p.moment, p.third - 1, p.outcome == "na") for p in kept)
         na, na_decay = self._branch("na", "na_decay", nas, lambda chance, decay, levels: chance * decay**levels)
         levels = [one.left and level == 0 for one in played for level in range(one.later_levels)]
+        if rhythm and not rhythm.final_screen:
+            levels = [False] * len(levels)
+        offers = [one.took_the_rest for one in played if one.took_the_rest is not None]
         self.player = Player(
             name="fitted",
             share=1.0,
@@ -62,6 +69,7 @@ class Fit:
             menu_seconds=self._span("menu_seconds", [seconds for one in played for seconds in one.menu_seconds]),
             fatigue=fatigue,
             leave_per_level=self._chance("leave_per_level", levels),
+            takes_the_rest=self._chance("takes_the_rest", offers),
         )
 
     def _prior(self, name: str) -> Any:
@@ -97,12 +105,9 @@ class Fit:
         return Chances(**fitted), self._note(modifier, best[modifier], sum(n for k, n in counts.items() if k[1]))
 
     def _span(self, name: str, seconds: list[float]) -> tuple[float, float]:
-        """The uniform range with the same quartiles. Unlike a mean, they shrug off a player who walked away."""
         span = self._prior(name)
         if seconds:
-            lower, upper = np.quantile(seconds, [0.25, 0.75])
-            seen = np.array([lower - (upper - lower) / 2, upper + (upper - lower) / 2])
-            span = np.average([span, seen], axis=0, weights=[PRIOR_OBSERVATIONS, len(seconds)])
+            span = np.average([span, same_quartiles(seconds)], axis=0, weights=[PRIOR_OBSERVATIONS, len(seconds)])
         low, high = self._note(name, np.clip(span, 0, LONGEST_SECONDS), len(seconds))
         return low, high
 

@@ -13,8 +13,7 @@ from tactful_agent.simulation.game import Game
 from tactful_agent.simulation.players import Player
 from tactful_agent.simulation.playthrough import SimulatedPlaythrough
 from tactful_data import POLICIES
-from tactful_survey.analysis.replay import stored_rules
-from tactful_survey.sleec import Guard, Step
+from tactful_survey.sleec import Guard, Step, stored_rules
 from tactful_survey.storage.records import Playthrough, Record
 
 PLAYTHROUGHS = 1000

@@ -14,6 +14,7 @@ class Stretch(Protocol):
     score: int | None
     opponent_score: int | None
     seconds: float | None  # of a break that ends by itself
+    holds: bool  # its time stands still while a question is open
     won: bool | None
     final: bool
 
@@ -22,7 +23,8 @@ class Game(Protocol):
     """One playthrough, a stretch at a time."""
 
     offers_the_rest: bool  # on the final screen
-    seconds_left: float  # of a break that ends by itself
+    tells_progress: bool
+    seconds_left: float  # the least that a break lasts after `hold`
 
     @property
     def stretch(self) -> Stretch: ...

@@ -10,7 +10,7 @@ from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Event, Events
 from tactful_agent.conversation.forms import current_form
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.conversation.state import THIRDS, Place, third_of
+from tactful_agent.conversation.state import THIRDS, Place, guessed_third, third_of
 from tactful_agent.policies.policy import Policy
 from tactful_agent.simulation.game import Game, Stretch
 from tactful_agent.simulation.players import Opinions, Player, Players
@@ -48,6 +48,7 @@ class SimulatedPlaythrough:
         self._opinions = opinions
         self._speed = speed
         self._t = 0.0
+        self._third = 1  # the true one, even where the game tells none
         self._reply_at = inf  # once the player has read the question on show
         self._outcome: Outcome = "ignored"
 
@@ -66,13 +67,13 @@ class SimulatedPlaythrough:
         stretch: Stretch | None = game.stretch
         try:
             while stretch:
-                moment, third = stretch.moment, third_of(stretch.progress)
+                moment = stretch.moment
+                self._third = third = third_of(stretch.progress)
                 if moment == "rally":
                     rallies[third] += 1
                     if rallies[third] == leaves_at[third]:
                         break
-                place = Place(moment, stretch.final, third, stretch.level, stretch.score, stretch.opponent_score)
-                conversation.tell(self._t, place)
+                conversation.tell(self._t, self._place_in(stretch))
                 if stretch.won is not None:
                     conversation.level_ended(self._t, won=stretch.won)
                 if stretch.final and game.offers_the_rest:
@@ -82,6 +83,12 @@ class SimulatedPlaythrough:
         except _QuitError:
             pass
         conversation.close(self._t)
+
+    def _place_in(self, stretch: Stretch) -> Place:
+        if not (told := self._game.tells_progress):
+            self.conversation.tick(self._t)
+        third = self._third if told else guessed_third(self._state)
+        return Place(stretch.moment, stretch.final, third, stretch.level, stretch.score, stretch.opponent_score, told)
 
     def _rally(self) -> Iterator[Event]:
         state, game, speed = self._state, self._game, self._speed
@@ -99,14 +106,18 @@ class SimulatedPlaythrough:
             yield from self._reply() if state.showing else self.conversation.consider(wake)
 
     def _rest(self, stretch: Stretch) -> Iterator[Event]:
-        """Stay in a break, and while a question is open. After a reply the wait starts afresh."""
+        """Stay in a break, and while a question holds it up. In a menu, the wait starts afresh after each reply."""
         state, game = self._state, self._game
         ends = self._t + (stretch.seconds or self._menu_seconds())
         while state.showing or state.due < ends or (state.forms and current_form(state)):
             if state.showing:
-                yield from self._reply()
-                game.hold()
-                ends = self._t + (game.seconds_left if stretch.seconds else self._menu_seconds())
+                asked_at, holds = self._t, stretch.holds or state.showing.entry.in_form
+                yield from self._reply(by=inf if holds else ends)
+                if not stretch.seconds:
+                    ends = self._t + self._menu_seconds()
+                elif holds:
+                    game.hold()
+                    ends = max(ends + self._t - asked_at, self._t + game.seconds_left)
             else:
                 self._t = state.due
                 yield from self.conversation.consider(self._t)
@@ -114,7 +125,7 @@ class SimulatedPlaythrough:
 
     def _take_the_rest(self) -> Iterator[Event]:
         state = self._state
-        if not self.conversation.setup.control:
+        if not self.conversation.setup.control and self._player.accepts_offer(self.rng):
             self.conversation.request(self._t)
         while state.showing or state.requested:
             if state.showing:
@@ -128,13 +139,16 @@ class SimulatedPlaythrough:
         assert state.showing
         if len(state.prompts) > PATIENCE * len(state.order):
             raise _QuitError
-        outcome, seconds = self._player.reply(state.showing, self.rng)
+        outcome, seconds = self._player.reply(state.showing, self._third, self.rng)
         self._outcome = outcome if state.showing.skip_offered or outcome != "skipped" else "ignored"
         self._reply_at = self._t + seconds
 
-    def _reply(self) -> Events:
+    def _reply(self, by: float = inf) -> Events:
+        """`by`: when the game goes on, whether or not the player has replied."""
         if self._reply_at == inf:
             self._read()
+        if self._reply_at > by:
+            self._reply_at, self._outcome = by, "ignored"
         self._t, self._reply_at, showing = self._reply_at, inf, self._state.showing
         if self._outcome == "stopped":
             return self.conversation.stop(self._t)
@@ -154,12 +168,18 @@ class World:
     players: Players
     new_game: Callable[[Random], Game]
     speed: float = 1.0
+    many_games: bool = False
+
+    @property
+    def varies(self) -> bool:
+        """There is more than one kind of player, or of game."""
+        return self.many_games or len(self.players.player) > 1
 
     def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
         """Answers get values only where follow-ups need them."""
         conversation = conversation or Conversation(self.setup, rng)
         opinions = Opinions(self.setup.items, rng) if self._has_follow_ups else None
-        player, game = self.players.draw(rng), self.new_game(rng)
+        player, game = self.players.pick(rng), self.new_game(rng)
         return SimulatedPlaythrough(conversation, player, game, rng, opinions, speed=self.speed)
 
     @cached_property

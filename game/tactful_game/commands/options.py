@@ -23,11 +23,20 @@ condition = click.option("--condition", metavar="NAME", help="This condition, wh
 language = click.option("--language", metavar="TAG", help="One of the study's languages, such as de.")
 players = click.option(
     "--players",
-    default="mixed",
+    default=["mixed"],
+    multiple=True,
     metavar="FILE",
     show_default=True,
-    help="A players file, or mixed, paper, tiring, leaving, stopping.",
+    help="A players file, or mixed, paper, tiring, leaving, hurried, stopping, wide. Repeat it to mix them.",
 )
+game = click.option(
+    "--game",
+    default="pong",
+    metavar="pong|RHYTHM.toml",
+    show_default=True,
+    help="Pong, a rhythm file, or adventure, arcade, any.",
+)
+jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. [default: one a core]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

@@ -1,8 +1,10 @@
 """simulate and calibrate: running simulated players, and fitting them to stored playthroughs."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,11 +12,17 @@ from tactful_game.commands import options
 from tactful_game.commands.terminal import print_table, progress
 from tactful_survey.errors import TactfulError
 
+if TYPE_CHECKING:
+    from tactful_agent.simulation.conduct import Conduct
+    from tactful_agent.simulation.rhythm import Rhythm
+    from tactful_survey.storage.records import Record
+
 
 @click.command()
 @click.option("--playthroughs", type=options.COUNT, required=True)
 @options.study_file
 @options.players
+@options.game
 @options.participant
 @options.session
 @options.condition
@@ -24,7 +32,8 @@ from tactful_survey.errors import TactfulError
 def simulate(
     playthroughs: int,
     study: Path | None,
-    players: str,
+    players: list[str],
+    game: str,
     participant: str | None,
     session: int | None,
     condition: str | None,
@@ -34,14 +43,15 @@ def simulate(
 ) -> None:
     """Store playthroughs by simulated players, marked as simulated. Each player goes through all the sessions."""
     from tactful_agent.interview import Interview
-    from tactful_agent.simulation.players import Opinions, load_players
+    from tactful_agent.simulation.players import Opinions, load_audience
     from tactful_agent.simulation.playthrough import SimulatedPlaythrough
     from tactful_agent.study import load_study
-    from tactful_game.desktop.settings import OPTIONS, SPEEDS, Settings
-    from tactful_game.simulator import new_pong
+    from tactful_game.desktop.settings import OPTIONS, Settings
+    from tactful_game.pong.physics import SPEEDS
+    from tactful_game.simulator import load_game
 
-    loaded, crowd, rng = load_study(study), load_players(players), Random(seed)
-    languages = loaded.file.all_languages
+    loaded, crowd, rng = load_study(study), load_audience(players), Random(seed)
+    languages, new_game = loaded.file.all_languages, load_game(game)
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))
     with progress("Simulating", playthroughs) as step:
         for number in range(1, playthroughs + 1):
@@ -62,11 +72,11 @@ def simulate(
             interview.consent(0, given=True, sensitive_items=any(item.sensitive for item in items))
             playthrough = SimulatedPlaythrough(
                 interview.conversation,
-                crowd.draw(rng),
-                new_pong(rng),
+                crowd.pick(rng),
+                new_game(rng),
                 rng,
                 Opinions(items, rng),
-                speed=SPEEDS[settings.speed],
+                speed=SPEEDS[settings.speed] if game.casefold() == "pong" else 1.0,
             )
             playthrough.follow(interview.condition.policy)
             interview.close(interview.now)
@@ -77,42 +87,68 @@ def simulate(
 
 
 @click.command()
-@click.option("--out", type=options.FILE, required=True, metavar="PLAYERS.toml")
+@click.option("--out", type=options.FILE, metavar="PLAYERS.toml", help="Where the fitted player goes.")
+@click.option("--game-out", type=options.FILE, metavar="RHYTHM.toml", help="Where the game's fitted rhythm goes.")
 @options.selection
-def calibrate(out: Path, **selected: Any) -> None:
-    """Fit a players file to stored playthroughs."""
-    from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
-    from tactful_agent.simulation.comparison import simulate_alike
+def calibrate(out: Path | None, game_out: Path | None, **selected: Any) -> None:
+    """Fit a players file, or a game's rhythm, to stored playthroughs."""
     from tactful_agent.simulation.conduct import conduct_in
-    from tactful_agent.simulation.players import load_players, save_player
+    from tactful_agent.simulation.rhythm import save_rhythm
+    from tactful_agent.simulation.rhythm_fit import fit_rhythm, timeline_of
     from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
-    from tactful_game.simulator import new_pong
     from tactful_survey.analysis.overwriting import FileKind, require_replaceable
 
-    if out.suffix.lower() != ".toml":
-        raise TactfulError(f"{out}: the name must end in .toml.")
-    require_replaceable(out, FileKind.PLAYERS)
+    if not (out or game_out) or (out and game_out and out.resolve() == game_out.resolve()):
+        raise click.UsageError("Give --out for the player, --game-out for the rhythm, or both with two names.")
+    for path, kind in ((out, FileKind.PLAYERS), (game_out, FileKind.RHYTHM)):
+        if path and path.suffix.lower() != ".toml":
+            raise TactfulError(f"{path}: the name must end in .toml.")
+        if path:
+            require_replaceable(path, kind)
     selection = Selection(**selected)
-    collection = selection.collect(lambda r: conduct_in(r.prompts, r.trace, completed=r.playthrough.completed))
+    collection = selection.collect(
+        lambda r: (
+            conduct_in(r.prompts, r.trace, completed=r.playthrough.completed),
+            timeline_of(r) if game_out else None,
+        )
+    )
     records = collection.records
     if not records:
         raise selection.nothing_found("playthroughs to fit a player to", collection)
     if len(studies := sorted({record.playthrough.study for record in records})) > 1:
         names = ", ".join(f"'{name}'" for name in studies)
         raise TactfulError(f"The data hold {len(studies)} studies: {names}. Pick one with --study NAME.")
-    observed = [collection.findings[record.playthrough.id] for record in records]
-    fit = Fit(observed, load_players())
+    observed, timelines = zip(*(collection.findings[record.playthrough.id] for record in records), strict=True)
     simulated_count = sum(record.playthrough.simulated for record in records)
+    origin, rhythm = f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated.", None
+    if game_out:
+        rhythm, notes = fit_rhythm(studies[0], timelines)
+        save_rhythm(game_out, rhythm, [origin, *notes])
+        click.echo(f"{game_out.read_text(encoding='utf-8')}\nWrote {game_out}.")
+    if out:
+        _fit_player(out, origin, records, observed, rhythm)
+    say_notes_and_exit_if_incomplete(collection)
+
+
+def _fit_player(
+    out: Path, origin: str, records: "list[Record]", observed: "Sequence[Conduct]", rhythm: "Rhythm | None"
+) -> None:
+    from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
+    from tactful_agent.simulation.comparison import simulate_alike
+    from tactful_agent.simulation.players import load_players, save_player
+    from tactful_agent.simulation.rhythm import RhythmGame
+    from tactful_game.simulator import new_pong
+
+    fit, comments = Fit(observed, load_players(), rhythm), [origin]
     thin = [figure.name for figure in fit.figures if figure.observations < ENOUGH]
-    comments = [f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated."]
     if thin:
         comments.append(f"Little or no evidence, so these stay near the shipped assumptions: {', '.join(thin)}.")
     save_player(out, fit.player, comments)
     rows = ((f.name, f.assumed, f.fitted, f.observations, "little evidence" * (f.name in thin)) for f in fit.figures)
-    print_table(comments[0], ("", "assumed", "fitted", "observations", ""), rows)
-    simulated, notes = simulate_alike(records, fit.player, new_pong)
+    print_table(origin, ("", "assumed", "fitted", "observations", ""), rows)
+    simulated, notes = simulate_alike(records, fit.player, partial(RhythmGame, rhythm) if rhythm else new_pong)
     theirs = behaviour(simulated)
     pairs = ((k, f"{v:.2f}", f"{theirs[k]:.2f}" if k in theirs else "-") for k, v in behaviour(observed).items())
-    print_table("The fitted player, under the same conditions", ("", "observed", "simulated"), pairs)
+    title = f"The fitted player, under the same conditions, in {'the fitted rhythm' if rhythm else 'Pong'}"
+    print_table(title, ("", "observed", "simulated"), pairs)
     click.echo("\n".join([*comments[1:], *notes, f"Wrote {out}."]))
-    say_notes_and_exit_if_incomplete(collection)

@@ -10,8 +10,8 @@ from tactful_agent.conversation.setup import Setup
 from tactful_agent.simulation.rehearsal import Rehearsal, forecast, problems, rehearse
 from tactful_agent.study import Condition, Study, assemble
 from tactful_game.commands.terminal import progress
-from tactful_game.desktop.settings import SPEEDS
 from tactful_game.panel.glyphs import glyph_problems
+from tactful_game.pong.physics import SPEEDS
 from tactful_game.pong.words import GAME_WORDS
 from tactful_game.simulator import pong_world
 from tactful_survey import vocabulary

@@ -21,7 +21,7 @@ class Demo:
         self._app = app
         self._interview = app.context.chatbot.interview
         self._rng = Random(app.context.rng.getrandbits(32))
-        self._player = load_players().draw(self._rng)
+        self._player = load_players().pick(self._rng)
         self._opinions = Opinions(self._interview.conversation.setup.items, self._rng)
         self._script = self._play()
 
@@ -60,7 +60,7 @@ class Demo:
     def _reply(self) -> Script:
         interview, showing = self._interview, self._interview.state.showing
         assert showing
-        outcome, seconds = self._player.reply(showing, self._rng)
+        outcome, seconds = self._player.reply(showing, interview.state.place.third, self._rng)
         yield from self._sleep(min(seconds, LONGEST_REPLY))
         if interview.prompt is showing.prompt:
             outcome = "ignored" if outcome == "skipped" and not showing.skip_offered else outcome

@@ -11,7 +11,6 @@ from tactful_survey.files import read_text, write_text
 from tactful_survey.schema import Checked, validated
 from tactful_survey.storage.store import app_folder
 
-SPEEDS = {"slow": 0.75, "normal": 1.0, "fast": 1.25}
 VOLUMES = {"off": 0.0, "low": 0.15, "medium": 0.4, "high": 1.0}
 TEXT_SIZES = {"normal": 1.0, "large": 1.2, "largest": 1.4}
 

@@ -23,10 +23,13 @@ class Stretch:
     seconds: float | None = None
     won: bool | None = None  # the level that has just ended
     final: bool = False
+    holds: bool = True  # an open question holds every break up
 
 
 class Flow:
     """The driver calls `advance` until the stretch has `ended`, or the player leaves a menu, and then `go_on`."""
+
+    tells_progress = True
 
     def __init__(self, edition: Edition, rng: Random) -> None:
         self.edition = edition

@@ -14,6 +14,7 @@ PADDLE_WIDTH, PADDLE_MARGIN = 30.0, 20.0
 POINTS_TO_WIN = 3
 LEAST_VERTICAL_SPEED = 50.0
 FASTEST = 2000.0
+SPEEDS = {"slow": 0.75, "normal": 1.0, "fast": 1.25}  # the setting, as a factor on time
 
 # Where the ball's centre is when it touches a paddle's face or a wall.
 LEFT = PADDLE_MARGIN + PADDLE_WIDTH + BALL_RADIUS

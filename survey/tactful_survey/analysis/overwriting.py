@@ -29,6 +29,7 @@ class FileKind(Enum):
     STUDY = "a study", rb"^[ \t]*(\[+ *(consent|condition) *\]|(consent|condition) *[=.])"
     INSTRUMENT = "an instrument", rb"^[ \t]*(\[+ *(scale|item) *\]|(scale|item) *[=.])"
     PLAYERS = "a players file", rb"^[ \t]*(\[\[ *player *\]|player *=)"
+    RHYTHM = "a rhythm file", rb"^[ \t]*play_seconds *="
     RULES = "a rule file", rb"^[ \t]*(def_start|rule_start)\b"
 
     def __init__(self, noun: str, pattern: bytes) -> None:

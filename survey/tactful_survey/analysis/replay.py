@@ -1,9 +1,7 @@
 """Auditing stored playthroughs."""
 
-from functools import lru_cache
-
 from tactful_survey.errors import TactfulError
-from tactful_survey.sleec import RuleBook, Violation, audit, parse_rules
+from tactful_survey.sleec import RuleBook, Violation, audit, stored_rules
 from tactful_survey.storage.records import Record
 
 
@@ -13,8 +11,3 @@ def audit_record(record: Record, book: RuleBook | None = None) -> list[Violation
         return audit(book or stored_rules(record.playthrough.rules), record.trace)
     except (TypeError, ValueError, KeyError):
         raise TactfulError("a measure in its trace has the wrong type.") from None
-
-
-@lru_cache(maxsize=64)
-def stored_rules(text: str) -> RuleBook:
-    return parse_rules(text, "its rules")

@@ -1,7 +1,8 @@
 """From the text of a .sleec file to a syntax tree, with errors that give line, column and cause."""
 
+import copyreg
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from lark import Lark, ParseTree, Token, UnexpectedCharacters, UnexpectedToken
@@ -31,6 +32,15 @@ def parse_rules(text: str, source: str = "rules") -> RuleBook:
     text = re.sub(r"//.*", "", re.sub(r"\r\n?", "\n", text))
     _refuse_deep_nesting(text, source)
     return Compiler(source).compile(_parse(text, source), " ".join(text.split()))
+
+
+@lru_cache(maxsize=64)
+def stored_rules(text: str) -> RuleBook:
+    """The rules again, from a rule book's `text`. That is also how a book is sent to another process."""
+    return parse_rules(text, "its rules")
+
+
+copyreg.pickle(RuleBook, lambda book: (stored_rules, (book.text,)))
 
 
 @cache

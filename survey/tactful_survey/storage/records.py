@@ -125,6 +125,7 @@ class Playthrough(Checked):
     condition_given: bool = False
     levels: tuple[LevelResult, ...] = ()
     last_level: int | None = None
+    tells_progress: bool | None = None  # the game had told its progress, when it last told anything
     done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
 
     @property

@@ -10,11 +10,10 @@ from tactful_game.desktop.context import Context
 from tactful_game.desktop.court.effects import Effects
 from tactful_game.desktop.court.view import Positions
 from tactful_game.desktop.scenes.scene import Scene
-from tactful_game.desktop.settings import SPEEDS
 from tactful_game.desktop.steering import DOWN_KEYS, UP_KEYS
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import MOUSE_EVENTS
-from tactful_game.pong.physics import HEIGHT, MIDDLE, RIGHT
+from tactful_game.pong.physics import HEIGHT, MIDDLE, RIGHT, SPEEDS
 
 STEP = 1 / 120
 LONGEST_FRAME = 0.05  # dragging the window stalls the loop, and the ball must not jump
