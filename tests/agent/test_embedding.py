@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 
 from helpers import refusal, tactful, tactful_json, write
-from tactful_agent.ethics.embedding import convex_hull_value_iteration, ethical_embedding
+from tactful_agent.ethics.embedding import ethical_embedding
 from tactful_agent.ethics.model import MOMDP
+from tactful_agent.ethics.policy_walk import policy_walk
+from tactful_agent.ethics.value_iteration import convex_hull_value_iteration
+from tactful_agent.learning.q_learning import greedy_values, replay
+from tactful_agent.learning.training import explore
+from tactful_game.commands.article import experiment
+from tactful_game.simulator import load_world
 
 TREASURES = [0.7, 8.2, 11.5, 14, 15.1, 16.1, 19.6, 20.3, 22.4, 23.7]
 DEPTHS = [1, 3, 5, 7, 8, 9, 13, 14, 17, 19]
@@ -95,17 +101,38 @@ def test_it_agrees_with_policy_iteration_on_both_sides_of_each_threshold(seed, g
         assert policy_iteration(*model, gamma, weight * (1 - 1e-5)) == pytest.approx(hull[place + 1])
 
 
-def test_value_iteration_finds_the_same_hull_from_zero():
-    model, angles = MOMDP(*random_model(0, 12, 2, False), 0.7), np.linspace(0.001, 1.57, 2000)
-    points = np.tensordot(model.start, convex_hull_value_iteration(model, angles, np.zeros((12, 2000, 2))), axes=1)
-    assert np.allclose(np.unique(points.round(6), axis=0), ethical_embedding(model).hull, atol=1e-5)
+def reach(hull):
+    angles = np.linspace(0, np.pi / 2, 500)
+    return (hull @ [np.cos(angles), np.sin(angles)]).max(axis=0)
 
 
-def test_a_near_tie_within_the_sampling_error_does_not_set_the_weight():
-    model = MOMDP(*routes([(0, 5)], [(1, 4.99)], [(3, 3.99)]), 1.0)
-    exact, lenient = ethical_embedding(model), ethical_embedding(model, sampling_error=0.05)
-    assert exact.threshold == lenient.threshold == pytest.approx(100)
-    assert 100 < exact.weight < 102 and 2 < lenient.weight < 2.05
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("gamma", [0.7, 1])
+def test_value_iteration_from_empty_hulls_and_the_walk_agree(seed, gamma):
+    transitions, rewards, start = random_model(seed, 6, 2 + seed % 2, episodic=True)
+    transitions[1:, :, 0] += transitions[1:].any(axis=2)  # so that episodes are short
+    model = MOMDP(transitions / np.maximum(transitions.sum(axis=2, keepdims=True), 1), rewards, start, gamma)
+    assert reach(convex_hull_value_iteration(model)) == pytest.approx(reach(policy_walk(model)), abs=1e-6)
+
+
+@pytest.mark.parametrize(("gamma", "vertices"), [(0.99, 10), (1, 9), (0.7, 2)])
+def test_value_iteration_solves_deep_sea_treasure(gamma, vertices):
+    assert len(convex_hull_value_iteration(MOMDP(*deep_sea(), gamma))) == vertices
+
+
+def test_both_solvers_give_the_reproduction_the_same_threshold():
+    model = experiment.counted_model(0)
+    slow, fast = (ethical_embedding(solve(model)) for solve in (convex_hull_value_iteration, policy_walk))
+    assert slow.threshold == pytest.approx(fast.threshold, rel=1e-4) and len(slow.hull) > 1
+
+
+def test_replayed_q_learning_finds_the_hulls_best_policy_for_each_weight():
+    steps = explore(load_world(["tiring"]), "plain", 8, {}, 300, "seed")[0].steps()
+    hull, weights = policy_walk(steps.momdp(1)), np.array([0, 0.5, 2, 8])
+    learned = np.tensordot(steps.start, greedy_values(steps, replay(steps, weights, alpha=1, gamma=1), weights), 1)
+    for weight, value in zip(weights, learned, strict=True):
+        assert value @ (1, weight) == pytest.approx((hull @ (1, weight)).max(), abs=0.05)
+    assert not replay(steps, weights, alpha=0, gamma=1).any()
 
 
 @pytest.mark.parametrize(

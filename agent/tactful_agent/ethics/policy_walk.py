@@ -1,7 +1,7 @@
-"""A head start for convex hull value iteration: the weights at which the best policy changes.
+"""A faster way to the hull than value iteration: parametric policy iteration, which walks from corner to corner.
 
-From zero, value iteration needs thousands of sweeps when γ is near 1. So walk along the hull first. Start with the
-most ethical policy, lower the weight until one action somewhere becomes better, switch to it, and go on to weight 0.
+Value iteration needs thousands of sweeps when γ is near 1. The walk starts with the most ethical policy, lowers the
+weight until one action somewhere becomes better, switches to it, and goes on to weight 0. Both give the same hull.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,16 +19,29 @@ Mask = NDArray[np.bool_]
 Progress = Callable[[float], None]  # is told the share of the work that is done
 
 INDIVIDUAL, ETHICAL = 0, 1
+ROUNDING = 1e-10
 MOST_SWITCHES = 20_000
 _PLAIN_ROUNDS = 6  # of policy iteration. Along a corridor it needs a round for each state, and switches are quicker
 _TOO_LARGE = f"its hull is over the limit of {MOST_SWITCHES:,} switches of one action. Merge similar states or actions."
 
 
-def walk(model: MOMDP, progress: Progress) -> Iterator[tuple[float, Array]]:
-    """Give the value vectors [S, 2] of each policy on the hull, most ethical first.
+def policy_walk(model: MOMDP, progress: Progress = lambda _: None) -> Array:
+    """The start's hull, most ethical first, without the points that differ from a neighbour by rounding alone."""
+    model = model.reachable()
+    points = np.array([model.start @ values for values in _corners(model, progress)])
+    blur = ROUNDING * np.abs(points).max(axis=0)
+    hull: list[Array] = []
+    for point in points:
+        if hull and point[INDIVIDUAL] <= hull[-1][INDIVIDUAL] + blur[INDIVIDUAL]:
+            continue
+        while hull and point[ETHICAL] >= hull[-1][ETHICAL] - blur[ETHICAL]:
+            hull.pop()
+        hull.append(point)
+    return np.array(hull)
 
-    With them comes a direction for which they are best, as an angle whose tangent is the ethical weight.
-    """
+
+def _corners(model: MOMDP, progress: Progress) -> Iterator[Array]:
+    """The value vectors [S, 2] of each policy on the hull. A weight is held as the angle whose tangent it is."""
     tableau = Tableau(model, _ethical_optimal_policy(model))
     upper, tolerance, most_left = pi / 2, 0.0, 0
     for _ in range(MOST_SWITCHES + 1):
@@ -36,14 +49,15 @@ def walk(model: MOMDP, progress: Progress) -> Iterator[tuple[float, Array]]:
         tolerance = max(tolerance, _tolerance(values[:, INDIVIDUAL]))
         tempting = np.flatnonzero(model.available.ravel() & (individual > tolerance))
         if not len(tempting):
-            yield upper / 2, values
+            progress(1.0)
+            yield values
             return
         most_left = max(most_left, len(tempting))
         progress(1 - len(tempting) / most_left)
         pair = tempting[np.arctan2(individual[tempting], -ethical[tempting]).argmax()]
         lower = atan2(individual[pair], -ethical[pair])
         if lower < upper - PRECISION:
-            yield (lower + upper) / 2, values
+            yield values
             upper = lower
         tableau.switch(*divmod(int(pair), model.available.shape[1]))
     raise TactfulError(_TOO_LARGE)
