@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
 import gymnasium
 import numpy as np
@@ -11,26 +11,39 @@ from numpy.typing import NDArray
 
 from tactful_agent.conversation.state import THIRDS
 from tactful_agent.learning.environment import Environment, TimeStep
-from tactful_agent.policies.observations import LONGEST_RUN_SEEN, REMAINING_STEPS, SLOW_SECONDS, full_observation
+from tactful_agent.policies.observations import (
+    LONGEST_RUN_SEEN,
+    MOST_SKIPS_SEEN,
+    REMAINING_STEPS,
+    Pauses,
+    listening_observation,
+)
 from tactful_game.simulator import load_world
 from tactful_survey.errors import MisuseError
 from tactful_survey.storage.records import MOMENTS
 
 Observation = NDArray[np.int64]
+_NUMBERS = {word: place for words in ((*MOMENTS, "final"), get_args(Pauses)) for place, word in enumerate(words)}
 
 
 class SurveyEnv(gymnasium.Env[Observation, np.int64]):
     """Actions are 0 (Wait) and 1 (Ask). A banned Ask is carried out as Wait. The reward is (individual, ethical)."""
 
-    def __init__(self, players: str | Path = "mixed", rules: str | Path = "default", render_mode: None = None) -> None:
+    def __init__(
+        self,
+        players: str | Path = "mixed",
+        rules: str | Path = "default",
+        render_mode: None = None,
+        game: str | Path = "pong",
+    ) -> None:
         if render_mode is not None:
             raise MisuseError(f"SurveyEnv draws nothing, so render_mode must be None, and is {render_mode!r}.")
-        world = load_world(players, rules)
-        self._environment = Environment(world, lambda state: full_observation(state, SLOW_SECONDS), every_decision=True)
+        world = load_world([players], rules, game)
+        self._environment = Environment(world, listening_observation, every_decision=True)
         self._last: TimeStep | None = None
         self.action_space = spaces.Discrete(2)
         self.observation_space = spaces.MultiDiscrete(
-            [THIRDS + 1, len(MOMENTS), 2, 2, 2, LONGEST_RUN_SEEN + 1, REMAINING_STEPS + 1]
+            [THIRDS + 1, len(MOMENTS) + 1, 2, 2, LONGEST_RUN_SEEN + 1, REMAINING_STEPS + 1, MOST_SKIPS_SEEN + 1, 3, 2]
         )
         self.reward_space = spaces.Box(np.array([0, -2], np.float32), np.array([1, 1], np.float32))
         self.reward_dim = 2
@@ -53,7 +66,7 @@ class SurveyEnv(gymnasium.Env[Observation, np.int64]):
 
     def _observe(self, step: TimeStep) -> tuple[Observation, dict[str, Any]]:
         self._last = step
-        numbers = [MOMENTS.index(part) if isinstance(part, str) else part for part in step.observation]
+        numbers = [_NUMBERS[part] if isinstance(part, str) else part for part in step.observation]
         return np.array(numbers, np.int64), {"action_mask": self.action_masks()}
 
 

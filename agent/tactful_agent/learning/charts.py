@@ -1,6 +1,7 @@
 """Figures of the hull, of learning and of a policy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,19 +13,35 @@ from matplotlib.patches import Patch
 
 from tactful_agent.ethics.embedding import Embedding, scalarise
 from tactful_agent.ethics.model import Array
-from tactful_agent.learning.environment import Tally
+from tactful_agent.learning.training import CURVES, Training
+from tactful_agent.learning.weights import LADDER
 from tactful_agent.policies.observations import LONGEST_RUN_SEEN, REMAINING_STEPS
-from tactful_agent.policies.table import PolicyFile, Row
+from tactful_agent.policies.table import Row
 from tactful_survey.files import replacing
 
 GREEN, ORANGE, BLUE, GREY = "#00876c", "#d55e00", "#2b6cb0", "#c9ced8"
-_WHEN = {"start": "before play", "rally": "in a rally", "pause": "between points", "menu": "in the menu after it"}
+_WHEN = {
+    "start": "before play",
+    "rally": "in a rally",
+    "pause": "in a pause",
+    "menu": "in a menu",
+    "final": "at the end",
+}
+_STAGES = ("Level 1", "Level 2", "Level 3", "Long play or no progress")
 
 
-def new_figure(title: str, rows: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=size, dpi=110, layout="constrained")
-    figure.suptitle(f"{title} (simulated)", fontweight="bold")
-    axes = list(figure.subplots(rows, columns, squeeze=False).flat)
+def new_figure(
+    title: str, rows: int, columns: int, size: tuple[float, float], *, legend: bool = False
+) -> tuple[Figure, list[Axes]]:
+    """The margins are fixed, in inches, since matplotlib's layout engines draw everything twice."""
+    figure, (width, height) = Figure(figsize=size, dpi=110), size
+    figure.suptitle(f"{title} (simulated)", fontweight="bold", y=1 - 0.1 / height)
+    left, right, bottom, top, gap = 0.75, 0.2, 0.55 + 0.35 * legend, 0.7, 0.85
+    one_width = (width - left - right + gap) / columns - gap
+    one_height = (height - bottom - top + gap) / rows - gap
+    margins = {"left": left / width, "right": 1 - right / width, "bottom": bottom / height, "top": 1 - top / height}
+    grid = margins | {"wspace": gap / one_width, "hspace": gap / one_height}
+    axes = list(figure.subplots(rows, columns, squeeze=False, gridspec_kw=grid).flat)
     for one in axes:
         one.spines[["top", "right"]].set_visible(False)
     return figure, axes
@@ -71,36 +88,60 @@ def hull_figure(title: str, embedding: Embedding, marks: Mapping[str, float]) ->
     return figure
 
 
-def learning_figure(counted: Sequence[Tally], learned: Sequence[Tally]) -> Figure:
+def cost_figure(training: Training) -> Figure:
+    figure, (left, right) = new_figure("What the ethical weight costs", 1, 2, (10, 4))
+    if training.too_short:
+        left.set_axis_off()
+        right.set_axis_off()
+        figure.text(0.5, 0.5, "There were too few playthroughs to tell. Raise --episodes.", ha="center")
+        return figure
+    hull, used = (
+        {w: value for w, value in training.hull.items() if w <= LADDER[-2] or w == training.weight},
+        training.weight,
+    )
+    answers, ethical = np.array(list(hull.values())).T
+    left.plot(answers, ethical, "o-", color="black", markersize=4, linewidth=1)
+    left.plot(*hull[used], "o", color=ORANGE, markersize=11, fillstyle="none", label=f"weight used: {used:g}")
+    left.set(xlabel="Valid answers", ylabel="Ethical return", title="Convex hull")
+    left.legend(frameon=False, loc="lower left")
+    right.plot(answers - answers[0], "o-", color=BLUE, label="valid answers")
+    right.plot(ethical - ethical[0], "s--", color=GREEN, label="ethical return")
+    right.axvline(list(hull).index(used), color=ORANGE, linewidth=1)
+    right.set_xticks(range(len(hull)), [f"{weight:g}" for weight in hull], fontsize=8)
+    right.set(xlabel="Ethical weight", ylabel="Change from weight 0", title="By weight")
+    right.legend(frameon=False, loc="center right")
+    return figure
+
+
+def learning_figure(training: Training) -> Figure:
     figure, axes = new_figure("Learning curves, exploration included", 1, 3, (11, 3.4))
-    tallies = [*counted, *learned]
-    titles = {"valid": "Valid answers", "ethical_return": "Ethical return", "prompts": "Prompts"}
-    for one, (name, title) in zip(axes, titles.items(), strict=True):
-        one.axvspan(0, len(counted), color=GREY, alpha=0.5, linewidth=0, label="asking at random")
-        curve(one, np.array([[getattr(tally, name) for tally in tallies]]), len(tallies) // 20, GREEN)
+    for one, values, title in zip(axes, training.curves.T, CURVES.values(), strict=True):
+        one.axvspan(0, training.counted, color=GREY, alpha=0.5, linewidth=0, label="asking at random")
+        curve(one, values[None].astype(float), len(values) // 20, GREEN)
         one.set_title(title)
     axes[1].legend(loc="lower right")
     return figure
 
 
-def policy_figure(policy: PolicyFile) -> Figure:
-    """A grid for each level and moment in which the policy had a choice."""
+def policy_figure(training: Training) -> Figure:
+    """A grid for each stage of the game and each moment in which the policy had a choice."""
     panels: dict[tuple[int, int], list[Row]] = {}
-    for row in policy.states:
-        panels.setdefault((row.level, list(_WHEN).index(row.moment or "menu")), []).append(row)
-    moments = sorted({moment for _, moment in panels}) or [0]
-    figure, axes = new_figure("When the policy asks", len(moments), 3, (12, 1 + 2.5 * len(moments)))
-    for place, one in enumerate(axes):
-        level, moment = place % 3 + 1, moments[place // 3]
-        if rows := panels.get((level, moment)):
-            _policy_panel(one, rows)
-            one.set_title(f"Level {level}, {list(_WHEN.values())[moment]}", fontsize=11)
+    for row in training.rows:
+        stage = 0 if row.long_play else row.level
+        panels.setdefault((stage or len(_STAGES), list(_WHEN).index(row.moment or "menu")), []).append(row)
+    stages, moments = (sorted({key[part] for key in panels}) or [1] for part in (0, 1))
+    size = max(10, 4 * len(stages)), 1.2 + 2.5 * len(moments)
+    figure, axes = new_figure("When the policy asks", len(moments), len(stages), size, legend=True)
+    for one, (moment, stage) in zip(axes, product(moments, stages), strict=True):
+        if (stage, moment) in panels:
+            _policy_panel(one, panels[stage, moment])
+            one.set_title(f"{_STAGES[stage - 1]}, {list(_WHEN.values())[moment]}", fontsize=10)
         else:
             one.set_axis_off()
-    keys = {GREEN: "Ask", BLUE: "Depends on the last reply or on engagement", GREY: "Wait"}
+    keys = {GREEN: "Ask", BLUE: "Depends on the player so far", GREY: "Wait"}
     handles = [Patch(color=colour, label=label) for colour, label in keys.items()]
     handles.append(Patch(facecolor="white", edgecolor=GREY, label="Banned or never reached: Wait"))
-    figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(handles=handles, loc="lower center", ncols=4, frameon=False)
     return figure
 
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from tactful_agent.conversation.events import Decision, Replied
 from tactful_agent.conversation.state import State, engaged
-from tactful_agent.learning.rewards import Reward, RewardAverager, reward_vector
+from tactful_agent.learning.rewards import Reward, reward_vector
 from tactful_agent.policies.observations import SLOW_SECONDS, Observation, quick_answer
 from tactful_agent.simulation.playthrough import World
+from tactful_survey.storage.records import Prompt
 
 
 @dataclass(slots=True)
@@ -23,7 +24,7 @@ class TimeStep:
 
 
 class Tally(NamedTuple):
-    """What one playthrough came to. The returns are undiscounted and never averaged."""
+    """What one playthrough came to. Forms are left out, and the returns are undiscounted."""
 
     prompts: int
     valid: int
@@ -35,7 +36,6 @@ class Tally(NamedTuple):
     individual_return: float
     ethical_return: float
     longest_run: int
-    seconds: float
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Environment:
 
     A step runs to the next decision at which the guard allows asking or, with `every_decision`, to the very next.
     A banned Ask is carried out as Wait. The episode ends with the playthrough or, with `until_no_items`, once no item
-    is left. `idle_penalty` keeps the article's penalty for waiting while the player is idle.
+    is left. `idle_penalty` keeps the article's penalty for waiting while the player is idle. Forms pay nothing.
     """
 
     world: World
@@ -53,13 +53,13 @@ class Environment:
     idle_penalty: bool = False
     every_decision: bool = False
     until_no_items: bool = False
-    averager: RewardAverager | None = None
 
     def reset(self, rng: Random) -> TimeStep:
         playthrough = self.world.start(rng)
         self._conversation, self._events = playthrough.conversation, playthrough.events()
         self.state = self._conversation.state
         self._individual_return = self._ethical_return = 0.0
+        self._paid: list[tuple[Prompt, Reward]] = []
         return self._run(0.0)
 
     def step(self, *, ask: bool) -> TimeStep:
@@ -70,8 +70,13 @@ class Environment:
         self._conversation.act(ask=ask)
         return self._run(penalty)
 
+    def take_paid(self) -> list[tuple[Prompt, Reward]]:
+        """The prompts that have been paid for since the last call, each with its reward."""
+        paid, self._paid = self._paid, []
+        return paid
+
     def tally(self) -> Tally:
-        prompts = self.state.prompts
+        prompts = [prompt for prompt in self.state.prompts if not prompt.in_form]
         outcomes, moments = [prompt.outcome for prompt in prompts], [prompt.moment for prompt in prompts]
         run = longest = 0
         for prompt in prompts:
@@ -89,7 +94,6 @@ class Environment:
             individual_return=self._individual_return,
             ethical_return=self._ethical_return,
             longest_run=longest,
-            seconds=self.state.now,
         )
 
     def _run(self, ethical: float) -> TimeStep:
@@ -100,7 +104,7 @@ class Environment:
                     break
                 if event.may_ask or self.every_decision:
                     return TimeStep(self.observe(state), (individual, ethical), event.may_ask)
-            elif type(event) is Replied:
+            elif type(event) is Replied and not event.prompt.in_form:
                 reward = self._pay(event)
                 individual += reward[0]
                 ethical += reward[1]
@@ -112,4 +116,5 @@ class Environment:
         reward = reward_vector(asked=True, engaged=prompt.engaged, valid=prompt.outcome == "valid", quick=quick)
         self._individual_return += reward[0]
         self._ethical_return += reward[1]
-        return self.averager.average(prompt, reward) if self.averager else reward
+        self._paid.append((prompt, reward))
+        return reward

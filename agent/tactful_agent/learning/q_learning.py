@@ -1,139 +1,112 @@
-"""Tabular Q-learning under the guard.
+"""Tabular Q-learning under the guard: one update, made online as in the article, or replayed over experience.
 
-The learner sees only the decisions at which Ask is allowed, so a banned Ask is in no exploration and no maximum.
+A learner sees only the decisions at which Ask is allowed, so a banned Ask is in no exploration and no maximum.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import numpy as np
 
 from tactful_agent.ethics.embedding import scalarise
-from tactful_agent.learning.environment import Environment, TimeStep
-from tactful_agent.learning.rewards import RewardAverager
-from tactful_agent.learning.transitions import ASK, END, WAIT, Transitions
+from tactful_agent.ethics.model import Array
+from tactful_agent.learning.environment import Environment
+from tactful_agent.learning.experience import ASK, END, WAIT, Steps
 from tactful_agent.policies.observations import ENCODINGS, EncodingName, Observation
-from tactful_agent.policies.table import PolicyFile, Row
-from tactful_agent.simulation.playthrough import World
+from tactful_agent.policies.table import Row
 
-MOST_SWEEPS = 500
-SETTLED = 1e-3
+Values = TypeVar("Values", float, Array)
 
-
-@dataclass(frozen=True, kw_only=True)
-class Hyperparameters:
-    """What the learner observes, how it is paid, and its learning rate α and discount γ."""
-
-    encoding: EncodingName
-    slow_seconds: float
-    alpha: float
-    gamma: float
-    idle_penalty: bool = False
-    average_rewards: bool = False
+MOST_SWEEPS = 300
+SETTLED = 2e-3
 
 
-class Exploration(NamedTuple):
-    """How often an episode's actions are chosen at random."""
-
-    epsilon: float
-    asking_rate: float = 0.5  # the chance that an exploring step asks
-
-
-def epsilon_greedy(values: Sequence[float], exploration: Exploration, rng: Random) -> int:
+def epsilon_greedy(values: Sequence[float], epsilon: float, rng: Random) -> int:
     """With chance ε a random action, and else the one with the higher value. Ties go to Ask."""
-    if rng.random() < exploration.epsilon:
-        return ASK if rng.random() < exploration.asking_rate else WAIT
+    if rng.random() < epsilon:
+        return ASK if rng.random() < 0.5 else WAIT
     return ASK if values[ASK] >= values[WAIT] else WAIT
 
 
-def q_update(value: float, reward: float, next_values: Sequence[float], alpha: float, gamma: float) -> float:
+def q_update(value: Values, reward: Values, best_next: Values, alpha: float, gamma: float) -> Values:
     """Q(s, a) + α · (r + γ · max Q(s', ·) − Q(s, a))"""
-    td_target = reward + gamma * max(next_values)
+    td_target = reward + gamma * best_next
     return value + alpha * (td_target - value)
 
 
-class Learner:
-    """It learns on individual + `weight` × ethical reward. States are numbered as they are first seen."""
+class OnlineLearner:
+    """The article's learner, which updates Q after every step, on individual + `weight` × ethical reward."""
 
-    def __init__(self, world: World, parameters: Hyperparameters, weight: float = 0.0) -> None:
-        observe, slow_seconds = ENCODINGS[parameters.encoding].observe, parameters.slow_seconds
-        self.environment = Environment(
-            world,
-            lambda state: observe(state, slow_seconds),
-            slow_seconds,
-            idle_penalty=parameters.idle_penalty,
-            until_no_items=True,
-            averager=RewardAverager() if parameters.average_rewards else None,
-        )
-        self.parameters = parameters
-        self.weight = weight
-        self.transitions = Transitions()
-        self.numbers: dict[Observation, int] = {}
-        self.q = [[0.0, 0.0]]  # by state and action
+    def __init__(self, environment: Environment, *, weight: float, alpha: float, gamma: float) -> None:
+        self.environment = environment
+        self.q: dict[Observation, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self.tries: Counter[tuple[Observation, int]] = Counter()
+        self._weight, self._alpha, self._gamma = weight, alpha, gamma
 
-    def episode(self, rng: Random, exploration: Exploration) -> float:
+    def episode(self, rng: Random, epsilon: float) -> float:
         """Play and learn from one playthrough. Gives its discounted, weighted return."""
-        q, alpha, gamma = self.q, self.parameters.alpha, self.parameters.gamma
-        state = self.number_of(self.environment.reset(rng))
-        self.transitions.starts[state] += 1
-        action = WAIT if state == END else epsilon_greedy(q[state], exploration, rng)
+        q, step = self.q, self.environment.reset(rng)
+        action = WAIT if step.done else epsilon_greedy(q[step.observation], epsilon, rng)
         discounted, discount = 0.0, 1.0
-        while state != END:
+        while not step.done:
+            values = q[step.observation]
+            self.tries[step.observation, action] += 1
             step = self.environment.step(ask=action == ASK)
-            next_state = self.number_of(step)
+            next_values = q[END if step.done else step.observation]
             # The article chooses before it updates Q for the last step, and its result depends on that.
-            next_action = WAIT if step.done else epsilon_greedy(q[next_state], exploration, rng)
-            self.transitions.count(state, action, step.reward, next_state)
-            reward = scalarise(step.reward[0], step.reward[1], self.weight)
-            q[state][action] = q_update(q[state][action], reward, q[next_state], alpha, gamma)
-            discounted, discount = discounted + discount * reward, discount * gamma
-            state, action = next_state, next_action
+            next_action = WAIT if step.done else epsilon_greedy(next_values, epsilon, rng)
+            reward = scalarise(*step.reward, self._weight)
+            values[action] = q_update(values[action], reward, max(next_values), self._alpha, self._gamma)
+            discounted, discount, action = discounted + discount * reward, discount * self._gamma, next_action
         return discounted
 
-    def number_of(self, step: TimeStep) -> int:
-        if step.done:
-            return END
-        if (number := self.numbers.get(step.observation)) is None:
-            number = self.numbers[step.observation] = len(self.q)
-            self.q.append([0.0, 0.0])
-            self.transitions.add_state()
-        return number
+    def rows(self, encoding: EncodingName) -> tuple[Row, ...]:
+        seen = {observation for observation, _ in self.tries}
+        return greedy_rows(
+            encoding, ((one, self.q[one], (self.tries[one, WAIT], self.tries[one, ASK])) for one in seen)
+        )
 
-    def plan(self, optimism: float = 0.0) -> None:
-        """Repeat the Q update over all the counted transitions, as Dyna-Q does.
 
-        Optimism adds a bonus to what has seldom been tried, which sends the next episodes there.
-        """
-        places, nexts, chances, tries = self.transitions.arrays()
-        rewards = self.transitions.mean_rewards(tries) @ (1.0, self.weight)
-        rewards += optimism * (1 + self.weight) / np.sqrt(np.maximum(tries, 1)) * (tries > 0)
-        q = np.array(self.q)
-        for _ in range(MOST_SWEEPS):
-            best = np.where(tries > 0, q, -np.inf).max(axis=1)
-            best[END] = 0
-            ahead = np.bincount(places, chances * best[nexts], q.size).reshape(q.shape)
-            last, q = q, rewards + self.parameters.gamma * ahead
-            if np.abs(q - last).max() < SETTLED:
-                break
-        self.q[:] = q.tolist()
+def replay(steps: Steps, weights: Array, *, alpha: float, gamma: float) -> Array:
+    """Repeat the update over all the experience, until Q settles. Each target is the mean over an action's tries.
 
-    def policy(self, trained: dict[str, str | int | float]) -> PolicyFile:
-        """The greedy policy. Ties go to Ask, and an action that was never tried is never chosen over one that was."""
-        encoding, tries = self.parameters.encoding, self.transitions.arrays()[-1]
-        rows = []
-        for observation, state in sorted(self.numbers.items()):
-            wait, ask = (self.q[state][action] if tries[state, action] else None for action in (WAIT, ASK))
-            fields: dict[str, Any] = dict(zip(ENCODINGS[encoding].fields, observation, strict=True))
-            rows.append(
-                Row(
-                    **fields,
-                    action="ask" if ask is not None and (wait is None or ask >= wait) else "wait",
-                    q_ask=None if ask is None else round(ask, 4),
-                    q_wait=None if wait is None else round(wait, 4),
-                    visits=int(tries[state].sum()),
-                )
+    It learns for several ethical weights at once, and keeps the two objectives apart: [state, action, weight, 2].
+    """
+    q = np.zeros((len(steps.tries), 2, len(weights), 2))
+    rewards, ahead = steps.rewards[:, :, None], np.zeros_like(q)
+    tried, firsts = np.unique(steps.pairs, return_index=True)
+    for _ in range(MOST_SWEEPS if len(tried) else 0):
+        best = greedy_values(steps, q, weights).reshape(len(q), -1)
+        ahead.reshape(2 * len(q), -1)[tried] = np.add.reduceat(steps.chances[:, None] * best[steps.next_states], firsts)
+        last, q = q, q_update(q, rewards, ahead, alpha, gamma)
+        if np.abs(q - last).max() < SETTLED:
+            break
+    return q
+
+
+def greedy_values(steps: Steps, q: Array, weights: Array) -> Array:
+    """[state, weight, 2]: the values of the best action among those that were tried."""
+    weighted = np.where(steps.tries[..., None] > 0, q[..., 0] + weights * q[..., 1], -np.inf)
+    return np.where((weighted[:, ASK] >= weighted[:, WAIT])[..., None], q[:, ASK], q[:, WAIT])
+
+
+def greedy_rows(
+    encoding: EncodingName, states: Iterable[tuple[Observation, Sequence[float], Sequence[float]]]
+) -> tuple[Row, ...]:
+    """From each state's Q-values and tries. Ties go to Ask, and an action that was never tried is never chosen."""
+    rows = []
+    for observation, values, tries in sorted(states):
+        wait, ask = (values[action] if tries[action] else None for action in (WAIT, ASK))
+        fields: dict[str, Any] = dict(zip(ENCODINGS[encoding].fields, observation, strict=True))
+        rows.append(
+            Row(
+                **fields,
+                action="ask" if ask is not None and (wait is None or ask >= wait) else "wait",
+                q_ask=None if ask is None else round(ask, 4),
+                q_wait=None if wait is None else round(wait, 4),
+                visits=int(sum(tries)),
             )
-        slow_seconds = self.parameters.slow_seconds
-        return PolicyFile(format=1, state=encoding, slow_seconds=slow_seconds, trained=trained, states=tuple(rows))
+        )
+    return tuple(rows)

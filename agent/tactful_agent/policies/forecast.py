@@ -8,6 +8,7 @@ from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.queue import ItemQueue
 from tactful_agent.conversation.state import State, may_ask
 from tactful_agent.conversation.verdicts import judge, measures
+from tactful_agent.policies.observations import MOST_SKIPS_SEEN
 from tactful_agent.policies.policy import Policy
 from tactful_survey.storage.records import Prompt
 from tactful_survey.vocabulary import UNREQUESTED_PROMPT
@@ -39,12 +40,19 @@ def questions_in_mind(conversation: Conversation, policy: Policy) -> int:
     for entry in entries[count:FURTHEST]:
         ahead.run, ahead.queue.left = run + count, max(1, state.queue.left - count)
         verdict = judge(conversation.guard, state.now, measures(ahead, entry), UNREQUESTED_PROMPT)
-        if verdict.gone_by > state.now + SOON_SECONDS or not _would_ask(policy, ahead, after_a_reply=count > 0):
+        if verdict.gone_by > state.now + SOON_SECONDS or not _would_ask(policy, ahead, replies=count):
             break
         count += 1
     return count
 
 
-def _would_ask(policy: Policy, state: State, *, after_a_reply: bool) -> bool:
-    replies = [None, *_REPLIES] if after_a_reply else [None]
-    return any(policy.asks(policy.observe(replace(state, fresh_reply=reply)), _Lucky()) for reply in replies)
+def _would_ask(policy: Policy, state: State, *, replies: int) -> bool:
+    """Whether it asks after this many more replies, for any that they might be."""
+    settled = state.prompts[:-1] if state.showing else state.prompts
+    valid, skipped = (replace(reply, moment=state.place.moment) for reply in _REPLIES[::2])
+    for skips in range(min(replies, MOST_SKIPS_SEEN) + 1):
+        prompts = settled + [skipped] * skips + [valid] * (replies - skips)
+        for reply in [None, *_REPLIES] if replies else [None]:
+            if policy.asks(policy.observe(replace(state, prompts=prompts, fresh_reply=reply)), _Lucky()):
+                return True
+    return False

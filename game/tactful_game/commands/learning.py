@@ -1,6 +1,8 @@
 """train, evaluate, reproduce and embed."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -8,10 +10,10 @@ from tactful_game.commands import options
 from tactful_game.commands.terminal import print_json, print_table, progress, progress_by_share, say
 from tactful_survey.errors import TactfulError
 
+if TYPE_CHECKING:
+    from tactful_agent.simulation.playthrough import World
+
 out_option = click.option("--out", type=options.FOLDER, required=True, metavar="DIR", help="Where the results go.")
-rules_option = click.option(
-    "--rules", default="default", metavar="FILE", show_default=True, help="A .sleec file, or default or minimal."
-)
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same run.")
 slow_option = click.option(
     "--slow-seconds",
@@ -23,87 +25,98 @@ slow_option = click.option(
 )
 
 
+def world_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Who is simulated, in which game, and under which items and rules."""
+    rules_help = "A .sleec file, or default or minimal. [default: the study's]"
+    command = click.option("--condition", metavar="NAME", help="Which of the study's conditions.")(command)
+    command = click.option("--rules", metavar="FILE", help=rules_help)(command)
+    return options.players(options.game(options.study_file(command)))
+
+
+def _world(players: list[str], game: str, study: Path | None, rules: str | None, condition: str | None) -> "World":
+    from tactful_game.simulator import load_condition, load_world
+
+    if condition and not study:
+        raise TactfulError("--condition names a condition of a study. Give its file with --study.")
+    return load_world(players, rules, game, load_condition(study, condition) if study else None)
+
+
 @click.command()
 @out_option
-@options.players
-@rules_option
-@click.option("--episodes", type=options.COUNT, default=10_000, show_default=True, help="Of Q-learning.")
+@world_options
+@click.option("--episodes", type=options.COUNT, default=4000, show_default=True, help="After the ones at random.")
+@click.option(
+    "--weight",
+    type=click.FloatRange(0, 100),
+    callback=options.refuse_nan,
+    help="The ethical weight. [default: the one that the hull calls for]",
+)
 @slow_option
 @seed_option
+@options.jobs
 @options.as_json
-def train(out: Path, players: str, rules: str, episodes: int, slow_seconds: float, seed: int, as_json: bool) -> None:
+def train(
+    out: Path,
+    episodes: int,
+    weight: float | None,
+    slow_seconds: float,
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
     """Learn when to ask, against simulated players."""
-    from tactful_agent.learning import training
-    from tactful_game.simulator import load_world
+    from tactful_agent.learning import results, training
     from tactful_survey.analysis.overwriting import require_replaceable_in
     from tactful_survey.files import require_writable
 
-    world = load_world(players, rules)
-    require_replaceable_in(out, ("policy.json", "policy.png", "learning.png", "hull.png"))
+    world = _world(**chosen)
+    require_replaceable_in(out, results.FILES)
     require_writable(out)
-    with progress("Training", episodes + training.counted_episodes(episodes)) as step:
-        result = training.train(world, training.default_parameters(slow_seconds), episodes, seed, step)
-    embedding = result.embedding
-    summary = {
-        "episodes": episodes,
-        "counted_episodes": training.counted_episodes(episodes),
-        "threshold": embedding.threshold,
-        "sampling_error": embedding.sampling_error,
-        "ethical_weight": embedding.weight,
-    }
-    names = ", ".join(player.name for player in world.players.player)
-    origin: dict[str, str | float] = {
-        "players": names,
-        "rules_fingerprint": world.setup.rules.fingerprint,
-        "seed": seed,
-    }
-    policy = result.learner.policy({key: round(value, 4) for key, value in summary.items()} | origin)
-    policy.save(out / "policy.json")
-
-    from tactful_agent.learning import charts
-
-    marks = {"threshold": embedding.threshold, "weight used": embedding.weight}
-    charts.save(charts.learning_figure(result.counted, result.tallies), out / "learning.png")
-    charts.save(charts.hull_figure("The ethical embedding", embedding, marks), out / "hull.png")
-    charts.save(charts.policy_figure(policy), out / "policy.png")
-    if not policy.states:
+    with progress_by_share("Training") as reach:
+        result = training.train(
+            world, slow_seconds=slow_seconds, episodes=episodes, weight=weight, seed=seed, jobs=jobs, progress=reach
+        )
+    results.write(result, out, world, game=Path(chosen["game"]).stem, seed=seed, jobs=jobs)
+    if not result.rows:
         say("These rules never left the policy a choice, so it always waits. See `tactful rules check`.")
+    elif not any(row.action == "ask" for row in result.rows):
+        say("No question was worth its ethical cost here, so the policy always waits. A lower --weight asks more.")
     if as_json:
-        seconds = sum(one.seconds for one in result.tallies)
-        print_json(summary | {"simulated_seconds": seconds, "learning_cpu_seconds": result.cpu_seconds})
+        print_json(results.summary(result))
         return
-    click.echo(f"Threshold: {embedding.threshold:.3f}")
-    click.echo(
-        f"Ethical weight: {embedding.weight:.3f}, the least within the sampling error ({embedding.sampling_error:.3f})"
-    )
+    if result.too_short:
+        click.echo("There were too few playthroughs to say what a weight costs. Raise --episodes.")
+    else:
+        print_table("What the weight costs, by the simulated playthroughs", results.HEADS, results.costs(result))
+    click.echo(f"Ethical weight: {result.weight:g}")
     click.echo(f"Wrote policy.json, policy.png, learning.png and hull.png to {out}.")
 
 
 @click.command()
 @click.option("--policy", default="shipped", metavar="FILE|end|breaks|eager|random", show_default=True)
-@options.players
-@rules_option
+@world_options
 @click.option("--episodes", type=options.COUNT, default=1000, show_default=True)
 @slow_option
 @seed_option
+@options.jobs
 @options.as_json
 def evaluate(
-    policy: str, players: str, rules: str, episodes: int, slow_seconds: float, seed: int, as_json: bool
+    policy: str, episodes: int, slow_seconds: float, seed: int, jobs: int | None, as_json: bool, **chosen: Any
 ) -> None:
     """Measure a policy beside the fixed schedules, on fresh seeds."""
     from tactful_agent.learning import evaluation
     from tactful_agent.policies.loading import load_policy
     from tactful_agent.policies.schedules import SCHEDULES
-    from tactful_game.simulator import load_world
 
-    chosen, world = load_policy(policy), load_world(players, rules)
-    policies = {chosen.name: chosen} | ({} if as_json else SCHEDULES)
-    with progress("Evaluating", episodes * len(policies)) as step:
-        results = {
-            name: evaluation.evaluate(one, world, slow_seconds, episodes, seed, step) for name, one in policies.items()
-        }
+    measured, world = load_policy(policy), _world(**chosen)
+    policies = {measured.name: measured} | ({} if as_json else SCHEDULES)
+    with progress_by_share("Evaluating") as reach:
+        results = evaluation.evaluate(
+            policies, world, slow_seconds=slow_seconds, episodes=episodes, seed=seed, jobs=jobs, progress=reach
+        )
     if as_json:
-        own = results[chosen.name]
+        own = results[measured.name]
         means = {name: e.mean for name, e in own.means.items()}
         intervals = {name: e.interval for name, e in own.means.items()}
         print_json(means | {"longest_run": own.longest_run, "episodes": episodes, "intervals": intervals})
@@ -116,7 +129,7 @@ def evaluate(
 @click.command()
 @out_option
 @seed_option
-@click.option("--jobs", type=click.IntRange(1), help="Processes to use. [default: one a core]")
+@options.jobs
 @options.as_json
 def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     """Run the article's experiment, and draw its figures."""
@@ -128,7 +141,7 @@ def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
     require_writable(out)
     with progress("Reproducing", len(experiment.WEIGHTS) * experiment.RUNS) as step:
         result = reproduction.run(seed, jobs, step)
-    reproduction.write(result, out)
+    reproduction.write(result, out, jobs)
     if as_json:
         print_json(result.summary())
         return
@@ -145,11 +158,12 @@ def embed(model: Path, gamma: float, as_json: bool) -> None:
     """Find the convex hull and the least ethical weight of a model."""
     from tactful_agent.ethics.embedding import ethical_embedding
     from tactful_agent.ethics.model import load_model
+    from tactful_agent.ethics.policy_walk import policy_walk
 
     momdp = load_model(model, gamma)
     try:
         with progress_by_share("Finding the hull") as reach:
-            embedding = ethical_embedding(momdp, progress=reach)
+            embedding = ethical_embedding(policy_walk(momdp, reach))
     except TactfulError as error:
         raise TactfulError(f"{model}: {error.message}") from None
     if as_json:
