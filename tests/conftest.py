@@ -1,6 +1,7 @@
 import os
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", OPENBLAS_NUM_THREADS="1")
+os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # the tests already fill the cores, so commands use one unless given --jobs
 
 import pytest
 from hypothesis import HealthCheck, settings

@@ -118,7 +118,7 @@ def test_columns_do_not_depend_on_who_answered(data):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_rehearsal_fills_every_column_of_answers(data, kind):
-    tactful("simulate", "--study", EXAMPLE, "--playthroughs", 60, "--data", data, "--seed", 1, "--players", STOPPING)
+    tactful("simulate", "--study", EXAMPLE, "--playthroughs", 150, "--data", data, "--seed", 1, "--players", STOPPING)
     for layout in ("wide", "long"):
         rows = rows_in(kind, data, "--include-simulated", "--layout", layout)
         empty = {name for name in rows[0] if all(row[name] is None for row in rows)}
