@@ -4,24 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks import baseline
 from benchmarks.measure import Row, tactful
+from tactful_data import EXAMPLE_STUDY
 
 
 def rows() -> Iterator[Row]:
     yield Row("`--help`", min(tactful("--help").seconds for _ in range(3)), "s", most=0.2)
-    speed = baseline.speed()
-    yield Row("`baseline.py`", speed, "simulated s per CPU s")
-    for players in ("mixed", "paper", "tiring", "leaving"):
-        run = tactful("train", "--out", "out", "--players", players, "--json")
-        ratio = run.json["simulated_seconds"] / run.json["learning_cpu_seconds"] / speed
-        yield Row(f"Learning on {players}", ratio, "× baseline", least=3)
-        yield run.row(f"`train` on {players}", 20)
-    yield Row("`train`, memory", run.megabytes, "MB", most=500)
-    yield tactful("train", "--out", "out", "--rules", "minimal").row("`train` under the minimal rules")
+    runs = [tactful("train", "--out", "out", "--seed", seed, "--json") for seed in range(5)]
+    yield sorted(runs, key=lambda run: run.seconds)[2].row("`train`, the median of 5 seeds", 4)
+    weights = [run.json["ethical_weight"] for run in runs]
+    yield Row("Their largest weight over their least", max(weights) / min(weights), most=2, note=f"weights {weights}")
+    yield tactful("train", "--out", "out", "--jobs", 1).row("`train --jobs 1`")
+    for option in ("--players paper", "--game adventure", "--game arcade", "--rules minimal"):
+        yield tactful("train", "--out", "out", *option.split()).row(f"`train {option}`")
+    yield tactful("train", "--out", "out", "--study", EXAMPLE_STUDY / "study.toml").row("`train`, the example study")
     yield tactful("evaluate").row("`evaluate`, 5 × 1,000 playthroughs")
-    run = tactful("reproduce", "--out", "out", "--jobs", 2)
-    yield run.row("`reproduce`", 20)
+    run = tactful("reproduce", "--out", "out")
+    yield run.row("`reproduce`", 4)
     yield Row("`reproduce`, memory", run.megabytes, "MB", most=500)
     rng = np.random.default_rng(0)
     for states, most in ((48, 1), (1000, None), (2000, None)):
