@@ -1,6 +1,6 @@
 """The window and the simulator run one flow."""
 
-from dataclasses import replace
+from copy import deepcopy
 from itertools import pairwise
 from random import Random
 
@@ -18,7 +18,9 @@ from tactful_game.pong.physics import TACTFUL
 ANSWER_SECONDS, MENU_SECONDS, FRAME = 2.3, 4.2, 0.02
 NEVER = Chances(0, 0, 0, 0)
 STEADY = Player("steady", 1, NEVER, NEVER, NEVER, 1, (ANSWER_SECONDS,) * 2, (1, 1), (MENU_SECONDS,) * 2, 0, 0)
-HANDS_OFF = replace(TACTFUL, levels=tuple(replace(level, autopilot_speed=0) for level in TACTFUL.levels))
+HANDS_OFF = deepcopy(TACTFUL)
+for level in HANDS_OFF.levels:
+    level.autopilot_speed = 0
 
 
 def in_the_window(data, policy, seed):

@@ -8,14 +8,9 @@ from itertools import combinations
 
 import pygame
 
+from tactful_agent.conversation.chat.keys import KEYS, by_choice
 from tactful_survey.errors import MisuseError
 
-KEYS = {"yes": "y", "no": "n", "skip": "x", "later": "n", "why": "h", "undo": "u", "more": "m", "options": "o"}
-KEYS |= {"next_page": "r", "last_page": "b"}
-_CHOICES = {
-    "yes": ("agree", "allow_sensitive", "erase", "take_offer", "switch_player"),
-    "no": ("decline", "refuse_sensitive", "keep", "refuse_offer", "keep_player"),
-}
 _NEVER_TOGETHER = [{one, other} for one in ("skip", "later") for other in ("yes", "no", "next_page", "last_page")]
 _TAKEN = {"tab", "return", "enter", "backspace", "left", "right", "up", "down"}
 
@@ -38,7 +33,7 @@ def read_keys(given: Mapping[str, str | int | None]) -> dict[str, str]:
     for one, other in combinations(keys, 2):
         if keys[one] and keys[one] == keys[other] and {one, other} not in _NEVER_TOGETHER:
             raise MisuseError(f"keys gives '{keys[one]}' to both '{one}' and '{other}'. Give one of them another key.")
-    return {choice: key for action, key in keys.items() for choice in _CHOICES.get(action, (action,))}
+    return by_choice(keys)
 
 
 def _checked_name(action: str, key: str | int | None) -> str:

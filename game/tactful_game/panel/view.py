@@ -6,9 +6,9 @@ from threading import Thread
 
 import pygame
 
+from tactful_agent.header import Header
 from tactful_agent.interview import Interview
 from tactful_game.panel.answers.area import EDIT
-from tactful_game.panel.header import Header
 from tactful_game.panel.inputs import Inputs
 from tactful_game.panel.sheet import Browsing, Form, Sheet
 from tactful_game.panel.theme import Theme

@@ -1,29 +1,39 @@
-"""A playthrough of Pong, from the start menu to the final screen, for the window and the trainer alike."""
+"""A playthrough of Pong, from the start menu to the final screen, in stretches."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from __future__ import annotations
+
 from math import inf
-from random import Random
-from typing import Literal
 
 from tactful_game.pong.physics import Edition, Pong
 
-Moment = Literal["start", "rally", "pause", "menu"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Literal
+
+    from tactful_game.pong.physics import Chance
+
+    Moment = Literal["start", "rally", "pause", "menu"]
 
 
-@dataclass(slots=True)
 class Stretch:
-    """A rally, or a break. A break with no `seconds` lasts until the player leaves it."""
+    """A rally, or a break. One with no `seconds` lasts until the player leaves it. `won` is of a level just ended."""
 
-    moment: Moment
-    progress: float
-    level: int | None
-    score: int | None
-    opponent_score: int | None
-    seconds: float | None = None
-    won: bool | None = None  # the level that has just ended
-    final: bool = False
-    holds: bool = True  # an open question holds every break up
+    holds = True  # an open question holds every break up
+
+    def __init__(
+        self,
+        moment: Moment,
+        progress: float,
+        level: int | None,
+        score: int | None,
+        opponent_score: int | None,
+        seconds: float | None = None,
+    ) -> None:
+        self.moment, self.progress, self.level, self.seconds = moment, progress, level, seconds
+        self.score, self.opponent_score = score, opponent_score
+        self.won: bool | None = None
+        self.final = False
 
 
 class Flow:
@@ -31,14 +41,15 @@ class Flow:
 
     tells_progress = True
 
-    def __init__(self, edition: Edition, rng: Random) -> None:
+    def __init__(self, edition: Edition, rng: Chance, results: Sequence[tuple[int, int]] = ()) -> None:
+        """With the `results` of some levels, it goes on from the menu after them."""
         self.edition = edition
         self.offers_the_rest = edition.offers_the_rest
-        self.level = 1
+        self.level = len(results) or 1
         self.pong = Pong(edition.levels[0], rng)
-        self.results: list[tuple[int, int]] = []  # each finished level's score, the player's first
+        self.results: list[tuple[int, int]] = list(results)  # each finished level's score, the player's first
         self.last_rally = self.longest_rally = 0  # in hits, by either paddle
-        self.stretch = Stretch("start", 0.0, None, None, None)
+        self.stretch = self._menu() if results else Stretch("start", 0.0, None, None, None)
         self.seconds_left = inf  # before the ball moves
         self.counting_down = False
         self._serve_due = False
@@ -79,9 +90,9 @@ class Flow:
         self.pong.autopilot = autopilot
         return self.pong.advance(seconds)
 
-    def _play(self, rng: Random) -> Iterator[Stretch]:
+    def _play(self, rng: Chance) -> Iterator[Stretch]:
         levels, pause = self.edition.levels, self.edition.pause_seconds
-        for number, level in enumerate(levels, 1):
+        for number, level in list(enumerate(levels, 1))[len(self.results) :]:
             self.level, progress = number, (number - 1) / len(levels)
             self.pong = pong = Pong(level, rng)
             while not pong.over:
@@ -93,5 +104,11 @@ class Flow:
                 self.last_rally = pong.hits - hits
                 self.longest_rally = max(self.longest_rally, self.last_rally)
             self.results.append((pong.score, pong.opponent_score))
-            won, final = pong.score > pong.opponent_score, number == len(levels)
-            yield Stretch("menu", progress, number, pong.score, pong.opponent_score, None, won, final)
+            yield self._menu()
+
+    def _menu(self) -> Stretch:
+        """After the last level that was finished."""
+        number, levels, (own, theirs) = len(self.results), len(self.edition.levels), self.results[-1]
+        menu = Stretch("menu", (number - 1) / levels, number, own, theirs)
+        menu.won, menu.final = own > theirs, number == levels
+        return menu

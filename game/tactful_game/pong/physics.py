@@ -4,9 +4,20 @@ Everything moves in straight lines between bounces, so `advance` goes exactly fr
 any length gives the same game, a long one costs little, and the ball cannot pass through a paddle.
 """
 
-from dataclasses import dataclass
+from __future__ import annotations
+
 from math import copysign, inf
-from random import Random
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class Chance(Protocol):
+        """What Pong needs of `random.Random`."""
+
+        def random(self) -> float: ...
+        def uniform(self, a: float, b: float) -> float: ...
+
 
 WIDTH, HEIGHT = 800.0, 500.0
 BALL_RADIUS = 15.0
@@ -22,29 +33,38 @@ RIGHT, MIDDLE = WIDTH - LEFT, WIDTH / 2
 TOP, BOTTOM = BALL_RADIUS, HEIGHT - BALL_RADIUS
 
 
-@dataclass(frozen=True, slots=True)
 class Level:
     """Speeds are units a second."""
 
-    paddle: float
-    player_speed: float
-    autopilot_speed: float  # of the player's paddle, when a simulated player steers it
-    opponent_speed: float
-    serve_x: tuple[float, float]
-    serve_y: tuple[float, float]
-    spin: float = 500.0  # the vertical speed after a hit on a paddle's very end
-    slack: float = 1.0  # a computer paddle rests while the ball is this near its centre, in half paddle heights
-    speed_up: float = 1.005  # for each hit. With none, two computer paddles can rally for ever
+    def __init__(
+        self,
+        paddle: float,
+        player_speed: float,
+        autopilot_speed: float,  # of the player's paddle, when a simulated player steers it
+        opponent_speed: float,
+        serve_x: tuple[float, float],
+        serve_y: tuple[float, float],
+        spin: float = 500.0,  # the vertical speed after a hit on a paddle's very end
+        slack: float = 1.0,  # a computer paddle rests while the ball is this near its centre, in half paddle heights
+        speed_up: float = 1.005,  # for each hit. With none, two computer paddles can rally for ever
+    ) -> None:
+        self.paddle, self.serve_x, self.serve_y = paddle, serve_x, serve_y
+        self.player_speed, self.autopilot_speed, self.opponent_speed = player_speed, autopilot_speed, opponent_speed
+        self.spin, self.slack, self.speed_up = spin, slack, speed_up
 
 
-@dataclass(frozen=True, slots=True)
 class Edition:
     """A version of Pong: ours, or the article's."""
 
-    levels: tuple[Level, ...]
-    pause_seconds: float
-    countdown_seconds: float  # before the serve, after a question held it
-    offers_the_rest: bool  # on the final screen
+    def __init__(
+        self,
+        levels: tuple[Level, ...],
+        pause_seconds: float,
+        countdown_seconds: float,  # before the serve, after a question held it
+        offers_the_rest: bool,  # on the final screen
+    ) -> None:
+        self.levels, self.offers_the_rest = levels, offers_the_rest
+        self.pause_seconds, self.countdown_seconds = pause_seconds, countdown_seconds
 
 
 TACTFUL = Edition(
@@ -62,7 +82,7 @@ TACTFUL = Edition(
 class Pong:
     """One level. The player is on the left. `x`, `y`, `player` and `opponent` are centres."""
 
-    def __init__(self, level: Level, rng: Random) -> None:
+    def __init__(self, level: Level, rng: Chance) -> None:
         self.level = level
         self._rng = rng
         self.x, self.y = MIDDLE, HEIGHT / 2

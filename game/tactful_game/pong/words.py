@@ -17,6 +17,7 @@ _WORDS = {
     "used_before": "ID used before",
     "consent_first": "First, {name} has a question for you below.",
     "how_to_play": "Move with the arrows, W and S, the mouse or a gamepad. Aim with your paddle's end. Esc pauses.",
+    "how_to_play_page": "Move with the arrows, W and S, the mouse or a finger. Aim with your paddle's end.",
     "play": "Play",
     "settings": "Settings",
     "quit": "Quit",

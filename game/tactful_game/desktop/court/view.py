@@ -7,13 +7,12 @@ import pygame
 
 from tactful_game.desktop.canvas import Sprite, picture
 from tactful_game.desktop.court import scenery
-from tactful_game.desktop.court.effects import TRAIL_STEPS, Effects
 from tactful_game.panel.widgets import shapes
 from tactful_game.panel.widgets.look import Look
 from tactful_game.pong import physics
+from tactful_game.pong.effects import TRAIL_STEPS, Effects
 from tactful_game.pong.physics import Level, Pong
 
-Positions = tuple[float, float, float, float]  # the ball's x and y, and the two paddles
 MARGIN = 10  # round the court, for its frame
 FLASH_STEPS = 8
 
@@ -63,7 +62,7 @@ class Court:
             cheer = effects.cheer[side] if effects else 0
             yield self._score(score, round(48 * self.unit * cheer * (1 - cheer)), players=side)
 
-    def pieces(self, game: Pong, at: Positions, effects: Effects | None, *, ball: bool) -> Iterator[Sprite]:
+    def pieces(self, game: Pong, at: list[float], effects: Effects | None, *, ball: bool) -> Iterator[Sprite]:
         """The paddles, the ball, and what trails and flies from them."""
         x, y, *paddles = at
         if effects:

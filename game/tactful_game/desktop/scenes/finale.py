@@ -8,6 +8,7 @@ from tactful_game.desktop.scenes.card import Card, Words
 from tactful_game.desktop.scenes.menus import settings_and_quit
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.shapes import split
+from tactful_game.pong import cards
 
 Tile = tuple[str, str, str]  # a caption, a figure, and the figure's colour
 
@@ -22,8 +23,7 @@ class Finale(Card):
     words_share = 2.8
 
     def words(self) -> Words:
-        say, won = self.context.say, sum(own > theirs for own, theirs in self.context.flow.results)
-        return Words(say("the_end"), say(f"won_{won}"), "")
+        return Words(*cards.finale(self.context.flow, self.context.say))
 
     def content(self) -> Hashable:
         return self.words(), *self._rallies()
@@ -73,15 +73,8 @@ class Finale(Card):
         look.write(surface, figure, 40, below, colour, bold=True)
 
     def _levels(self) -> list[Tile]:
-        say, colours = self.context.say, self.context.look.colours
-        return [
-            (
-                say(f"level_{level}"),
-                say("level_score", own=own, theirs=theirs),
-                colours.accent if own > theirs else colours.text,
-            )
-            for level, (own, theirs) in enumerate(self.context.flow.results, 1)
-        ]
+        colours, scores = self.context.look.colours, cards.level_scores(self.context.flow, self.context.say)
+        return [(name, score, colours.accent if won else colours.text) for name, score, won in scores]
 
     def _rallies(self) -> list[Tile]:
         context, say, colours = self.context, self.context.say, self.context.look.colours

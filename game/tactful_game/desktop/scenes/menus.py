@@ -5,6 +5,7 @@ from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.card import Card, Words
 from tactful_game.desktop.settings import OPTIONS
 from tactful_game.panel.widgets.button import ButtonSpec
+from tactful_game.pong import cards
 
 
 def settings_and_quit(context: Context, *, asks_first: bool) -> list[ButtonSpec]:
@@ -58,9 +59,7 @@ class Paused(Card):
         context.flow.hold()
 
     def words(self) -> Words:
-        flow, say = self.context.flow, self.context.say
-        standing = say("standing", own=flow.pong.score, theirs=flow.pong.opponent_score)
-        return Words(say("level", number=flow.level), say("paused"), standing)
+        return Words(*cards.paused(self.context.flow, self.context.say))
 
     def buttons(self) -> list[ButtonSpec]:
         resume = ButtonSpec("back", self.context.say("resume"), primary=True)
@@ -111,11 +110,7 @@ class Result(Card):
     follows_play = True
 
     def words(self) -> Words:
-        flow, say = self.context.flow, self.context.say
-        level, (own, theirs) = flow.level, flow.results[-1]
-        kicker = f"{say('level', number=level)} · {say(f'level_{level}')}"
-        title = say("you_win" if own > theirs else "computer_wins", own=own, theirs=theirs)
-        return Words(kicker, title, say("next_is", level=Line(f"level_{level + 1}")))
+        return Words(*cards.result(self.context.flow, self.context.say))
 
     def buttons(self) -> list[ButtonSpec]:
         next_level = ButtonSpec("play", self.context.say("next_level"), primary=True)

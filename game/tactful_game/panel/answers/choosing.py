@@ -1,9 +1,9 @@
 """Answers that are buttons: a short scale, and a single or multiple choice."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from tactful_agent.conversation.chat.keys import numbers_in, option_keys, scale_keys
 from tactful_agent.conversation.chat.messages import Choice
 from tactful_game.panel.answers.area import EDIT, AnswerArea, place_anchors
 from tactful_game.panel.layout import ANY_HEIGHT, Layout
@@ -14,8 +14,6 @@ LEAST_POINTS = 13  # labels that would have to be smaller go in a list
 
 
 class ScaleButtons(AnswerArea):
-    """A point's key is its value. Where labels hold other numbers, a number would mislead, so there is none."""
-
     drafts = False
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
@@ -26,11 +24,10 @@ class ScaleButtons(AnswerArea):
             layout.buttons += zip(specs, cells, strict=True)
             place_anchors(layout, labels, [cell.centerx for cell in cells])
             return
-        numbers = list(map(_numbers_in, labels))
-        keyed = all(found <= {choice.value} for found, choice in zip(numbers, answers, strict=True))
+        keys = scale_keys([choice.value for choice in answers], labels)
         specs = [
-            ButtonSpec(choice.id, label, str(choice.value) * keyed, shows_key=not found)
-            for choice, label, found in zip(answers, labels, numbers, strict=True)
+            ButtonSpec(choice.id, label, key, shows_key=not numbers_in(label))
+            for choice, label, key in zip(answers, labels, keys, strict=True)
         ]
         room = layout.column.w // len(specs) - look.px(16), ANY_HEIGHT
         blocks = [look.block(label, 15, room) for label in labels]
@@ -69,10 +66,8 @@ class OptionTicks(AnswerArea):
 
 
 def numbered(specs: list[ButtonSpec], codes: Iterable[str] = ()) -> list[ButtonSpec]:
-    """Options get the keys 1 to 9, unless they hold numbers of their own."""
-    if len(specs) > 9 or any(_numbers_in(spec.label) for spec in specs) or any(map(str.isdigit, codes)):
-        return specs
-    return [replace(spec, key=str(number)) for number, spec in enumerate(specs, 1)]
+    keys = option_keys([spec.label for spec in specs], codes)
+    return [replace(spec, key=key) for spec, key in zip(specs, keys, strict=True)]
 
 
 def _list(layout: Layout, specs: Sequence[ButtonSpec], most: int) -> None:
@@ -81,7 +76,3 @@ def _list(layout: Layout, specs: Sequence[ButtonSpec], most: int) -> None:
     widest = max(look.block(spec.label, 15, (width, ANY_HEIGHT)).width for spec in specs) + look.room(100)
     columns = min(count, max(1, min(width // widest, 4), -(-count // max(1, most // look.room(38)))))
     layout.grid(specs, columns, min(look.room(50), most // -(-count // columns)))
-
-
-def _numbers_in(label: str) -> set[int]:
-    return {int(number) for number in re.findall(r"(?:(?<!\w)-)?\d+", re.sub("[−–]", "-", label))}

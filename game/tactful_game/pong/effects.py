@@ -1,33 +1,37 @@
 """The trail, sparks and flashes, in the court's own units. They never touch the game."""
 
-from collections import deque
-from dataclasses import dataclass
+from __future__ import annotations
+
 from math import cos, sin
-from random import Random
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tactful_game.pong.physics import Chance
 
 TRAIL_STEPS = 26
 SPARK_SECONDS = 0.6
 
 
-@dataclass(slots=True)
 class Spark:
-    x: float
-    y: float
-    vx: float
-    vy: float
-    by_player: bool
-    life: float
+    """Its `life` falls from about 1 to 0."""
+
+    def __init__(self, x: float, y: float, vx: float, vy: float, life: float, *, by_player: bool) -> None:
+        self.x, self.y, self.vx, self.vy, self.life, self.by_player = x, y, vx, vy, life, by_player
 
 
 class Effects:
     """What is now fading on the court."""
 
-    def __init__(self) -> None:
-        self.trail: deque[tuple[float, float]] = deque(maxlen=TRAIL_STEPS)
+    def __init__(self, rng: Chance) -> None:
+        self.trail: list[tuple[float, float]] = []
         self.sparks: list[Spark] = []
         self.flash = {True: 0.0, False: 0.0}  # of the player's paddle and the opponent's, from 1 down to 0
         self.cheer = {True: 0.0, False: 0.0}  # of their scores
-        self._rng = Random(0)
+        self._rng = rng
+
+    def follow(self, x: float, y: float) -> None:
+        self.trail.append((x, y))
+        del self.trail[:-TRAIL_STEPS]
 
     def hit(self, x: float, y: float, *, by_player: bool) -> None:
         self.flash[by_player] = 1.0
@@ -52,4 +56,4 @@ class Effects:
         for _ in range(count):
             angle, pace = self._rng.uniform(-spread, spread), speed * self._rng.uniform(0.3, 1.4)
             vx = pace * cos(angle) * (1 if by_player else -1)
-            self.sparks.append(Spark(x, y, vx, pace * sin(angle), by_player, self._rng.uniform(0.6, 1)))
+            self.sparks.append(Spark(x, y, vx, pace * sin(angle), self._rng.uniform(0.6, 1), by_player=by_player))
