@@ -67,16 +67,20 @@ class HostFacts:
     def _names_with(self, context: Mapping[str, object]) -> set[str]:
         names = {name.lower(): name for name in self._names}
         for name in context:
-            if not isinstance(name, str) or not _FACT_NAME.fullmatch(name):
-                raise MisuseError(
-                    f"context: {name!r:.80} cannot name a column. Use up to 32 of the letters A to Z, digits and _, "
-                    "and start with a letter."
-                )
+            check_name("context", name)
             if (other := names.setdefault(name.lower(), name)) != name:
                 raise MisuseError(f"context: '{name}' and '{other}' differ only in case. Use one spelling.")
             if len(names) > MOST_FACTS:
                 raise MisuseError(f"context: '{name}' is one name too many. A playthrough can have {MOST_FACTS}.")
         return set(names.values())
+
+
+def check_name(where: str, name: object) -> None:
+    if not isinstance(name, str) or not _FACT_NAME.fullmatch(name):
+        raise MisuseError(
+            f"{where}: {name!r:.80} cannot name a column. Use up to 32 of the letters A to Z, digits and _, "
+            "and start with a letter."
+        )
 
 
 def _fact(name: str, value: object) -> int | float | str:

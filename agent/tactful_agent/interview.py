@@ -3,19 +3,23 @@
 import logging
 import secrets
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Literal
 
 from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
+from tactful_agent.conversation.chat.words import Line
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.progress import carry_over
 from tactful_agent.conversation.state import Place, guessed_third, may_ask
 from tactful_agent.host_values import HostClock, HostFacts, with_moment, with_progress, with_score
+from tactful_agent.recorder.link import Link
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.recorder.recorder import Recorder
+from tactful_agent.recorder.restoring import restore
 from tactful_agent.recorder.resuming import resume
 from tactful_agent.study import Study, load_study
 from tactful_survey.errors import MisuseError
@@ -43,7 +47,7 @@ class Interview:
     `saving` is "at_once" (a call returns when its change is on disk), "background" (watch `saved`) or "at_close".
     A write that fails raises nothing. It sets `failure`, and nothing is asked until `update` has managed to save.
     `on_saved(path, erased)` is called for each file saved or erased, from within the host's own calls.
-    With `remember`, this computer's player goes on where they left off. See docs/remembering.md.
+    With `remember`, this computer's player goes on where they left off. See docs/remembering.md. `link` is for `serve`.
     """
 
     def __init__(
@@ -62,6 +66,7 @@ class Interview:
         policy: str | Path | None = None,
         remember: bool = False,
         on_saved: Callable[[Path, bool], object] | None = None,
+        link: Link | None = None,
     ) -> None:
         if not (on_saved is None or callable(on_saved)):
             raise MisuseError(f"`on_saved` must be a function that takes (path, erased), not {on_saved!r}.")
@@ -80,13 +85,14 @@ class Interview:
         self.participant = participant or (memory.earlier.participant if memory else generate_id())
         planned = self.study.checked_session(session)
         self.session = memory.session(planned) if memory else planned
-        self.condition = self.study.condition_for(self.participant, planned, condition)
+        self.condition = self.study.condition_for(str(link.arrival) if link else self.participant, planned, condition)
+        seed = link.earlier.playthrough.seed if link and link.earlier else seed
         seed = secrets.randbits(32) if seed is None else seed
         self._rng = Random(seed)
         self.conversation = Conversation(self.study.setup(self.condition), self._rng)
         self.state = self.conversation.state
         self.ending = self.study.ending(self.participant)
-        self.dialogue = Dialogue(self.conversation, self.study.consent_text, self.ending)
+        self.dialogue = Dialogue(self.conversation, link.consent_text if link else self.study.consent_text, self.ending)
         self.dialogue.remembers, self.dialogue.can_withdraw = self.remembers, lambda: self.can_withdraw
         self._recorder = Recorder(
             self.study,
@@ -99,7 +105,8 @@ class Interview:
             seed=seed,
             pilot=pilot,
             simulated=simulated,
-            background=saving == "background",
+            threads=link.writers if link else ThreadPoolExecutor(1) if saving == "background" else None,
+            link=link,
             memory=memory,
             done_earlier=carry_over(self.state, memory.progress(planned)) if memory else (),
         )
@@ -112,6 +119,8 @@ class Interview:
             self.dialogue.resume()
             if language is not None:
                 memory.note_language(self.study.language)
+        if link:
+            self._follow_link(link)
 
     # What the host may want to know
 
@@ -137,6 +146,11 @@ class Interview:
     def saved(self) -> bool:
         """Whether every write so far has ended, well or in `failure`."""
         return self._recorder.result is not None
+
+    @property
+    def size(self) -> int:
+        """The events and settings so far. Each write takes time in proportion."""
+        return len(self._recorder.trace) + len(self._recorder.settings)
 
     @property
     def failure(self) -> str | None:
@@ -216,6 +230,36 @@ class Interview:
         self._recorder.settings += [Setting(self._tick(t), name, str(value)) for name, value in settings.items()]
         self._save()
 
+    # What a server says
+
+    def change_settings(self, t: float, settings: Mapping[str, str]) -> None:
+        """Note those that differ from the last noted, so that hearing them twice does nothing."""
+        noted = {one.name: one.value for one in self._recorder.settings}
+        if changed := [Setting(self._tick(t), *pair) for pair in settings.items() if noted.get(pair[0]) != pair[1]]:
+            self._recorder.settings += changed
+            self._save()
+
+    def shown_for(self, t: float, seconds: float) -> None:
+        self.conversation.shown_for(self._clock.since_start(t), seconds)
+
+    def take_game_from(self, other: "Interview", t: float) -> None:
+        """Stand where the interview stood that this one replaces."""
+        state, before = self.state, other.state
+        self._recorder.settings, self._recorder.playthrough.started_at = (
+            other._recorder.settings,
+            other._recorder.playthrough.started_at,
+        )
+        state.context, state.levels, state.has_played = before.context, before.levels, before.has_played
+        state.finished = before.finished
+        self.conversation.tell(self._tick(t), before.place)
+
+    def save(self, t: float) -> None:
+        self._tick(t)
+        self._save()
+
+    def when_saved(self, tell: Callable[[], object]) -> None:
+        self._recorder.saver.when_done(tell)
+
     # What the player says
 
     def choose(self, t: float, choice: str, draft: object = None) -> None:
@@ -289,6 +333,19 @@ class Interview:
         self._closed = True
         self._follow_other_windows()
         self._report_files()
+
+    def _follow_link(self, link: Link) -> None:
+        """The time on screen is the page's to tell, so by this clock the question is never visible."""
+        self._clock.origin = 0.0
+        self.dialogue.set_away(away=True)
+        if link.erased:
+            self.conversation.withdraw(0.0)
+            self.dialogue.resume()
+            self.dialogue.transcript.say(Line("withdrawn"))
+        elif link.earlier:
+            self._recorder.go_on_from(link.earlier)
+            restore(self.conversation, link.earlier)
+            self.dialogue.resume()
 
     def _speak(self, language: str) -> None:
         self.study = study = self.study.in_language(language)

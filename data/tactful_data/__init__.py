@@ -6,6 +6,7 @@ from pathlib import Path
 FOLDER = Path(str(files(__name__)))
 
 DEFAULT_STUDY = FOLDER / "default-study.toml"
+ONLINE_STUDY = FOLDER / "online-study.toml"
 STUDY_TEMPLATE = FOLDER / "study-template.toml"
 EXAMPLE_STUDY = FOLDER / "example"
 

@@ -7,7 +7,7 @@ from tactful_agent.conversation.events import Decision, Events, Notice, Replied,
 from tactful_agent.conversation.forms import current_form, draw_order, follow_answers, move_forms, open_forms
 from tactful_agent.conversation.queue import FINAL_OUTCOMES, Entry, ItemQueue
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.conversation.state import Place, Showing, State, engaged, may_ask, screen_time
+from tactful_agent.conversation.state import Place, Showing, State, engaged, may_ask, screen_time, was_read
 from tactful_agent.conversation.verdicts import first_allowed, judge, measures, offerable
 from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.sleec import Guard
@@ -16,7 +16,6 @@ from tactful_survey.vocabulary import MOMENT_EVENTS, REPLY_EVENTS, REQUESTED_PRO
 
 DECISION_SECONDS = 1.0
 FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
-READING_SECONDS = 1.5  # a prompt that goes sooner was unseen, not ignored
 FINAL_OFFERS = 2
 INSTANT = 0.001
 
@@ -111,6 +110,17 @@ class Conversation:
         if state.hidden_at is not None:
             state.hidden_seconds += now - state.hidden_at
         state.hidden_at = None if visible else now
+
+    def shown_for(self, t: float, seconds: float) -> None:
+        """A screen elsewhere has shown the open question for this long. It cannot be longer than since it was asked."""
+        state, now = self.state, self.tick(t)
+        if showing := state.showing:
+            showing.since = min(showing.since, screen_time(state) - min(seconds, now - showing.prompt.t))
+
+    def reopen(self, showing: Showing) -> None:
+        """Bring back the question that was open when the playthrough was last saved, if the guard allows."""
+        if not self._show_again(showing, undoing=False):
+            showing.queue.settle(showing.entry, showing.prompt.outcome)
 
     # What the player says
 
@@ -316,9 +326,8 @@ class Conversation:
         showing, state.showing = state.showing, None
         assert showing, "no question is open"
         prompt = showing.prompt
-        prompt.shown_seconds = shown = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
-        unread = outcome == "ignored" and shown < READING_SECONDS and not prompt.undone
-        prompt.outcome = "unseen" if unread else outcome
+        prompt.outcome = "unseen" if outcome == "ignored" and not was_read(state, showing) else outcome
+        prompt.shown_seconds = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
         return showing
 
     def _store(self, showing: Showing) -> bool:

@@ -10,6 +10,7 @@ from tactful_survey.storage.records import LevelResult, Moment, Prompt
 
 THIRDS = 3
 ENGAGED_SECONDS = 1.0
+READING_SECONDS = 1.5  # a prompt that goes sooner was unseen, not ignored
 ASSUMED_PLAY_SECONDS = 120.0  # the whole of a game that tells no progress
 
 
@@ -131,3 +132,8 @@ def may_ask(state: State) -> bool:
 def screen_time(state: State) -> float:
     """A clock that stands still while the player cannot see the chat."""
     return (state.now if state.hidden_at is None else state.hidden_at) - state.hidden_seconds
+
+
+def was_read(state: State, showing: Showing) -> bool:
+    prompt = showing.prompt
+    return bool(prompt.undone) or (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since >= READING_SECONDS

@@ -1,5 +1,6 @@
 """Turning a conversation's state into its stored record, and keeping that on disk."""
 
+from concurrent.futures import Executor
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -10,7 +11,8 @@ from uuid import uuid4
 
 from tactful_agent.conversation.events import Event, Notice, Written
 from tactful_agent.conversation.progress import progress_of
-from tactful_agent.conversation.state import State
+from tactful_agent.conversation.state import State, was_read
+from tactful_agent.recorder.link import Link
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.study import Condition, Study
 from tactful_survey.errors import TactfulError
@@ -40,11 +42,12 @@ class Recorder:
         seed: int,
         pilot: bool,
         simulated: bool,
-        background: bool,
+        threads: Executor | None,
+        link: Link | None,
         memory: Memory | None,
         done_earlier: tuple[str, ...],
     ) -> None:
-        self.saver = Saver(folder, background=background)
+        self.saver = Saver(folder, threads)
         self.trace: list[Step] = []
         self.settings: list[Setting] = []
         self.written_at = 0.0
@@ -52,13 +55,16 @@ class Recorder:
         self._state = state
         self._failing = self._begun = self._resumed = self._anything_left = False
         started_at = datetime.now().astimezone()
+        consent_text = link.consent_text if link else study.consent_text
         self.playthrough = Playthrough(
-            id=str(uuid4()),
+            id=link.playthrough if link else str(uuid4()),
             participant=participant,
             study=study.file.name,
             condition=condition.name,
             conditions=len(study.conditions),
             session=session,
+            browser=link is not None,
+            arrival=link.arrival if link else None,
             simulated=simulated,
             pilot=pilot,
             started_at=started_at,
@@ -66,7 +72,7 @@ class Recorder:
             completed=False,
             revision=0,
             seed=seed,
-            consent=Consent(study.file.consent.version, study.consent_text, started_at, sensitive_items=False),
+            consent=Consent(study.file.consent.version, consent_text, started_at, sensitive_items=False),
             policy=condition.policy.name,
             policy_fingerprint=condition.policy.fingerprint,
             rules_fingerprint=condition.rules.fingerprint,
@@ -102,6 +108,15 @@ class Recorder:
     def resume(self, consent: Consent, *, anything_left: bool) -> None:
         """The player agreed in an earlier playthrough."""
         self.playthrough.consent, self._resumed, self._anything_left = consent, True, anything_left
+
+    def go_on_from(self, record: Record) -> None:
+        """The record is this playthrough's own, from before the server stopped."""
+        self.playthrough, self.trace, self.settings, self._begun = (
+            record.playthrough,
+            record.trace,
+            record.settings,
+            True,
+        )
 
     def finish_erasing(self) -> None:
         """Try again to erase what an earlier withdrawal could not. The player was told of that failure at the time."""
@@ -146,6 +161,10 @@ class Recorder:
                 FailedSave(since, state.now - since, self.saver.cause),
             )
         self._failing = bool(self.saver.failure)
+        prompts, showing = list(map(copy, state.prompts)), state.showing
+        on_show = next(n for n, one in enumerate(state.prompts) if one is showing.prompt) if showing else None
+        if last.browser and showing and on_show is not None and not was_read(state, showing):
+            prompts[on_show].outcome = "unseen"  # it may still be on its way
         self.playthrough = replace(
             last,
             seconds=state.now,
@@ -155,9 +174,11 @@ class Recorder:
             failed_saves=failures,
             levels=tuple(state.levels),
             last_level=state.place.level,
+            finished=state.finished,
+            on_show=on_show,
             tells_progress=state.place.tells_progress,
         )
-        return Record(self.playthrough, list(map(copy, state.prompts)), self.settings[:], self.trace[:])
+        return Record(self.playthrough, prompts, self.settings[:], self.trace[:])
 
     def _save(self, record: Record, progress: Progress | None) -> None:
         if self.memory is None or progress is None:

@@ -139,6 +139,7 @@ SESSION: Column[PlaythroughRow] = _stored(
     "Which of the participant's sessions, or of a remembered player's playthroughs, this is",
 )
 LANGUAGE: Column[PlaythroughRow] = _stored("playthrough.language", "text", "The language shown. Empty in format 1")
+BROWSER: Column[PlaythroughRow] = _stored("playthrough.browser", "boolean", "It was played in a browser, by link")
 DESIGN: list[Column[PlaythroughRow]] = [
     SESSION,
     LANGUAGE,
@@ -168,6 +169,7 @@ DESIGN: list[Column[PlaythroughRow]] = [
         "Wrong answers to attention checks. Empty if the study has no check",
         lambda r: len(r.plan.failed_checks(r.record)) if r.plan.checks else None,
     ),
+    BROWSER,
 ]
 LEVEL: list[Column[LevelResult]] = [
     Column("result", "text", "won or lost, at the last try", lambda level: "won" if level.won else "lost"),

@@ -26,6 +26,7 @@ def long(collection: Collection[Any]) -> Table:
         (fixed.REPLY, True),
         ([fixed.STOPPED, fixed.SESSION, fixed.LANGUAGE], False),
         (fixed.BLOCK + [fixed.NUMBER] * (kind == "mixed"), True),
+        ([fixed.BROWSER], False),
         (context_columns(records, context_names), True),
     ]
     columns = [column for part, _ in parts for column in part]

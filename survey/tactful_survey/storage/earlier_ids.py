@@ -21,8 +21,12 @@ def is_used(folder: Path, study: str, participant: str, session: int) -> bool:
 
 def ids_with_same_number(folder: Path, study: str, participant: str) -> list[str]:
     """The study's other IDs that have this one's participant number. Every file is opened."""
-    headers = _headers(_files(folder), study)
-    return same_number(participant, (one.participant or "" for one in headers if not (one.simulated or one.pilot)))
+    by_number = (one for one in headers_in(folder, study) if not (one.simulated or one.pilot or one.arrival))
+    return same_number(participant, (one.participant or "" for one in by_number))
+
+
+def headers_in(folder: Path, study: str) -> Iterator[Header]:
+    return _headers(_files(folder), study)
 
 
 def _files(folder: Path) -> list[os.DirEntry[str]]:

@@ -23,9 +23,11 @@ class Header:
     condition: str | None = None
     conditions: int | None = None
     session: int = 1
+    arrival: int | None = None
     simulated: bool = False
     pilot: bool = False
     started_at: datetime | None = None
+    completed: bool = False
 
 
 def read_header(path: os.PathLike[str]) -> Header | None:

@@ -38,7 +38,7 @@ def assigned_by_number(selected: Iterable[Stored], unfiltered: Iterable[Stored])
     for study, condition in {(one.study, one.condition) for one in unfiltered}:
         if study and condition:
             conditions[study.casefold()].add(condition)
-    people = (one for one in selected if not one.simulated)
+    people = (one for one in selected if not (one.simulated or one.arrival))
     return [one for one in people if (one.conditions or len(conditions[(one.study or "").casefold()])) > 1]
 
 

@@ -103,6 +103,8 @@ class Playthrough(Checked):
     condition: str
     conditions: int | None = None
     session: int = 1
+    browser: bool = False
+    arrival: int | None = None  # at the server, which picked the condition by it
     simulated: bool
     pilot: bool
     started_at: AwareDatetime
@@ -126,6 +128,8 @@ class Playthrough(Checked):
     levels: tuple[LevelResult, ...] = ()
     last_level: int | None = None
     tells_progress: bool | None = None  # the game had told its progress, when it last told anything
+    finished: bool = False  # the study's last page was reached
+    on_show: int | None = None  # the place among the prompts of the one that is open
     done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
 
     @property

@@ -3,8 +3,9 @@
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Container, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from pathlib import Path
+from threading import Lock
 
 from tactful_survey.errors import TactfulError, raise_any
 from tactful_survey.storage import store
@@ -15,12 +16,12 @@ PAUSE_SECONDS = 0.1  # between tries
 
 
 class Saver:
-    """Runs jobs that call `save` or `erase`, on a thread if `background`. Each takes the place of those before it.
+    """Runs jobs that call `save` or `erase`, on `threads` if given. Each takes the place of those before it.
 
     A job that fails for `patience` seconds sets `failure`, and one that works clears it.
     """
 
-    def __init__(self, folder: Path, *, background: bool) -> None:
+    def __init__(self, folder: Path, threads: Executor | None) -> None:
         self.folder = folder
         self.failure: str | None = None
         self.cause = ""  # of the last failure, in the system's words and with no path
@@ -30,9 +31,8 @@ class Saver:
         self._looked_for: set[str] = set()
         self._job: Callable[[], None] | None = None
         self._running: Future[None] | None = None
-        self._thread = ThreadPoolExecutor(1) if background else None
-        if self._thread:
-            self._thread.submit(store.warm_up).result()
+        self._threads, self._one_at_a_time = threads, Lock()
+        store.warm_up()
 
     @property
     def busy(self) -> bool:
@@ -49,18 +49,26 @@ class Saver:
 
     def finish(self) -> None:
         """Wait for the last job. Any later one runs at once."""
-        if self._thread:
-            self._thread.shutdown()
-            self._thread = None
+        self.wait()
+        self._threads = None
+
+    def when_done(self, tell: Callable[[], object]) -> None:
+        """Call `tell`, on any thread, once the last job has ended."""
+        if self._running:
+            self._running.add_done_callback(lambda _: tell())
 
     def start(self, job: Callable[[], None], patience: float) -> None:
         self._job = job
-        if self._thread:
-            self._running = self._thread.submit(self._persist, job, patience)
+        if self._threads:
+            self._running = self._threads.submit(self._persist, job, patience)
         else:
             self._persist(job, patience)
 
     def _persist(self, job: Callable[[], None], patience: float) -> None:
+        with self._one_at_a_time:
+            self._keep_trying(job, patience)
+
+    def _keep_trying(self, job: Callable[[], None], patience: float) -> None:
         for tries_left in range(round(patience / PAUSE_SECONDS), -1, -1):
             if job is not self._job:  # a newer one holds all that this does
                 return

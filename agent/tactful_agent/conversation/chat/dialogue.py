@@ -196,9 +196,10 @@ class Dialogue:
         self._go("language")
 
     def resume(self) -> None:
-        """The state holds what a remembered player said before, so consent is not asked for."""
-        if may_ask(self._state):
+        """The state holds what the player said before, so consent is not asked for."""
+        if may_ask(self._state) and self.remembers:
             self.transcript.say(Line("welcome_back"))
+        self._ending_open, self._farewell_said = self._state.finished, self._state.requested
         self._go("talking" if self._state.consented else "over")
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:

@@ -122,6 +122,17 @@ WORDS: Table = {
         "Thank you for playing! There is {count} question left. Would you like to answer it?",
         "Thank you for playing! There are {count} questions left. Would you like to answer them?",
     ),
+    # By link
+    "sent_to_server": ("Your answers are sent to the researcher's server and stored there, without your IP address.",),
+    "chat": ("Questions from {name}",),
+    "no_value": ("Nothing chosen yet",),
+    "offline": ("You are offline. Please keep this page open: it goes on by itself once it is connected again.",),
+    "refused_elsewhere": ("This game is now open in another tab. Reload this page to go on here.",),
+    "refused_full": ("This study has all the participants that it needs. Thank you for your interest.",),
+    "refused_busy": ("The server is busy. Please reload this page in a moment.",),
+    "refused_too_long": ("This playthrough is too long to store more. Your answers so far are saved.",),
+    "refused_bad_link": ("This link or ID does not fit the study. Please ask the researcher.",),
+    "refused_bad_message": ("Something went wrong. Your answers so far are saved. Please reload this page.",),
     # Saving
     "badge_not_saved": ("Answers cannot be saved",),
     "badge_not_erased": ("Answers not erased",),
