@@ -10,6 +10,7 @@ from tactful_game.commands.exporting import export, report
 from tactful_game.commands.learning import embed, evaluate, reproduce, train
 from tactful_game.commands.playing import play
 from tactful_game.commands.rules import audit, check_rules
+from tactful_game.commands.serving import serve
 from tactful_game.commands.simulating import calibrate, simulate
 from tactful_game.commands.studies import check_study, init_study, write_words
 
@@ -35,5 +36,19 @@ def main(context: click.Context) -> None:
 rules = click.Group("rules", [check_rules, audit], help="Check a SLEEC rule file, or audit against one.")
 study = click.Group("study", [init_study, write_words, check_study], help="Make or check a study file.")
 
-for command in (play, simulate, train, evaluate, reproduce, embed, calibrate, export, report, erase, rules, study):
+for command in (
+    play,
+    serve,
+    simulate,
+    train,
+    evaluate,
+    reproduce,
+    embed,
+    calibrate,
+    export,
+    report,
+    erase,
+    rules,
+    study,
+):
     main.add_command(command)

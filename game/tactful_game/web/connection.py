@@ -1,0 +1,170 @@
+"""One page's WebSocket: signing in, then its messages one way and views the other."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from pydantic_core import to_json
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from tactful_agent.conversation.chat import waits
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.state import READING_SECONDS
+from tactful_game.web import limits
+from tactful_game.web.limits import RefusedError
+from tactful_game.web.lobby import Lobby
+from tactful_game.web.messages import VERSION, Hello, Input, Message, read_message
+from tactful_game.web.view import View, language_view, sign_in_view
+from tactful_game.web.visit import Visit
+from tactful_survey.errors import TactfulError
+from tactful_survey.questionnaire.participants import clean_id, generate_id
+from tactful_survey.questionnaire.texts import key_for
+
+_CHAT_WORDS = ("chat", "options", "offline", "open_link", "progress", "hands_off", "enter_sends", "no_value")
+_SECONDS_AN_EVENT = 1e-4  # that a very long playthrough waits between writes, which leaves the others their turn
+_FREE_EVENTS = 2000
+
+
+class Connection:
+    def __init__(self, socket: WebSocket, lobby: Lobby, *, plays_pong: bool) -> None:
+        self.visit: Visit | None = None
+        self._socket, self._lobby, self._plays_pong = socket, lobby, plays_pong
+        self._say = lobby.say(lobby.study.language)
+        self._woken, self._refusal = asyncio.Event(), ""
+        self._allowance, self._allowed_at = float(limits.MESSAGES_AT_ONCE), time.monotonic()
+
+    @property
+    def takes_part(self) -> bool:
+        return self.visit is not None and not self.visit.interview.dialogue.needs_consent
+
+    def wake(self, refusal: str = "") -> None:
+        """Look at the visit again or, with a refusal's code, end."""
+        self._refusal = self._refusal or refusal
+        self._woken.set()
+
+    async def run(self) -> None:
+        listening = asyncio.create_task(self._listen())
+        listening.add_done_callback(lambda _: self.wake())
+        try:
+            await self._show(listening)
+            await listening
+        except RefusedError as error:
+            with suppress(WebSocketDisconnect, RuntimeError):
+                text = self._say(f"refused_{error.code}")
+                await self._send({"type": "error", "code": error.code, "text": text, "detail": error.detail})
+                await self._socket.close(1008)
+        except WebSocketDisconnect:
+            pass
+        finally:
+            listening.cancel()
+            if self.visit:
+                self.visit.leave(self.wake)
+
+    async def _listen(self) -> None:
+        try:
+            first = await asyncio.wait_for(self._receive(), limits.HELLO_SECONDS)
+        except TimeoutError:
+            raise RefusedError("busy", "No hello came.") from None
+        while not (visit := await self._sign_in(first)):
+            first = await self._receive()
+        self.visit = visit
+        self.wake()
+        while True:
+            message = await self._receive()
+            if self._refusal:
+                return
+            visit.hear(message, plays_pong=self._plays_pong)
+            if not isinstance(message, Input):
+                self.wake()
+                await asyncio.sleep(max(0, visit.interview.size - _FREE_EVENTS) * _SECONDS_AN_EVENT)
+
+    async def _show(self, listening: "asyncio.Task[None]") -> None:
+        """A view goes out only when no write is under way, so nothing is acknowledged before it is on disk."""
+        loop, sent = asyncio.get_running_loop(), None
+        while not (listening.done() or self._refusal):
+            self._woken.clear()
+            timer = None
+            if visit := self.visit:
+                visit.step()
+                if not visit.interview.saved:
+                    visit.interview.when_saved(lambda: loop.call_soon_threadsafe(self._woken.set))
+                elif (view := visit.view() | {"heard": visit.heard, "stored": visit.stored}) != sent:
+                    await self._send(sent := view)
+                timer = loop.call_later(visit.sleep_seconds, self._woken.set)
+            await self._woken.wait()
+            if timer:
+                timer.cancel()
+        if self._refusal:
+            raise RefusedError(self._refusal)
+
+    async def _receive(self) -> Message:
+        event = await self._socket.receive()
+        if event["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        now = time.monotonic()
+        earned = (now - self._allowed_at) * limits.MESSAGES_A_SECOND
+        self._allowance, self._allowed_at = min(self._allowance + earned, limits.MESSAGES_AT_ONCE) - 1, now
+        if self._allowance < 0:
+            raise RefusedError("busy", f"Send at most {limits.MESSAGES_A_SECOND} messages a second.")
+        return read_message(event.get("text") or event.get("bytes") or "")
+
+    async def _send(self, message: View) -> None:
+        await self._socket.send_text(to_json(message).decode())
+
+    async def _sign_in(self, hello: Message) -> Visit | None:
+        """None if the participant must first choose a language or type their ID. The page then says hello again."""
+        if not isinstance(hello, Hello):
+            raise RefusedError("bad_message", "The first message must be hello.")
+        study, lobby, token = self._lobby.study, self._lobby, hello.token
+        languages = study.file.all_languages
+        language = key_for(dict.fromkeys(languages), (hello.language or "").lower())
+        language = language or (languages[0] if len(languages) == 1 else None)
+        self._say = lobby.say(language or study.language)
+        try:
+            participant = None if hello.participant is None else clean_id(hello.participant)
+            session = study.checked_session(hello.session)
+        except TactfulError:  # its message names a path on the server
+            raise RefusedError("bad_link", "The participant's ID or the session does not fit the study.") from None
+        visit = await lobby.find(token, participant) if token and participant else None
+        if visit is None:
+            if language is None or (participant is None and study.file.participant_ids == "typed"):
+                view = sign_in_view(self._say) if language else language_view(study.language_names())
+                await self._send({"type": "words", **self._words(self._say)})
+                await self._send(view | {"heard": 0, "stored": 0})
+                return None
+            token, visit = lobby.admit(participant or generate_id(), session, language)
+        self._say = visit.say
+        visit.connect(self.wake)
+        interview = visit.interview
+        welcome = {
+            "type": "welcome",
+            "version": VERSION,
+            "participant": interview.participant,
+            "token": token,
+            "heard": visit.heard,
+            "levels": [
+                {"level": one.level, "won": one.won, "score": one.score, "opponent_score": one.opponent_score}
+                for one in interview.state.levels
+            ],
+        }
+        try:
+            await self._send({"type": "words", **self._words(visit.say)})
+            await self._send(welcome)
+        finally:
+            self.visit = visit
+        return visit
+
+    def _words(self, say: Translator) -> View:
+        translated = say.language if self._lobby.study.in_language(say.language).catalogues else "en"
+        return {
+            "language": say.language,
+            "words_language": translated,
+            "right_to_left": say.right_to_left,
+            "words": {name: say(name) for name in _CHAT_WORDS},
+            "waits": {
+                "dead": waits.DEAD_SECONDS,
+                "double_click": waits.DOUBLE_CLICK_SECONDS,
+                "still": waits.STILL_SECONDS,
+                "reading": READING_SECONDS,
+            },
+        }

@@ -1,0 +1,121 @@
+"""The dialogue as the page is told it: what to show, in words, with the ids of the choices."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.keys import KEYS, by_choice, option_keys, scale_keys
+from tactful_agent.conversation.chat.messages import Choice
+from tactful_agent.conversation.chat.words import Line
+from tactful_agent.header import Header
+from tactful_agent.interview import Interview
+from tactful_survey.questionnaire.item_types import FreeText, ItemType, MultipleChoice, Number, Scale, SingleChoice
+from tactful_survey.questionnaire.participants import LONGEST_ID
+
+View = dict[str, Any]
+
+_KEYS = by_choice(KEYS)
+_BLANK: View = {
+    "type": "view",
+    "turn": "",
+    "form": "sheet",
+    "fills": True,
+    "waiting": True,
+    "needs_consent": True,
+    "remark": "",
+    "lead": "",
+    "text": "",
+    "answer": None,
+    "replies": [],
+    "options": [],
+    "progress": None,
+    "problem": "",
+    "code": "",
+    "link": "",
+    "speed": None,
+}
+
+
+def turn_of(interview: Interview) -> str:
+    """Names what awaits a reply. It is the same after a restart, so that an answer still on its way counts once."""
+    state, dialogue = interview.state, interview.dialogue
+    showing = next((n for n, one in enumerate(state.prompts) if one is interview.prompt), "-")
+    undos = sum(len(prompt.undone) for prompt in state.prompts)
+    return f"{dialogue.phase} {len(state.prompts)} {showing} {undos} {dialogue.current is not None:d}"
+
+
+def view_of(interview: Interview, header: Header, say: Translator, *, paused: bool) -> View:
+    dialogue, current = interview.dialogue, interview.dialogue.current
+    form = "sheet"
+    if dialogue.is_quiet(paused=paused):
+        absent = not dialogue.may_speak or dialogue.is_hidden(paused=paused)
+        form = "none" if absent and not interview.failure else "badge"
+    replies, item, ending = dialogue.replies(), dialogue.item, dialogue.ending if dialogue.shows_ending else None
+    return _BLANK | {
+        "turn": turn_of(interview),
+        "form": form,
+        "fills": dialogue.fills_window,
+        "waiting": dialogue.waiting,
+        "needs_consent": dialogue.needs_consent,
+        "remark": " ".join(map(say, header.lines())),
+        "lead": say(current.lead) if current and current.lead and item else "",
+        "text": say(current.line) if current else "",
+        "answer": _answer(item.answer_type, [one for one in replies if one.value is not None]) if item else None,
+        "replies": _choices((one for one in replies if one.value is None and one.id != "open_link"), say),
+        "options": _choices(dialogue.extras(), say) if form == "sheet" else [],
+        "progress": dialogue.form_progress,
+        "problem": say(dialogue.problem) if dialogue.problem else "",
+        "code": say("code", code=ending.completion_code) if ending and ending.completion_code else "",
+        "link": ending.exit_link if ending else "",
+        "speed": interview.condition.speed if interview.state.consented else None,
+    }
+
+
+def language_view(names: dict[str, str]) -> View:
+    """Each language has its own name, and nothing else is said."""
+    keys = option_keys([*names.values()])
+    choices = [
+        {"id": tag, "label": name, "key": key, "enabled": True, "language": tag}
+        for (tag, name), key in zip(names.items(), keys, strict=True)
+    ]
+    return _BLANK | {"turn": "language", "text": "Tactful Pong", "answer": {"widget": "options", "choices": choices}}
+
+
+def sign_in_view(say: Translator) -> View:
+    return _BLANK | {
+        "turn": "participant",
+        "text": say("participant_id"),
+        "lead": say("id_hint"),
+        "answer": {"widget": "line", "longest": LONGEST_ID},
+        "replies": _choices([Choice("submit", Line("continue"))], say),
+    }
+
+
+def _choices(choices: Iterable[Choice], say: Translator) -> list[View]:
+    return [
+        {"id": one.id, "label": say(one.label), "key": _KEYS.get(one.id, ""), "enabled": one.enabled} for one in choices
+    ]
+
+
+def _answer(answer_type: ItemType, answers: list[Choice]) -> View:
+    def choices(ids: Iterable[str], labels: Iterable[str], keys: list[str]) -> list[View]:
+        return [{"id": a, "label": b, "key": c, "enabled": True} for a, b, c in zip(ids, labels, keys, strict=True)]
+
+    ids = [one.id for one in answers]
+    match answer_type:
+        case Scale(values, labels) if answer_type.is_slider:
+            return {"widget": "slider", "values": list(values), "labels": labels}
+        case Scale(values, labels):
+            return {
+                "widget": "scale",
+                "values": list(values),
+                "choices": choices(ids, labels, scale_keys(values, labels)),
+            }
+        case SingleChoice(options) | MultipleChoice(options):
+            names, widget = [*options.values()], "options" if ids else "ticks"
+            return {"widget": widget, "choices": choices(ids or options, names, option_keys(names, options))}
+        case Number(least, most, whole):
+            return {"widget": "number", "least": least, "most": most, "whole": whole}
+        case FreeText(longest):
+            return {"widget": "text", "longest": longest}
+    raise NotImplementedError(answer_type)
