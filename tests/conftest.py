@@ -13,8 +13,8 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """The real window takes a minute, mostly asleep, so the other tests run beside it."""
-    items.sort(key=lambda item: item.path.name != "test_real_window.py")
+    """The real window and the page take a minute each, mostly asleep, so the other tests run beside them."""
+    items.sort(key=lambda item: item.path.name not in ("test_real_window.py", "test_page.py"))
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,156 @@
+"""The page in Chromium, and a server with 1,000 players. Everything stays on loopback. It needs Linux."""
+
+import asyncio
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count, pairwise
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+from websockets.asyncio.client import ClientConnection, connect
+
+from benchmarks.measure import Row, tactful
+
+PLAYERS, ARRIVING_SECONDS = 1000, 20
+_MARKS = """new MutationObserver(
+    () => document.querySelector("#tactful-text") && (window.shown ??= performance.now()))
+    .observe(document, {childList: true, subtree: true})"""
+_FRAMES = """new Promise((done) => { const times = [];
+    const frame = (t) => times.push(t) < 600 ? requestAnimationFrame(frame) : done(times);
+    requestAnimationFrame(frame); })"""
+
+
+@contextmanager
+def server(folder: str) -> Iterator[tuple[str, int]]:
+    command = [sys.executable, "-m", "tactful_game", "serve", "--port", "0", "--data", folder]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            assert process.stdout
+            yield process.stdout.readline().strip(), process.pid
+        finally:
+            process.terminate()
+
+
+def page_rows() -> Iterator[Row]:
+    with server("page") as (url, _), sync_playwright() as playwright:
+        browser, loads = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
+        for _ in range(5):
+            page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+            page.add_init_script(_MARKS)
+            page.goto(url)
+            page.wait_for_selector("[data-id=play]")
+            loads.append(page.evaluate("[shown, performance.getEntriesByName('ready')[0].startTime]"))
+        consent, ready = np.median(loads, axis=0) / 1000
+        yield Row("The consent shows, the median of 5 loads with an empty cache", consent, "s", most=0.5)
+        yield Row("The game is ready", ready, "s", most=2)
+        time.sleep(0.6)
+        size = page.evaluate("performance.getEntries().reduce((sum, one) => sum + (one.transferSize ?? 0), 0)")
+        yield Row("Downloaded by then", size / 1e6, "MB", most=1)
+        page.keyboard.press("y")
+        time.sleep(0.6)
+        page.click("[data-id=play]")
+        gaps = np.array([b - a for a, b in pairwise(page.evaluate(_FRAMES))])
+        yield Row("Frames a second, over 600 of play", 1000 / gaps.mean(), least=59.5, note=f"{(gaps > 25).sum()} late")
+
+
+class Player:
+    """Pong's rhythm with short levels: three points each, and an answer to every question after 3 to 7 s."""
+
+    def __init__(self, socket: ClientConnection, rng: Random) -> None:
+        self.waits: list[float] = []
+        self._socket, self._rng, self._numbers = socket, rng, count(1)
+        self._view: dict[str, Any] = {"turn": "", "stored": -1}
+        self._changed = asyncio.Event()
+
+    async def play(self, name: str) -> None:
+        listening = asyncio.create_task(self._listen())
+        await self._socket.send(json.dumps({"type": "hello", "version": 1, "participant": name}))
+        await self._stored(0)
+        await self._send("tell", moment="start", progress=0)
+        await self._send("choose", id="agree")
+        for level in (1, 2, 3):
+            place = {"level": level, "progress": (level - 1) / 3}
+            for point in range(3):
+                await self._send("tell", moment="pause", score=0, opponent_score=point, **place)
+                await self._rest(2)
+                await self._send("tell", moment="rally", score=0, opponent_score=point, **place)
+                for _ in range(self._rng.randint(3, 9)):
+                    await asyncio.sleep(0.7)
+                    await self._socket.send('{"type": "input"}')
+            await self._send("tell", moment="menu", final=level == 3, **place)
+            await self._send("level_ended", won=False, count=level)
+            await self._rest(3)
+        await self._send("choose", id="take_offer")
+        await self._rest(1)
+        listening.cancel()
+
+    async def _listen(self) -> None:
+        async for text in self._socket:
+            if (message := json.loads(text))["type"] == "view":
+                self._view = message
+                self._changed.set()
+
+    async def _stored(self, number: int) -> None:
+        while self._view["stored"] < number:
+            self._changed.clear()
+            await asyncio.wait_for(self._changed.wait(), 60)
+
+    async def _send(self, kind: str, **fields: object) -> None:
+        number = next(self._numbers)
+        await self._socket.send(json.dumps({"type": kind, "n": number, "turn": self._view["turn"], **fields}))
+        await self._stored(number)
+
+    async def _rest(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        while self._view["answer"]:
+            await asyncio.sleep(1.5)
+            await self._send("seen", seconds=1.5)
+            await asyncio.sleep(self._rng.uniform(1.5, 5.5))
+            began = time.perf_counter()
+            await self._send("choose", id="answer 4", seconds=3)
+            self.waits.append(time.perf_counter() - began)
+
+
+async def crowd(url: str) -> list[float]:
+    async def one(number: int) -> list[float]:
+        await asyncio.sleep(ARRIVING_SECONDS * number / PLAYERS)
+        async with connect(f"ws{url[4:]}chat", origin=url.rstrip("/"), proxy=None) as socket:  # type: ignore[arg-type]
+            await (player := Player(socket, Random(number))).play(f"P{number}")
+            return player.waits
+
+    return [wait for waits in await asyncio.gather(*map(one, range(PLAYERS))) for wait in waits]
+
+
+def server_rows() -> Iterator[Row]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    with server("crowd") as (url, pid):
+        os.sched_setaffinity(0, cores - {min(cores)} or cores)
+        began, waits = time.perf_counter(), asyncio.run(crowd(url))
+        busy = sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / 100 / (time.perf_counter() - began)
+        peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1000
+    os.sched_setaffinity(0, cores)
+    note = f"median {1000 * np.median(waits):.0f} ms, {100 * busy:.0f}% of the core"
+    name = f"{PLAYERS:,} players on one core: 99% of {len(waits):,} answers acknowledged within"
+    yield Row(name, 1000 * float(np.quantile(waits, 0.99)), "ms", most=100, note=note)
+    yield Row("The server's memory", peak, "MB", most=500)
+    tactful("export", "--data", "crowd", "--out", "crowd.csv", "--layout", "long")
+    with Path("crowd.csv").open(encoding="utf-8-sig", newline="") as file:
+        stored = sum(row["outcome"] == "valid" for row in csv.DictReader(file))
+    yield Row("Answers lost, or stored twice", abs(len(waits) - stored), most=0)
+
+
+def rows() -> Iterator[Row]:
+    yield from page_rows()
+    yield from server_rows()

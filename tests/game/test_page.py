@@ -1,0 +1,280 @@
+"""The page in Chromium, played by keyboard, mouse and touch."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from pathlib import Path
+from threading import Thread
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from helpers import EXAMPLE, ROOT, SHARED, block_study, exported, tactful, tactful_json, write
+from serving import Client, Server, slow_line, until
+from tactful_agent.study import load_study
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+STUDY = SHARED / "study/study.toml" if SHARED.is_dir() else EXAMPLE
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+# Each frame counts for three, which is as much as the game takes from one.
+FAST_GAME = """{ let t = 0; window.requestAnimationFrame = (then) => setTimeout(() => then(t += 50), 16); }"""
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def browser_page(**device):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_context(**device).new_page()
+        errors, page.hosts = [], set()
+        page.on("pageerror", lambda error: errors.append(error.message))
+        page.on("request", lambda request: page.hosts.add(request.url.split("/")[2]))
+        yield page
+        assert not errors
+
+
+class Player:
+    """It keeps what it answered, by the item's text. It looks at every new kind of screen with axe."""
+
+    def __init__(self, page, how, language):
+        self.page, self.how, self.given, self.looked = page, how, [], set()
+        self.items = {item.text: item for block in load_study(STUDY).blocks for item in block.items(language)}
+        self.numbers = count()
+
+    def look(self, name):
+        if name not in self.looked:
+            self.looked.add(name)
+            time.sleep(0.2)
+            found = Axe().run(self.page).response["violations"]
+            assert not [
+                (name, one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
+            ]
+            assert self.page.evaluate(
+                "[...document.querySelectorAll('#menu, .tactful-sheet')].every(e => e.scrollWidth <= e.clientWidth)"
+            )
+            if folder := os.environ.get("SCREENSHOTS"):
+                self.page.screenshot(path=f"{folder}/{self.how}-{len(self.looked):02}-{name}.png")
+
+    def press(self, target, dead=0.6):
+        time.sleep(dead)
+        if self.how == "touch":
+            return target.tap()
+        keys = self.how == "keys" and target.get_attribute("data-key")
+        return (
+            self.page.keyboard.type(keys) if keys else target.press("Enter") if self.how == "keys" else target.click()
+        )
+
+    def answer(self):
+        """Gives the heading, which goes once the server has the answer."""
+        page, number = self.page, next(self.numbers)
+        heading = page.query_selector("h2#tactful-text")
+        item = self.items[heading.text_content()]
+        group, ok = page.locator(".tactful [role=group]"), page.locator(".tactful button.tactful-primary")
+        self.look(item.id if item.id in ("age", "habit", "devices", "strain", "comment", "pace", "pad") else "scale")
+        time.sleep(0.45)
+        if item.id in ("age", "comment"):
+            value = "34" if item.id == "age" else "<b>=1+1</b> & é"
+            group.locator("input, textarea").fill(value)
+        elif item.id == "devices":
+            value = "pc phone"
+            for place in (0, 2):
+                self.press(group.locator("input").nth(place), 0)
+        elif item.id == "strain":
+            value = "100"
+            group.locator("input").press("End")
+        else:
+            values = list(getattr(item.answer_type, "values", None) or item.answer_type.options)
+            place = {"habit": 2, "disturbed": 4}.get(item.id, number % len(values))
+            value, ok = str(values[place]), group.locator("button").nth(place)
+        self.press(ok, 0.15)
+        self.given.append((item.id, value))
+        return heading
+
+    def play_until(self, selector, after_each=lambda: None):
+        page, way_on = self.page, "[data-scene=result] [data-id=play], [data-scene=start] [data-id=play]"
+        while not page.locator(selector).first.is_visible():
+            view = page.evaluate("pongPage.chat.settled && pongPage.chat.view") or {}
+            if page.locator("h2#tactful-text").is_visible():
+                heading = self.answer()
+                after_each()
+                page.wait_for_function("heading => !heading.checkVisibility()", arg=heading)
+            elif any(one["id"] == "take_offer" for one in view.get("replies", ())):
+                self.look("offer")
+                self.press(page.locator(".tactful-replies button").first)
+                time.sleep(0.5)
+            elif view and not view["fills"] and page.locator(way_on).is_visible():
+                self.look(page.get_attribute("main", "data-scene"))
+                time.sleep(0.7)
+                if not page.evaluate("pongPage.chat.waiting"):
+                    self.press(page.locator(way_on), 0)
+            time.sleep(0.1)
+
+
+def assert_exported(data, player):
+    rows = exported(data, "--layout", "long")
+    assert [(row["item"], row["value"].removeprefix("'")) for row in rows if row["outcome"] == "valid"] == player.given
+    assert {row["item"] for row in rows} == {item for item, _ in player.given}
+    assert tactful_json("rules", "audit", "--data", data)["violations"] == []
+    (whole,) = exported(data)
+    assert (whole["completed"], whole["browser"]) == ("TRUE", "TRUE") and whole["level3_result"]
+    return whole
+
+
+def test_a_desktop_plays_the_study_over_a_slow_line_and_across_a_kill(data):
+    with Server(data, "--study", STUDY) as server, slow_line(server.port, 0.3) as port, browser_page(**DESKTOP) as page:
+        Client(server, participant="first", language="en").choose("agree")  # takes the control condition's place
+        tactful("erase", "first", "--data", data, "--yes")
+        page.add_init_script(FAST_GAME)
+        page.goto(f"http://127.0.0.1:{port}/?PROLIFIC_PID=5f3a&language=en")
+        player = Player(page, "keys", "en")
+        page.wait_for_selector("[data-id=play]")
+        player.look("consent")
+        player.press(page.get_by_role("button", name="Yes, ask me"))
+
+        def kill_with_an_answer_on_its_way():
+            if len(player.given) in (3, 6):
+                time.sleep(0.2 * (len(player.given) == 6))  # once before it arrives, and once before the reply does
+                server.kill()
+                expect(page.get_by_text("You are offline")).to_be_visible()
+                player.look("offline")
+                server.start()
+
+        player.play_until("[data-scene=match]", kill_with_an_answer_on_its_way)
+        page.keyboard.down("ArrowUp")
+        player.look("match")
+        player.play_until(".tactful-code", kill_with_an_answer_on_its_way)
+        player.look("ending")
+        expect(page.locator(".tactful-code")).to_contain_text("PONG-4821")
+        expect(page.get_by_role("link")).to_have_attribute("href", "https://example.org/done?id=5f3a")
+        assert page.hosts == {f"127.0.0.1:{port}"}
+    assert assert_exported(data, player)["participant"] == "5f3a"
+    assert {"age", "devices", "obeys", "strain", "comment"} <= {item for item, _ in player.given}
+
+
+def test_a_phone_plays_the_study_in_german_and_reloads(data):
+    with Server(data, "--study", STUDY) as server, browser_page(**PHONE) as page:
+        page.add_init_script(FAST_GAME)
+        page.goto(server.url)
+        player = Player(page, "touch", "de")
+        page.get_by_role("button", name="Deutsch").wait_for()
+        player.look("language")
+        player.press(page.get_by_role("button", name="Deutsch"))
+        page.get_by_role("textbox").fill(" 007 ")
+        player.look("sign_in")
+        player.press(page.locator("button.tactful-primary"))
+        page.wait_for_selector("[data-id=play]")
+        player.look("consent")
+        player.press(page.locator(".tactful-replies button").first)
+        player.play_until("[data-scene=match]")
+        page.touchscreen.tap(180, 600)
+        player.look("match")
+        player.press(page.locator("[data-id=pause]"), 0)
+        player.look("paused")
+        player.press(page.locator("[data-id=settings]"), 0.3)
+        expect(page.locator("[data-id=speed]")).to_be_disabled()
+        for setting in ("text_size", "text_size", "high_contrast"):
+            player.press(page.locator(f"[data-id={setting}]"), 0.4)
+        player.look("settings")
+        for _ in range(2):
+            player.press(page.locator("[data-id=back]"), 0.4)
+        player.play_until("[data-scene=match] #standing:text('1')")
+        until(lambda: exported(data)[0].get("level1_result") or player.play_until("[data-scene=result]"))
+        player.play_until("[data-scene=match]")
+        page.reload()
+        expect(page.locator("#card .kicker")).to_contain_text(re.compile("Level [12]"))
+        player.play_until(".tactful-code")
+        player.look("ending")
+    whole = assert_exported(data, player)
+    assert (whole["participant"], whole["language"]) == ("007", "de") and "text_size=largest" in whole["settings"]
+
+
+def test_impatience_answers_nothing_and_text_stays_text(data):
+    items = [{"id": name, "text": {"he": f"<img src=x onerror=alert(1)> שלום {name}"}} for name in "abc"]
+    study = block_study(("before", items), language="he", participant_ids="generated")
+    with Server(data, "--study", study) as server, browser_page(**DESKTOP) as page:
+        page.goto(server.url)
+        page.wait_for_selector("[data-id=play]")
+        Player(page, "mouse", "en").press(page.get_by_role("button", name="Yes, ask me"))
+        heading = page.locator("h2#tactful-text")
+        expect(heading).to_have_text(items[0]["text"]["he"])
+        assert (heading.get_attribute("lang"), page.get_attribute(".tactful", "dir")) == ("he", "rtl")
+        time.sleep(0.6)
+        page.locator(".tactful-scale button").nth(1).click(click_count=3, delay=60)
+        expect(heading).to_have_text(items[1]["text"]["he"])
+        time.sleep(0.6)
+        for _ in range(12):  # a held key
+            page.keyboard.down("4")
+            time.sleep(0.08)
+        page.keyboard.up("4")
+        expect(heading).to_have_text(items[2]["text"]["he"])
+        Player(page, "mouse", "en").look("hebrew")
+        page.keyboard.press("x")
+        page.wait_for_selector(".tactful[data-fills=false]")
+        page.locator("[data-id=play]").click()
+        page.evaluate(
+            "Object.defineProperty(document, 'hidden', {value: true}),"
+            "document.dispatchEvent(new Event('visibilitychange'))"
+        )
+        expect(page.locator("#card h1")).to_have_text("Paused")
+    assert [(row["outcome"], row["value"]) for row in exported(data, "--layout", "long")] == [
+        ("valid", "2"),
+        ("valid", "4"),
+        ("skipped", ""),
+    ]
+
+
+def sample(page, language):
+    return re.search(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)[1]
+
+
+def test_the_manuals_web_game_asks_from_another_origin(data):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=Path.cwd())) as site:
+        Thread(target=site.serve_forever, daemon=True).start()
+        origin = f"http://127.0.0.1:{site.server_port}"
+        with Server(data, "--origin", origin) as server, browser_page(**DESKTOP) as page:
+            write("index.html", sample("web-games.md", "html").replace("http://127.0.0.1:8000/", server.url))
+            page.goto(origin)
+            player = Player(page, "mouse", "en")
+            page.get_by_role("button", name="Yes, ask me").wait_for()
+            player.press(page.get_by_role("button", name="Yes, ask me"))
+            for name in ("Play", "Take a break"):
+                player.press(page.get_by_role("button", name=name, exact=True), 0.3)
+            page.locator(".tactful-scale").wait_for()
+            player.press(page.get_by_role("button", name="Somewhat Agree"))
+            until(lambda: "5" in [row["value"] for row in exported(data, "--layout", "long")])
+        site.shutdown()
+
+
+@pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed")
+def test_the_manuals_caddyfile_serves_https_and_logs_no_address(data):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address = f"https://localhost:{port}"
+    with Server(data, "--address", address) as server, browser_page(ignore_https_errors=True) as page:
+        text = sample("online.md", "caddyfile").replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
+        text = text.replace("study.example.org {", f"localhost:{port} {{\n\tbind 127.0.0.1")
+        write("Caddyfile", text.replace("{\n", "{\n\tskip_install_trust\n\tauto_https disable_redirects\n", 1))
+        homes = {name: str(Path.cwd()) for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
+        caddy = subprocess.Popen(["caddy", "run"], env=os.environ | homes, stderr=subprocess.PIPE, text=True)
+        try:
+            until(lambda: list(Path().glob("caddy/certificates/*/localhost/*.key")))
+            time.sleep(0.5)
+            page.goto(f"{address}/?participant=SECRET1")
+            page.wait_for_selector("[data-id=play]")
+            Player(page, "mouse", "en").press(page.get_by_role("button", name="Yes, ask me"))
+            expect(page.get_by_text("Go ahead and play")).to_be_visible()
+            server.kill()
+            assert page.evaluate("fetch(location.href).then(reply => reply.status)") == 502
+        finally:
+            caddy.kill()
+        assert not re.search("remote_|SECRET1|Mozilla", caddy.communicate()[1])
+    assert exported(data)[0]["participant"] == "SECRET1"
