@@ -113,8 +113,8 @@ class Interview:
         self.conversation.guard.trace = self._recorder.trace
         self.id = self._recorder.playthrough.id
         self._clock, self._facts, self._on_saved = HostClock(), HostFacts(), on_saved
-        self._saves_each_change = saving != "at_close"
-        self._closed = self._write_unheard = False
+        self._saves_each_change, self._gathers_changes = saving != "at_close", link is not None
+        self._closed = self._write_unheard = self._unwritten = False
         if memory and resume(self.conversation, self._recorder, memory.earlier):
             self.dialogue.resume()
             if language is not None:
@@ -145,7 +145,7 @@ class Interview:
     @property
     def saved(self) -> bool:
         """Whether every write so far has ended, well or in `failure`."""
-        return self._recorder.result is not None
+        return self._recorder.result is not None and not self._unwritten
 
     @property
     def size(self) -> int:
@@ -253,9 +253,11 @@ class Interview:
         state.finished = before.finished
         self.conversation.tell(self._tick(t), before.place)
 
-    def save(self, t: float) -> None:
+    def flush(self, t: float, *, anyway: bool = False) -> None:
+        """Write the changes so far. A server gathers them, so that an answer and the next question take one write."""
         self._tick(t)
-        self._save()
+        if (self._unwritten or anyway) and not self.state.withdrawn:
+            self._write(0 if self._recorder.saver.failure else PATIENCE_SECONDS)
 
     def when_saved(self, tell: Callable[[], object]) -> None:
         self._recorder.saver.when_done(tell)
@@ -367,7 +369,9 @@ class Interview:
             self._save()
 
     def _save(self) -> None:
-        if self._saves_each_change and not (self._closed or self.state.withdrawn):
+        if self._gathers_changes:
+            self._unwritten = not self.state.withdrawn
+        elif self._saves_each_change and not (self._closed or self.state.withdrawn):
             self._write(0 if self._recorder.saver.failure else PATIENCE_SECONDS)
 
     def _keep_saving(self, t: float) -> float:
@@ -383,7 +387,7 @@ class Interview:
         return now
 
     def _write(self, patience: float) -> None:
-        self._write_unheard = True
+        self._write_unheard, self._unwritten = True, False
         self._recorder.write(patience)
         self._report_files()
 

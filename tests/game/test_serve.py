@@ -161,19 +161,20 @@ def test_a_bad_client_is_refused_and_disturbs_nobody(data):
     assert answers(data) == [("i1", "valid", "1")]
 
 
-def test_nothing_is_acknowledged_while_the_disk_fails(data):
-    with Server(data, "--study", make_study(items=["One"])) as server:
+def test_nothing_is_acknowledged_or_asked_while_the_disk_fails(data):
+    with Server(data, "--study", make_study(items=["One", "Two"])) as server:
         client = Client(server, participant="P1")
         turn = client.to_a_question()["turn"]
         data.rename("away")
         data.write_text("in the way")
         client.socket.send(json.dumps({"type": "choose", "n": 50, "turn": turn, "id": "answer 2"}))
         until(lambda: client.receive()["heard"] == 50)
-        assert client.view["stored"] < 50 and "could not save" in client.view["remark"]
+        assert client.view["stored"] < 50 and "could not save" in client.view["remark"] and not client.view["answer"]
         until(lambda: "NOT SAVING" in server.log)
         data.unlink()
         until(lambda: client.receive()["stored"] == 50)
-    assert answers(data) == [("i1", "valid", "2")]
+        assert client.view["answer"]
+    assert [row[1:] for row in answers(data)] == [("valid", "2"), ("unseen", "")]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
@@ -234,7 +235,7 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
             place = message if kind == "tell" else place
             settle()
             if restarts and visit.interview.state.consented:
-                visit.interview.save(clock[0])
+                visit.interview.flush(clock[0], anyway=True)
                 settle()
                 visit = runner.submit(asyncio.run, new_lobby().find(token, "P1")).result()
                 visit.connect(print)

@@ -1,6 +1,7 @@
 """What the chatbot has in mind for this break. Looking ahead changes nothing, and draws none of its random numbers."""
 
 from dataclasses import replace
+from functools import cache
 from math import inf
 from random import Random
 
@@ -10,23 +11,19 @@ from tactful_agent.conversation.state import State, may_ask
 from tactful_agent.conversation.verdicts import judge, measures
 from tactful_agent.policies.observations import MOST_SKIPS_SEEN
 from tactful_agent.policies.policy import Policy
-from tactful_survey.storage.records import Prompt
+from tactful_survey.storage.records import Moment, Outcome, Prompt
 from tactful_survey.vocabulary import UNREQUESTED_PROMPT
 
 SOON_SECONDS = 1.5
 FURTHEST = 20
-_REPLIES = [
-    Prompt(
-        "", 0, "menu", None, 1, None, None, 0, requested=False, engaged=False, outcome=outcome, response_seconds=time
-    )
-    for outcome in ("valid", "skipped")
-    for time in (0, inf)
-]
 
 
 class _Lucky(Random):
     def random(self) -> float:
         return 0.0
+
+
+_LUCKY = _Lucky()
 
 
 def questions_in_mind(conversation: Conversation, policy: Policy) -> int:
@@ -37,22 +34,30 @@ def questions_in_mind(conversation: Conversation, policy: Policy) -> int:
     count = int(state.showing is not None)
     ahead = replace(state, queue=ItemQueue([]), last_input_at=-inf)
     ahead.queue.entries, run = state.queue.entries, state.run - count
+    settled = state.prompts[: len(state.prompts) - count]
     for entry in entries[count:FURTHEST]:
         ahead.run, ahead.queue.left = run + count, max(1, state.queue.left - count)
         verdict = judge(conversation.guard, state.now, measures(ahead, entry), UNREQUESTED_PROMPT)
-        if verdict.gone_by > state.now + SOON_SECONDS or not _would_ask(policy, ahead, replies=count):
+        if verdict.gone_by > state.now + SOON_SECONDS or not _would_ask(policy, ahead, settled, replies=count):
             break
         count += 1
     return count
 
 
-def _would_ask(policy: Policy, state: State, *, replies: int) -> bool:
-    """Whether it asks after this many more replies, for any that they might be."""
-    settled = state.prompts[:-1] if state.showing else state.prompts
-    valid, skipped = (replace(reply, moment=state.place.moment) for reply in _REPLIES[::2])
+def _would_ask(policy: Policy, ahead: State, settled: list[Prompt], *, replies: int) -> bool:
+    """Whether it asks after this many more replies, for any that they might be. It changes `ahead`."""
+    kinds = _replies(ahead.place.moment)
     for skips in range(min(replies, MOST_SKIPS_SEEN) + 1):
-        prompts = settled + [skipped] * skips + [valid] * (replies - skips)
-        for reply in [None, *_REPLIES] if replies else [None]:
-            if policy.asks(policy.observe(replace(state, prompts=prompts, fresh_reply=reply)), _Lucky()):
+        ahead.prompts = settled + kinds[-1:] * skips + kinds[:1] * (replies - skips)
+        for ahead.fresh_reply in [None, *kinds] if replies else [None]:
+            if policy.asks(policy.observe(ahead), _LUCKY):
                 return True
     return False
+
+
+@cache
+def _replies(moment: Moment) -> list[Prompt]:
+    """Quick and slow answers, and then quick and slow skips."""
+    asked = Prompt("", 0, moment, None, 1, None, None, 0, requested=False, engaged=False)
+    outcomes: tuple[Outcome, ...] = ("valid", "skipped")
+    return [replace(asked, outcome=outcome, response_seconds=time) for outcome in outcomes for time in (0, inf)]

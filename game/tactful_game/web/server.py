@@ -7,6 +7,7 @@ import sys
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
+from itertools import count
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -22,6 +23,7 @@ from tactful_game.web.files import page_files
 from tactful_game.web.lobby import Lobby
 from tactful_survey.errors import TactfulError
 
+_COLLECT_SECONDS = 300
 _SAFE_HEADERS = {
     "Cache-Control": "no-cache",
     "Referrer-Policy": "no-referrer",  # the page's address holds the participant's ID
@@ -112,6 +114,8 @@ def run(app: Starlette, listener: socket.socket) -> None:
         timeout_graceful_shutdown=5,
     )
     gc.freeze()
+    gc.set_threshold(5000, 10, 10**9)  # a full collection halts every player, so `_keep_tidy` makes them seldom
+    sys.setswitchinterval(0.0005)  # a save gives way at each of its system calls, and must soon have its turn again
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
@@ -138,18 +142,20 @@ def _make_room(connections: dict[Connection, None]) -> bool:
 
 async def _keep_tidy(lobby: Lobby, report: Callable[[str], None]) -> None:
     said = ""
-    while True:
+    for second in count(1):
         await lobby.tidy()
+        if second % _COLLECT_SECONDS == 0:
+            gc.collect()
         if (status := lobby.status()) != said:
             report(said := status)
         await asyncio.sleep(1)
 
 
-def _allow_open_files(count: int) -> None:
+def _allow_open_files(number: int) -> None:
     if sys.platform != "win32":
         import resource
 
         now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
-            wanted = count if most == resource.RLIM_INFINITY else min(count, most)
+            wanted = number if most == resource.RLIM_INFINITY else min(number, most)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))

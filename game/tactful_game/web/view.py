@@ -45,17 +45,21 @@ def turn_of(interview: Interview) -> str:
 
 
 def view_of(interview: Interview, header: Header, say: Translator, *, paused: bool) -> View:
-    dialogue, current = interview.dialogue, interview.dialogue.current
+    """While a save is failing, the next question is held back."""
+    dialogue = interview.dialogue
+    held_back = bool(interview.failure and (dialogue.item or dialogue.shows_ending))
+    current = None if held_back else dialogue.current
     form = "sheet"
     if dialogue.is_quiet(paused=paused):
         absent = not dialogue.may_speak or dialogue.is_hidden(paused=paused)
         form = "none" if absent and not interview.failure else "badge"
-    replies, item, ending = dialogue.replies(), dialogue.item, dialogue.ending if dialogue.shows_ending else None
+    replies, item = ([], None) if held_back else (dialogue.replies(), dialogue.item)
+    ending = dialogue.ending if dialogue.shows_ending and current else None
     return _BLANK | {
         "turn": turn_of(interview),
         "form": form,
         "fills": dialogue.fills_window,
-        "waiting": dialogue.waiting,
+        "waiting": dialogue.waiting and not held_back,
         "needs_consent": dialogue.needs_consent,
         "remark": " ".join(map(say, header.lines())),
         "lead": say(current.lead) if current and current.lead and item else "",

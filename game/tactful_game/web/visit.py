@@ -40,6 +40,7 @@ class Visit:
         if link.earlier:
             earlier = link.earlier.playthrough
             self._began -= max(earlier.seconds, (datetime.now().astimezone() - earlier.started_at).total_seconds())
+        self._viewed: object = None
         self._begin(link)
 
     @property
@@ -70,15 +71,21 @@ class Visit:
         if self.wake == wake:
             self.wake, self.left_at, self._unplaced = None, time.monotonic(), True
             if not self.interview.state.finished:
-                self.interview.save(self.now)
+                self.interview.flush(self.now, anyway=True)
 
     def step(self) -> None:
         self.interview.frame(self.now, paused=self._stands_still)
+        self.interview.flush(self.now)
         if self.idle:
             self.stored = self.heard
 
     def view(self) -> View:
-        return view_of(self.interview, self._header, self.say, paused=self._paused)
+        """It is made afresh only when something in it can have changed."""
+        interview, state = self.interview, self.interview.state
+        key = interview, interview.dialogue.version, state.requested, interview.failure, self._paused, self.heard
+        if key != self._viewed:
+            self._viewed, self._view = key, view_of(interview, self._header, self.say, paused=self._paused)
+        return self._view
 
     def erased(self) -> None:
         """The researcher has erased it. It must be idle, and its file deleted."""
