@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from math import nan
 from pathlib import Path
 from random import Random
 from typing import Literal
@@ -225,6 +226,10 @@ class Interview:
         self._tick(t)
         self.dialogue.set_away(away=not visible)
 
+    def note_game(self, name: str) -> None:
+        """For the report's methods paragraph."""
+        self._recorder.playthrough.game = name
+
     def note_settings(self, t: float, **settings: object) -> None:
         """Store the player's settings, or a change to them, with the playthrough."""
         self._recorder.settings += [Setting(self._tick(t), name, str(value)) for name, value in settings.items()]
@@ -242,6 +247,10 @@ class Interview:
     def shown_for(self, t: float, seconds: float) -> None:
         self.conversation.shown_for(self._clock.since_start(t), seconds)
 
+    def lose_level_time(self, *, afresh: bool) -> None:
+        """The game was out of touch. Unless its level begins `afresh`, nobody knows how long it took."""
+        self.state.rally_seconds = 0.0 if afresh else nan
+
     def take_game_from(self, other: "Interview", t: float) -> None:
         """Stand where the interview stood that this one replaces."""
         state, before = self.state, other.state
@@ -250,7 +259,7 @@ class Interview:
             other._recorder.playthrough.started_at,
         )
         state.context, state.levels, state.has_played = before.context, before.levels, before.has_played
-        state.finished = before.finished
+        state.finished, self._recorder.playthrough.game = before.finished, other._recorder.playthrough.game
         self.conversation.tell(self._tick(t), before.place)
 
     def flush(self, t: float, *, anyway: bool = False) -> None:

@@ -17,7 +17,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import EXAMPLE, ROOT, SHARED, block_study, exported, tactful, tactful_json, write
+from helpers import EXAMPLE, ROOT, SHARED, block_study, exported, make_study, tactful, tactful_json, write
 from serving import Client, Server, slow_line, until
 from tactful_agent.study import load_study
 
@@ -230,6 +230,31 @@ def test_impatience_answers_nothing_and_text_stays_text(data):
         ("valid", "4"),
         ("skipped", ""),
     ]
+
+
+def test_a_generated_id_and_an_answer_on_its_way_outlast_the_page(data):
+    labels = [f"Somewhat label {word}" for word in "abcdefg"]
+    study = make_study(items=["One", "Two"], scale={"labels": labels}, participant_ids="generated")
+    with Server(data, "--study", study) as server, browser_page(viewport={"width": 640, "height": 360}) as page:
+        page.add_init_script(FAST_GAME)
+        page.goto(server.url)
+        page.wait_for_selector("[data-id=play]")
+        player = Player(page, "mouse", "en")
+        player.press(page.get_by_role("button", name="Yes, ask me"))
+        player.press(page.locator("[data-id=play]"))
+        expect(page.get_by_role("button", name=labels[-1])).to_be_in_viewport(ratio=1, timeout=60_000)
+        server.kill()
+        player.press(page.get_by_role("button", name=labels[-1]))
+        page.evaluate("void (window.WebSocket = class { close() {} })")  # so that only the next page can send it
+        server.start()
+        page.reload()
+        until(lambda: "7" in [row["value"] for row in exported(data, "--layout", "long")])
+        again = page.context.new_page()
+        again.goto(server.url)
+        expect(
+            again.get_by_text(f"Participant {exported(data)[0]['participant']}").or_(again.get_by_text("Level 1 ·"))
+        ).to_be_attached()
+    assert len(exported(data)) == 1
 
 
 def sample(page, language):

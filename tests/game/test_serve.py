@@ -118,9 +118,26 @@ def test_erase_and_withdrawal_hold_while_it_runs_and_after_a_restart(data):
         withdrawn.choose("erase", turn=confirming["turn"])
         stays.choose("answer 4")
         assert not erased.send("tell", moment="menu")["needs_consent"] and not erased.view["answer"]
+        assert erased.send("tell", moment="menu", final=True)["type"] == "view"
         tactful("report", "--data", data, "--out", "report.html")
     kept = [path.read_text() for path in data.iterdir() if not path.name.startswith("erased-")]
     assert len(kept) == 1 and '"P3"' in kept[0]
+
+
+def test_a_level_that_was_cut_off_has_no_time(data):
+    with Server(data, "--study", make_study(items=["One"], policy="end")) as server:
+        client = Client(server, participant="P1")
+        client.choose("agree")
+        for level in (1, 2):
+            client.send("tell", moment="rally", level=level)
+            if level == 1:
+                client.close()
+                client.connect()
+                client.send("tell", moment="rally", level=level)
+            client.send("tell", moment="menu", level=level)
+            client.send("level_ended", won=True, count=level)
+    (row,) = exported(data)
+    assert (row["level1_result"], row["level1_seconds"]) == ("won", "") and float(row["level2_seconds"]) < 20
 
 
 def test_a_bad_client_is_refused_and_disturbs_nobody(data):
@@ -237,7 +254,7 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
             if restarts and visit.interview.state.consented:
                 visit.interview.flush(clock[0], anyway=True)
                 settle()
-                visit = runner.submit(asyncio.run, new_lobby().find(token, "P1")).result()
+                visit = runner.submit(asyncio.run, new_lobby().find(token, "P1", "en")).result()
                 visit.connect(print)
                 visit.hear(read_message(json.dumps(place | {"n": 1, "turn": None})), plays_pong=False)
 

@@ -1,6 +1,6 @@
 """The one conversation, driven alike by a person, a simulated player or somebody else's game."""
 
-from math import floor, inf
+from math import floor, inf, isnan
 from random import Random
 
 from tactful_agent.conversation.events import Decision, Events, Notice, Replied, Shown
@@ -87,7 +87,8 @@ class Conversation:
         state, place = self.state, self.state.place
         self._count_play(self.tick(t))
         level = len(state.levels) + 1 if place.level is None else place.level
-        state.levels.append(LevelResult(level, won, place.score, place.opponent_score, state.rally_seconds))
+        seconds = None if isnan(state.rally_seconds) else state.rally_seconds
+        state.levels.append(LevelResult(level, won, place.score, place.opponent_score, seconds))
         state.rally_seconds = 0.0
         self._observe(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
         return (Notice.LEVEL_ENDED,)

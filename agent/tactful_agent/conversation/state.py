@@ -73,7 +73,7 @@ class State:
     over: bool = False
     has_played: bool = False
     rally_began: float = 0.0
-    rally_seconds: float = 0.0  # since the last level ended, without the rally under way
+    rally_seconds: float = 0.0  # since the last level ended, without the rally under way. NaN if unknown
     play_seconds: float = 0.0  # in all, without the rally under way
     play_before_menu: float = 0.0  # what that was when the player last left a menu
     levels: list[LevelResult] = field(default_factory=list)

@@ -15,6 +15,7 @@ from tactful_agent.conversation.state import State, was_read
 from tactful_agent.recorder.link import Link
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.study import Condition, Study
+from tactful_survey import __version__
 from tactful_survey.errors import TactfulError
 from tactful_survey.sleec import Step
 from tactful_survey.storage.players import Progress
@@ -84,6 +85,7 @@ class Recorder:
             order=tuple(entry.item.id for entry in state.order),
             study_fingerprint=study.fingerprint,
             done_earlier=done_earlier,
+            version=__version__,
         )
 
     @property

@@ -22,6 +22,7 @@ from tactful_game.panel.widgets.look import Look
 from tactful_game.pong.flow import Flow
 from tactful_game.pong.physics import TACTFUL
 from tactful_game.pong.words import GAME_WORDS
+from tactful_survey.storage.records import PONG
 
 
 class Context:
@@ -118,6 +119,7 @@ class Context:
             chatbot.reduced_motion = settings.reduced_motion
         if chatbot and chatbot.interview is not self._noted_in:
             self._noted_in = chatbot.interview
+            chatbot.interview.note_game(PONG)
             self._note_settings(OPTIONS)
         text_scale, contrast = TEXT_SIZES[settings.text_size], settings.high_contrast
         if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot, self.say)):

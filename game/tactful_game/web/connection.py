@@ -125,8 +125,9 @@ class Connection:
             session = study.checked_session(hello.session)
         except TactfulError:  # its message names a path on the server
             raise RefusedError("bad_link", "The participant's ID or the session does not fit the study.") from None
-        visit = await lobby.find(token, participant) if token and participant else None
+        visit = await lobby.find(token, participant, self._say.language) if token and participant else None
         if visit is None:
+            participant = None if hello.generated else participant
             if language is None or (participant is None and study.file.participant_ids == "typed"):
                 view = sign_in_view(self._say) if language else language_view(study.language_names())
                 await self._send({"type": "words", **self._words(self._say)})

@@ -50,17 +50,18 @@ class Lobby:
         own = [one for one in headers_in(folder, study.file.name) if one.arrival and one.pilot == pilot]
         self._arrivals = {id_key(one.participant or ""): one.arrival or 0 for one in own}
         self._last_arrival = max(self._arrivals.values(), default=0)
+        has_last_page = bool(study.ending(""))
         self._stored = {one.id for one in own}
-        self._finished = {one.id: one.condition for one in own if one.completed}
+        self._finished = {one.id: one.condition for one in own if one.finished or (one.completed and not has_last_page)}
         self._erased = self._new_erasures()
 
-    async def find(self, token: str, participant: str) -> Visit | None:
+    async def find(self, token: str, participant: str, language: str) -> Visit | None:
         """The visit that this browser began, from memory or from its file."""
         playthrough = playthrough_of(token)
         if playthrough not in self._visits:
             record = await asyncio.to_thread(self._load, participant, playthrough)
             if playthrough in self._erased and playthrough not in self._visits:
-                return self._open(playthrough, participant, 1, self.study.language, erased=True)
+                return self._open(playthrough, participant, 1, language, erased=True)
             if record and playthrough not in self._visits:
                 stored = record.playthrough
                 return self._open(playthrough, stored.participant, stored.session, stored.language or "", record)
@@ -77,7 +78,7 @@ class Lobby:
         self._erased |= await asyncio.to_thread(self._new_erasures)
         for playthrough, visit in list(self._visits.items()):
             interview = visit.interview
-            if interview.state.completed and interview.state.consented:
+            if visit.is_through and interview.state.consented:
                 self._finished[playthrough] = interview.condition.name
             if playthrough in self._erased and interview.state.consented and interview.saved:
                 with suppress(OSError):  # a save may have put the file back
@@ -92,8 +93,8 @@ class Lobby:
 
     def status(self) -> str:
         interviews = [visit.interview for visit in self._visits.values()]
-        here = (visit.interview for visit in self._visits.values() if visit.wake)
-        playing = Counter(one.condition.name for one in here if one.state.consented and not one.state.completed)
+        here = (visit.interview for visit in self._visits.values() if visit.wake and not visit.is_through)
+        playing = Counter(one.condition.name for one in here if one.state.consented)
         finished = Counter(name for playthrough, name in self._finished.items() if playthrough not in self._erased)
         parts = [f"{c.name}: {playing[c.name]} playing, {finished[c.name]} finished" for c in self.study.conditions]
         trouble = next((one.failure for one in interviews if one.failure), None)

@@ -21,6 +21,7 @@ class Hello(_Strict):
     version: Literal[1]
     participant: Short | None = None
     token: Short | None = None
+    generated: bool = False  # the server made the ID up, so it holds only together with its token
     session: Count | None = None
     language: Short | None = None
 

@@ -16,6 +16,7 @@ from tactful_game.web import limits, messages
 from tactful_game.web.limits import RefusedError
 from tactful_game.web.view import View, turn_of, view_of
 from tactful_survey.errors import TactfulError
+from tactful_survey.storage.records import PONG
 
 LONGEST_SLEEP, SHORTEST_SLEEP = 1.0, 0.02
 _AT_ANY_TURN = ("stop", "withdraw")
@@ -40,6 +41,7 @@ class Visit:
         if link.earlier:
             earlier = link.earlier.playthrough
             self._began -= max(earlier.seconds, (datetime.now().astimezone() - earlier.started_at).total_seconds())
+        self._was_cut_off = link.earlier is not None  # if it is ever unplaced from now on
         self._viewed: object = None
         self._begin(link)
 
@@ -51,6 +53,12 @@ class Visit:
     def idle(self) -> bool:
         """All that it has heard is on disk."""
         return self.interview.saved and not self.interview.failure
+
+    @property
+    def is_through(self) -> bool:
+        """The participant has had the last page or, in a study without one, the last form."""
+        interview, state = self.interview, self.interview.state
+        return state.finished or (state.completed and not (interview.ending or interview.dialogue.waiting))
 
     @property
     def sleep_seconds(self) -> float:
@@ -96,6 +104,8 @@ class Visit:
             return self.interview.player_input(self.now - min(message.ago, self.now))
         if isinstance(message, messages.Hello):
             raise RefusedError("bad_message", "hello comes once, and first.")
+        if plays_pong:
+            self.interview.note_game(PONG)
         if message.n <= self.heard:
             return None
         leaving = isinstance(message, messages.Choose) and message.id == "erase"
@@ -129,7 +139,12 @@ class Visit:
                 self._check_order(message, plays_pong=plays_pong)
                 place = message.model_dump(exclude={"type", "n", "turn", "seconds"})
                 interview.tell(now, **place)
-                self._unplaced = False
+                if self._unplaced and self._was_cut_off:
+                    back_in_a_menu = message.moment in ("start", "menu") and (message.level or 0) <= len(
+                        interview.state.levels
+                    )
+                    interview.lose_level_time(afresh=back_in_a_menu)
+                self._unplaced, self._was_cut_off = False, True
             case messages.LevelEnded(won=won, count=count) if count > len(interview.state.levels):
                 interview.level_ended(now, won)
             case messages.Choose(id=name) if on_show or name in _AT_ANY_TURN:
@@ -154,5 +169,6 @@ class Visit:
         """The final screen, and so the completion code, comes only after play. In Pong, after each level in turn."""
         state, last = self.interview.state, len(TACTFUL.levels)
         in_turn = (tell.level or 1) <= len(state.levels) + 1 and (not tell.final or tell.level == last)
-        if (tell.final and not state.has_played) or (plays_pong and not in_turn):
+        unknown = self.link.erased  # nothing is left to tell how far the game had come
+        if not unknown and ((tell.final and not state.has_played) or (plays_pong and not in_turn)):
             raise RefusedError("bad_message", "The game cannot be there yet.")

@@ -28,6 +28,7 @@ class Header:
     pilot: bool = False
     started_at: datetime | None = None
     completed: bool = False
+    finished: bool = False
 
 
 def read_header(path: os.PathLike[str]) -> Header | None:

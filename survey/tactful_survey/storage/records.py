@@ -15,6 +15,7 @@ Moment = Literal["start", "rally", "pause", "menu"]
 Outcome = Literal["valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable"]
 MOMENTS: tuple[Moment, ...] = ("start", "rally", "pause", "menu")
 OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable")
+PONG = "Tactful Pong"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,13 +81,13 @@ class FailedSave(Checked):
 
 @dataclass(frozen=True, slots=True)
 class LevelResult(Checked):
-    """`seconds` is the time in its rallies, without pauses."""
+    """`seconds` is the time in its rallies, without pauses. It is None if the page was cut off meanwhile."""
 
     level: int
     won: bool
     score: int | float | None
     opponent_score: int | float | None
-    seconds: float
+    seconds: float | None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -110,6 +111,7 @@ class Playthrough(Checked):
     started_at: AwareDatetime
     seconds: float
     completed: bool
+    finished: bool = False  # the study's last page was reached
     revision: int
     seed: int
     consent: Consent
@@ -128,7 +130,8 @@ class Playthrough(Checked):
     levels: tuple[LevelResult, ...] = ()
     last_level: int | None = None
     tells_progress: bool | None = None  # the game had told its progress, when it last told anything
-    finished: bool = False  # the study's last page was reached
+    game: str | None = None  # unknown for somebody else's
+    version: str | None = None  # of the product
     on_show: int | None = None  # the place among the prompts of the one that is open
     done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
 

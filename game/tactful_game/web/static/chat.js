@@ -72,16 +72,21 @@ window.TactfulChat = (() => {
       this.#flush();
     }
 
+    /** The replies that the server does not yet have on disk. */
+    get unstored() {
+      return this.#queue.filter((one) => one.message.type === "choose").map((one) => ({ ...one.message, n: undefined }));
+    }
+
     sendOnce(message) {
       if (this.online) this.#socket.send(JSON.stringify(message));
     }
 
     hello() {
-      const { participant, session, language } = this.who;
+      const { participant, session, language, generated } = this.who;
       const token = this.#token ?? (participant && kept("localStorage", `${participant.toLowerCase()} ${session}`));
       this.#waitingSince ??= performance.now();
       if (this.#socket.readyState !== WebSocket.OPEN) return;
-      this.#socket.send(JSON.stringify({ type: "hello", version: 1, participant, token, session, language }));
+      this.#socket.send(JSON.stringify({ type: "hello", version: 1, participant, token, session, language, generated }));
     }
 
     #connect() {
@@ -99,6 +104,9 @@ window.TactfulChat = (() => {
       this.online = false;
       this.#waitingSince = performance.now();
       const wait = Math.min(300 * 2 ** this.#tries++, 3000) * (0.7 + 0.6 * Math.random());
+      if (this.#tries === 1 && !this.#token && location.origin !== HOME.origin) {
+        console.error(`TactfulChat: no connection. Is the server running, with --origin ${location.origin}?`);
+      }
       if (!this.#ended) setTimeout(() => this.#connect(), wait);
       this.hear({});
     }
@@ -251,11 +259,16 @@ window.TactfulChat = (() => {
       this.sharesControls = sharesControls;
       this.#build();
       const who = {
-        participant: String(given ?? "").trim() || kept("sessionStorage", "participant"),
+        participant: String(given ?? "").trim() || kept("sessionStorage", "participant") || undefined,
         session: session ?? (Number.parseInt(link.get("session")) || null),
         language: language ?? link.get("language") ?? kept("sessionStorage", "language"),
       };
+      const generated = kept("localStorage", "generated");
+      who.participant ??= generated;
+      who.generated = who.participant === generated;
       this.#line = new Line(who, (message) => this.#hear(message));
+      this.#takeUp(JSON.parse(kept("sessionStorage", `left ${who.participant}`)));
+      addEventListener("pagehide", () => this.#putDown());
       addEventListener("keydown", (event) => this.#key(event), true);
       document.addEventListener("visibilitychange", () => this.#attend());
       addEventListener("blur", () => this.#attend());
@@ -272,7 +285,7 @@ window.TactfulChat = (() => {
       const moved = !before || ["moment", "level", "final"].some((name) => before[name] !== place[name]);
       if (moved) this.#tellNow(before && before.moment !== "rally" && "leaving");
       else if (JSON.stringify(before) !== JSON.stringify(place)) this.#tellTimer ??= setTimeout(() => this.#tellNow(), 1000);
-      if (this.settled) return Promise.resolve();
+      if (this.settled || this.#refused) return Promise.resolve();
       return (this.#settling ??= new Promise((resolve) => (this.#settle = resolve)));
     }
 
@@ -325,6 +338,19 @@ window.TactfulChat = (() => {
 
     // The server
 
+    /** A reload keeps an answer that is on its way, and the time for which the question was on screen. */
+    #putDown() {
+      const left = { turn: this.#onScreen.turn, seconds: this.#clock(), replies: this.view?.answer ? this.#line.unstored : [] };
+      kept("sessionStorage", `left ${this.participant}`, JSON.stringify(left));
+    }
+
+    #takeUp(left) {
+      if (!left) return;
+      kept("sessionStorage", `left ${this.#line.who.participant}`, "null");
+      this.#onScreen = { turn: left.turn, seconds: left.seconds, since: null };
+      for (const reply of left.replies) this.#line.send(reply);
+    }
+
     #tellNow(mark) {
       clearTimeout(this.#tellTimer);
       this.#tellTimer = null;
@@ -350,6 +376,7 @@ window.TactfulChat = (() => {
       } else if (message.type === "welcome") {
         this.participant = message.participant;
         kept("sessionStorage", "participant", this.participant);
+        if (this.#line.who.generated) kept("localStorage", "generated", this.participant);
         kept("sessionStorage", "language", (this.#line.who.language = this.language));
         this.#pausedTold = false;
         if (message.afresh) [this.#levelsEnded, this.view] = [message.levels.length, null];
@@ -364,7 +391,7 @@ window.TactfulChat = (() => {
         this.#parts.notice.textContent = message.text;
       }
       this.#draw();
-      if (this.settled) this.#settling = this.#settle?.();
+      if (this.settled || this.#refused) this.#settling = this.#settle?.();
       this.dispatchEvent(new Event("change"));
     }
 
@@ -422,9 +449,10 @@ window.TactfulChat = (() => {
         this.#draw();
         this.#parts.head.querySelector("[aria-expanded]").focus();
       } else if (["language", "participant"].includes(this.view.turn)) {
+        if (draft?.trim() === "") return this.#widget.field.focus();
         this.#line.who[this.view.turn] = draft?.trim() ?? id;
-        if (draft?.trim() !== "") this.#line.hello();
-        else this.#line.who.participant = null;
+        this.#line.who.generated &&= this.view.turn !== "participant";
+        this.#line.hello();
       } else {
         this.#parts.root.querySelector(".tactful-chosen")?.classList.remove("tactful-chosen");
         button?.classList.add("tactful-chosen");
@@ -451,8 +479,9 @@ window.TactfulChat = (() => {
         const place = event.code.replace(/^(Digit|Numpad|Key)/, "").replace(/^(Minus|Subtract)$/, "-").toLowerCase();
         const sign = event.key === "-" || /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : place;
         if (!/^[-\w]$/.test(sign)) return;
-        const typed = /[-\d]/.test(sign) ? this.#typed + sign : sign;
-        const all = [...root.querySelectorAll("[data-key]:enabled")].filter((one) => one.dataset.key.startsWith(typed));
+        const begunWith = (start) => [...root.querySelectorAll("[data-key]:enabled")].filter((one) => one.dataset.key.startsWith(start));
+        const typed = begunWith(this.#typed + sign).length ? this.#typed + sign : sign;
+        const all = begunWith(typed);
         const exact = all.find((one) => body.contains(one) && one.dataset.key === typed) ?? all.find((one) => one.dataset.key === typed);
         this.#typed = all.some((one) => one.dataset.key !== typed) ? typed : "";
         if (!all.length) return;

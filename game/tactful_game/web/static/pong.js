@@ -65,7 +65,8 @@
       Object.assign(main.dataset, { scene, asking });
       if (entered) deadUntil = performance.now() + (scene === "result" ? 600 : scene === "settings" ? 350 : 200);
       if (entered || asking) pointerY = null;
-      if (scene === "match") standing.textContent = words[2];
+      const score = scene === "match" ? words[2] : "";
+      if (standing.textContent !== score) standing.textContent = score;
       if (content !== drawn && scene === "match") corner.replaceChildren(...buttons.map(button));
       if (content !== drawn && scene !== "match") {
         const [kicker, title, body] = words;
