@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import tomli_w
 
-from benchmarks.measure import Row, Run, tactful
+from benchmarks.measure import Row, tactful
 from benchmarks.window import first_frame
 from tactful_survey.storage import store
 
@@ -24,39 +24,33 @@ def grow(folder: Path, to: int) -> None:
         store.path_of(folder, f"P{number}", name).write_text(json.dumps(content))
 
 
-def cold_export(folder: Path) -> Run:
-    """From the disk itself. Otherwise a small store is read from the system's cache, and a large one may not be."""
-    if hasattr(os, "posix_fadvise"):
-        os.sync()
-        for path in folder.iterdir():
-            with path.open("rb") as file:
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-    return tactful("export", "--data", folder, "--out", "o.csv")
-
-
 def rows() -> Iterator[Row]:
-    yield tactful("simulate", "--playthroughs", 1000, "--data", "1000").row("`simulate`, 1,000 playthroughs")
-    folder, cold = Path("store"), {}
-    for size in (30, 10_000, 100_000):
+    study = "--study", "three.toml"
+    tactful("study", "init", "three.toml")
+    yield tactful("simulate", "--playthroughs", 1000, "--data", "1000", *study).row("`simulate`, 1,000 playthroughs")
+    folder = Path("store")
+    for size, most in ((30, 1), (10_000, None), (100_000, 20)):
         grow(folder, size)
-        run = tactful("export", "--data", folder, "--out", "o.csv")
-        yield run.row(f"`export` to CSV, {size:,} playthroughs", 5 if size == 10_000 else None)
+        os.sync()
+        runs = [tactful("export", "--data", folder, "--out", "o.csv")]
+        yield runs[0].row(f"`export` to CSV, {size:,} playthroughs", most or 2)
         if size == 10_000:
-            yield Row("The same, memory", run.megabytes, "MB", most=500)
             yield tactful("export", "--data", folder, "--out", "o.csv", "--layout", "long").row("The same, long", 5)
             for kind in ("xlsx", "sav", "json"):
                 yield tactful("export", "--data", folder, "--out", f"o.{kind}").row(f"The same, wide, to {kind}")
-        if size >= 10_000:
-            cold[size] = cold_export(folder)
-            yield cold[size].row(f"`export` to CSV from a cold disk, {size:,}")
+        commands = {
+            "report": ("report", "--out", "o.html"),
+            "calibrate": ("calibrate", "--out", "o.toml"),
+            "rules audit": ("rules", "audit"),
+            "erase": ("erase", f"P{size - 1}", "--yes"),
+        }
+        for name, words in commands.items():
+            runs.append(tactful(*words, "--data", folder))
+            yield runs[-1].row(f"`{name}`, {size:,}", most)
         if size == 100_000:
-            yield Row("100,000 against 10,000, both cold", cold[size].seconds / cold[10_000].seconds, "×", most=11)
-        for words in (("report", "--out", "o.html"), ("calibrate", "--out", "o.toml"), ("rules", "audit")):
-            yield tactful(*words, "--data", folder).row(f"`{' '.join(words[:2]).removesuffix(' --out')}`, {size:,}")
-        yield tactful("erase", f"P{size - 1}", "--data", folder, "--yes").row(f"`erase`, {size:,}")
-        yield Row(
-            f"First frame with `--participant`, {size:,}", first_frame("--data", folder, "--participant", "N1"), "s", 1
-        )
+            yield Row("The most memory of those five", max(run.megabytes for run in runs), "MB", most=500)
+        seconds = first_frame("--data", folder, "--participant", "N1")
+        yield Row(f"First frame with `--participant`, {size:,}", seconds, "s", 1)
     shutil.rmtree(folder)
     yield from long_questionnaire()
 

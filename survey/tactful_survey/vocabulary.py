@@ -77,10 +77,9 @@ def require_supplied(book: RuleBook) -> None:
 
 
 def _unsupplied(book: RuleBook) -> Iterator[str]:
-    events = {name for rule in book.rules for name in (rule.trigger, *(r.event for r in rule.responses))}
     measures = {name for rule in book.rules for name in rule.reads}
     for name, place in book.uses.items():
-        if name in events and name not in EVENTS:
+        if name in book.used_events and name not in EVENTS:
             yield f"{place}: the game supplies no event '{name}'.{suggestion(name, EVENTS)}"
         elif name in measures and name not in MEASURES:
             yield f"{place}: the game supplies no measure '{name}'.{suggestion(name, MEASURES)}"

@@ -6,17 +6,18 @@ Each figure starts from the shipped assumption, which counts as a few observatio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from tactful_agent.ethics.model import Array
-from tactful_agent.simulation.conduct import CHOICES, Conduct
+from tactful_agent.simulation.conduct import CHOICES, Conduct, Reply
 from tactful_agent.simulation.players import LONGEST_SECONDS, Chances, Player, Players
 from tactful_agent.simulation.rhythm import Rhythm
 from tactful_agent.simulation.rhythm_fit import same_quartiles
-from tactful_survey.storage.records import MOMENTS, Prompt
+from tactful_survey.storage.records import MOMENTS
 
 PRIOR_OBSERVATIONS = 10
 ENOUGH = 30
@@ -42,17 +43,20 @@ class Fit:
         self.figures: list[Figure] = []
         self._assumed = assumed
         fleeting = {one.moment for one in rhythm.breaks if not one.holds} if rhythm else set()
-        prompts = [prompt for one in played for prompt in one.prompts if prompt.moment not in fleeting]
-        replied = [prompt for prompt in prompts if prompt.outcome != "ignored"]
-        kept = [prompt for prompt in replied if prompt.outcome != "skipped"]
-        ignore = {
-            moment: self._chance(f"ignore.{moment}", [p.outcome == "ignored" for p in prompts if p.moment == moment])
-            for moment in MOMENTS
-        }
-        skips = Counter((p.moment, p.run, p.outcome == "skipped") for p in replied)
+        replies = Counter({one: n for one, n in _replies(played).items() if one.moment not in fleeting})
+        skips: Counter[tuple[str, int, bool]] = Counter()
+        nas: Counter[tuple[str, int, bool]] = Counter()
+        ignores: dict[str, Counter[bool]] = {moment: Counter() for moment in MOMENTS}
+        for one, times in replies.items():
+            ignores[one.moment][one.outcome == "ignored"] += times
+            if one.outcome != "ignored":
+                skips[one.moment, one.run, one.outcome == "skipped"] += times
+            if one.outcome not in ("ignored", "skipped"):
+                nas[one.moment, one.third - 1, one.outcome == "na"] += times
+        ignore = {moment: self._chance(f"ignore.{moment}", ignores[moment]) for moment in MOMENTS}
         skip, fatigue = self._branch("skip", "fatigue", skips, lambda chance, slope, run: chance + slope * run)
-        nas = Counter((p.moment, p.third - 1, p.outcome == "na") for p in kept)
         na, na_decay = self._branch("na", "na_decay", nas, lambda chance, decay, levels: chance * decay**levels)
+        answer_seconds, decline_seconds = _reply_seconds(played)
         levels = [one.left and level == 0 for one in played for level in range(one.later_levels)]
         if rhythm and not rhythm.final_screen:
             levels = [False] * len(levels)
@@ -64,12 +68,12 @@ class Fit:
             skip=skip,
             na=na,
             na_decay=na_decay,
-            answer_seconds=self._span("answer_seconds", _reply_seconds(replied, valid=True)),
-            decline_seconds=self._span("decline_seconds", _reply_seconds(replied, valid=False)),
-            menu_seconds=self._span("menu_seconds", [seconds for one in played for seconds in one.menu_seconds]),
+            answer_seconds=self._span("answer_seconds", answer_seconds),
+            decline_seconds=self._span("decline_seconds", decline_seconds),
+            menu_seconds=self._span("menu_seconds", np.frombuffer(b"".join(one.menu_seconds for one in played))),
             fatigue=fatigue,
-            leave_per_level=self._chance("leave_per_level", levels),
-            takes_the_rest=self._chance("takes_the_rest", offers),
+            leave_per_level=self._chance("leave_per_level", Counter(levels)),
+            takes_the_rest=self._chance("takes_the_rest", Counter(offers)),
         )
 
     def _prior(self, name: str) -> Any:
@@ -81,9 +85,9 @@ class Fit:
         self.figures.append(figure)
         return figure.fitted
 
-    def _chance(self, name: str, happened: list[bool]) -> float:
-        chance = (sum(happened) + PRIOR_OBSERVATIONS * self._prior(name)) / (len(happened) + PRIOR_OBSERVATIONS)
-        return float(self._note(name, chance, len(happened)))
+    def _chance(self, name: str, happened: Counter[bool]) -> float:
+        chance = (happened[True] + PRIOR_OBSERVATIONS * self._prior(name)) / (happened.total() + PRIOR_OBSERVATIONS)
+        return float(self._note(name, chance, happened.total()))
 
     def _branch(
         self, name: str, modifier: str, counts: Counter[Any], chance: Callable[[Any, Any, int], Array]
@@ -104,9 +108,9 @@ class Fit:
         }
         return Chances(**fitted), self._note(modifier, best[modifier], sum(n for k, n in counts.items() if k[1]))
 
-    def _span(self, name: str, seconds: list[float]) -> tuple[float, float]:
+    def _span(self, name: str, seconds: Array) -> tuple[float, float]:
         span = self._prior(name)
-        if seconds:
+        if len(seconds):
             span = np.average([span, same_quartiles(seconds)], axis=0, weights=[PRIOR_OBSERVATIONS, len(seconds)])
         low, high = self._note(name, np.clip(span, 0, LONGEST_SECONDS), len(seconds))
         return low, high
@@ -114,22 +118,34 @@ class Fit:
 
 def behaviour(played: Sequence[Conduct]) -> dict[str, float]:
     """Figures on which real and simulated playthroughs can be compared."""
-    prompts = [prompt for one in played for prompt in one.prompts]
-    series: dict[str, list[Any]] = {
-        "prompts a playthrough": [len(one.prompts) for one in played],
-        "valid answers a playthrough": [sum(p.outcome == "valid" for p in one.prompts) for one in played],
-        "share who left after level 1": [one.left for one in played],
-        "seconds to answer": _reply_seconds(prompts, valid=True),
-        "seconds to decline": _reply_seconds(prompts, valid=False),
+    replies, seconds = _replies(played), _reply_seconds(played)
+    figures = {
+        "prompts a playthrough": replies.total() / len(played),
+        "valid answers a playthrough": sum(n for one, n in replies.items() if one.outcome == "valid") / len(played),
+        "share who left after level 1": sum(one.left for one in played) / len(played),
+    }
+    figures |= {
+        f"seconds to {what}": float(own.mean())
+        for what, own in zip(("answer", "decline"), seconds, strict=True)
+        if len(own)
     }
     for moment in MOMENTS:
-        for outcome in CHOICES:
-            series[f"share {outcome} in {moment}"] = [p.outcome == outcome for p in prompts if p.moment == moment]
-    return {name: float(np.mean(values)) for name, values in series.items() if values}
+        here = Counter[str]()
+        for one, times in replies.items():
+            here[one.outcome] += times * (one.moment == moment)
+        figures |= {f"share {outcome} in {moment}": here[outcome] / here.total() for outcome in CHOICES if here.total()}
+    return figures
 
 
-def _reply_seconds(prompts: list[Prompt], *, valid: bool) -> list[float]:
-    return [p.response_seconds for p in prompts if p.response_seconds is not None and (p.outcome == "valid") == valid]
+def _replies(played: Sequence[Conduct]) -> Counter[Reply]:
+    return Counter(chain.from_iterable(one.replies for one in played))
+
+
+def _reply_seconds(played: Sequence[Conduct]) -> tuple[Array, Array]:
+    """Of the valid answers, and of the other replies."""
+    seconds = np.frombuffer(b"".join(one.seconds for one in played))
+    valid = np.array([reply.outcome == "valid" for one in played for reply in one.replies], bool)
+    return seconds[valid & ~np.isnan(seconds)], seconds[~valid & ~np.isnan(seconds)]
 
 
 def _log_likelihood(chance: Array, happened: float) -> Array:

@@ -1,7 +1,8 @@
 """Simulated playthroughs under the same conditions as stored ones, to set beside them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
@@ -14,27 +15,30 @@ from tactful_agent.simulation.players import Player
 from tactful_agent.simulation.playthrough import SimulatedPlaythrough
 from tactful_data import POLICIES
 from tactful_survey.sleec import Guard, Step, stored_rules
-from tactful_survey.storage.records import Playthrough, Record
+from tactful_survey.storage.reading import Stored
+from tactful_survey.storage.records import Playthrough
 
 PLAYTHROUGHS = 1000
 
 
 def simulate_alike(
-    records: list[Record], player: Player, new_game: Callable[[Random], Game]
+    playthroughs: Sequence[Stored], player: Player, new_game: Callable[[Random], Game]
 ) -> tuple[list[Conduct], list[str]]:
     """Gives the simulated player's conduct, and a note if a policy had to be replaced."""
     known = {policy.fingerprint: policy for policy in map(load_policy, [*POLICIES, *SCHEDULES])}
     shipped, rng = load_policy(), Random("twins")
-    simulated = []
+    simulated, all_known = [], True
+    load = lru_cache(maxsize=1)(lambda place: playthroughs[place].load().playthrough)
     for number in range(PLAYTHROUGHS):
-        stored = records[number * len(records) // PLAYTHROUGHS].playthrough
+        stored = load(number * len(playthroughs) // PLAYTHROUGHS)
+        all_known &= stored.policy_fingerprint in known
         setup = _setup_of(stored)
         trace: list[Step] = []
         conversation = Conversation(setup, rng, Guard(setup.rules, {}, trace))
         policy = known.get(stored.policy_fingerprint, shipped)
         SimulatedPlaythrough(conversation, player, new_game(rng), rng).follow(policy)
         simulated.append(conduct_in(conversation.state.prompts, trace, completed=conversation.state.completed))
-    if all(record.playthrough.policy_fingerprint in known for record in records):
+    if all_known:
         return simulated, []
     return simulated, ["Policy files are not stored, so the shipped policy stood in for yours in the simulated column."]
 

@@ -1,26 +1,45 @@
 """What one playthrough shows about its player, for calibration."""
 
-from dataclasses import dataclass
+from array import array
+from functools import cache
 from itertools import pairwise
+from math import nan
+from typing import NamedTuple
 
 from tactful_agent.conversation.state import THIRDS
 from tactful_survey.sleec import Step
-from tactful_survey.storage.records import Outcome, Prompt
+from tactful_survey.storage.records import Moment, Outcome, Prompt, Record
 
 CHOICES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored")  # the outcomes that a simulated player picks from
 _IDLE_FROM = {"MenuOpened", "QuestionAnswered", "QuestionSkipped", "QuestionPutOff"}
 _LANDMARKS = _IDLE_FROM | {"Ask", "QuestionIgnored", "PauseStarted", "RallyStarted", "PlaythroughEnded"}
 
 
-@dataclass(frozen=True)
-class Conduct:
+class Reply(NamedTuple):
+    """What became of a prompt, and where."""
+
+    moment: Moment
+    run: int
+    third: int
+    outcome: Outcome
+
+
+_reply = cache(Reply)  # equal ones are one object, which is sent and kept once
+
+
+class Conduct(NamedTuple):
     """How the player behaved in one playthrough."""
 
-    prompts: list[Prompt]  # those that the player replied to or ignored, outside forms
-    menu_seconds: list[float]  # from the last thing that happened in a menu to leaving it
+    replies: list[Reply]  # to the prompts outside forms, ignored ones included
+    seconds: "array[float]"  # that each took, or NaN
+    menu_seconds: "array[float]"  # from the last thing that happened in a menu to leaving it
     later_levels: int  # levels begun after the first
     left: bool  # in one of those
     took_the_rest: bool | None  # None if the final screen had nothing to offer
+
+
+def conduct_of(record: Record) -> Conduct:
+    return conduct_in(record.prompts, record.trace, completed=record.playthrough.completed)
 
 
 def conduct_in(prompts: list[Prompt], trace: list[Step], *, completed: bool) -> Conduct:
@@ -35,7 +54,11 @@ def conduct_in(prompts: list[Prompt], trace: list[Step], *, completed: bool) -> 
     prompts = [prompt for prompt in prompts if prompt.outcome in CHOICES and not prompt.in_form]
     # Every menu but the final screen leads to a later level, which the player either finished or left.
     later_levels = min(menus - completed, THIRDS - 1)
-    return Conduct(prompts, menu_seconds, later_levels, menus > 0 and not completed, _took_the_rest(trace))
+    replies = [_reply(one.moment, one.run, one.third, one.outcome) for one in prompts]
+    seconds = array("d", [nan if one.response_seconds is None else one.response_seconds for one in prompts])
+    return Conduct(
+        replies, seconds, array("d", menu_seconds), later_levels, menus > 0 and not completed, _took_the_rest(trace)
+    )
 
 
 def _took_the_rest(trace: list[Step]) -> bool | None:

@@ -1,5 +1,6 @@
 """Fitting a game's rhythm to stored playthroughs."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,6 +8,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tactful_agent.simulation.rhythm import MOST_BREAKS, MOST_MINUTES, Break, Rhythm
 from tactful_survey.errors import TactfulError
@@ -14,6 +16,7 @@ from tactful_survey.storage.records import Record
 from tactful_survey.vocabulary import MOMENT_EVENTS
 
 _MOMENTS = {event: moment for moment, event in MOMENT_EVENTS.items()}
+ENOUGH_TIMELINES = 5000  # of more playthroughs, an even sample is taken
 SHORTEST = 0.01  # seconds or minutes, since a rhythm has no time of 0
 
 
@@ -40,7 +43,7 @@ def timeline_of(record: Record) -> Timeline:
     playthrough = record.playthrough
     changes = [(step.t, _MOMENTS[step.event]) for step in record.trace if step.event in _MOMENTS]
     prompts = [prompt for prompt in reversed(record.prompts) if not prompt.in_form]
-    form_times = np.array([prompt.t for prompt in record.prompts if prompt.in_form])
+    form_times = [prompt.t for prompt in record.prompts if prompt.in_form]
     plays, breaks = [], []
     for (began, moment), (ended, following) in pairwise([*changes, (playthrough.seconds, "end")]):
         own = []
@@ -49,7 +52,7 @@ def timeline_of(record: Record) -> Timeline:
         if moment == "rally":
             plays.append(ended - began)
         elif plays and following != "end":
-            has_form = bool(((began <= form_times) & (form_times < ended)).any())
+            has_form = bisect_left(form_times, began) < bisect_left(form_times, ended)
             open_for = sum(prompt.shown_seconds or prompt.response_seconds or 0.0 for prompt in own)
             cut_short = bool(own) and own[-1].outcome in ("unseen", "ignored")
             breaks.append(SeenBreak(moment, np.nan if has_form else ended - began, open_for, cut_short))
@@ -98,9 +101,9 @@ def _fit_break(moment: Literal["pause", "menu"], share: float, seen: list[SeenBr
     return Break(moment=moment, share=share, seconds=None if open_ended else _span(lengths, 3600), holds=holds)
 
 
-def same_quartiles(values: Sequence[float]) -> tuple[float, float]:
+def same_quartiles(values: ArrayLike) -> tuple[float, float]:
     """The uniform range with the same quartiles. Unlike a mean, they shrug off a player who walked away."""
-    lower, upper = map(float, np.quantile(values, [0.25, 0.75]))
+    lower, upper = map(float, np.quantile(np.asarray(values), [0.25, 0.75]))
     return lower - (upper - lower) / 2, upper + (upper - lower) / 2
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tactful_game.commands import options
-from tactful_game.commands.terminal import say
+from tactful_game.commands.terminal import progress_if_slow, say
 from tactful_survey.errors import TactfulError, raise_any
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
     from tactful_survey.storage.erasure import erase_participant, find_participant
 
     participant, folders = clean_id(participant), Selection(data).folders
-    search = find_participant(folders, participant, study)
+    with progress_if_slow("Searching") as reach:
+        search = find_participant(folders, participant, study, reach)
     found = search.playthroughs
     say(*map(str, search.unread), *map(_describe, found))
     if search.same_number:

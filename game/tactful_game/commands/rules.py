@@ -1,6 +1,7 @@
 """`rules check` and `rules audit`."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import click
@@ -77,11 +78,11 @@ def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json
         say(*notes)
     else:
         book = load_game_rules(rules) if rules else None
-        collection = Selection(data).collect(lambda record: audit_record(record, book))
+        collection = Selection(data).collect(partial(audit_record, book=book))
         found = [
-            ({"participant": record.playthrough.participant, "playthrough": record.playthrough.id}, violation)
-            for record in collection.records
-            for violation in collection.findings[record.playthrough.id]
+            ({"participant": one.participant, "playthrough": one.id}, violation)
+            for one in collection.playthroughs
+            for violation in one.finding
         ]
     if as_json:
         print_json({"violations": [asdict(violation) | who for who, violation in found]})
@@ -89,7 +90,7 @@ def audit(rules: str | None, data: tuple[Path, ...], trace: Path | None, as_json
         for who, violation in found:
             click.echo("  ".join([*who.values(), str(violation)]))
         click.echo(
-            f"{len(found)} violation(s) in {f'{len(collection.records)} playthrough(s)' if collection else trace}."
+            f"{len(found)} violation(s) in {f'{len(collection.playthroughs)} playthrough(s)' if collection else trace}."
         )
     if collection:
         say_notes_and_exit_if_incomplete(collection)

@@ -1,6 +1,5 @@
 """simulate and calibrate: running simulated players, and fitting them to stored playthroughs."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -13,9 +12,8 @@ from tactful_game.commands.terminal import print_table, progress
 from tactful_survey.errors import TactfulError
 
 if TYPE_CHECKING:
-    from tactful_agent.simulation.conduct import Conduct
     from tactful_agent.simulation.rhythm import Rhythm
-    from tactful_survey.storage.records import Record
+    from tactful_survey.storage.reading import Stored
 
 
 @click.command()
@@ -49,9 +47,11 @@ def simulate(
     from tactful_game.desktop.settings import OPTIONS, Settings
     from tactful_game.pong.physics import SPEEDS
     from tactful_game.simulator import load_game
+    from tactful_survey.storage.records import PONG
 
     loaded, crowd, rng = load_study(study), load_audience(players), Random(seed)
     languages, new_game = loaded.file.all_languages, load_game(game)
+    is_pong = game.casefold() == "pong"
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))
     with progress("Simulating", playthroughs) as step:
         for number in range(1, playthroughs + 1):
@@ -68,6 +68,7 @@ def simulate(
                 saving="at_close",
             )
             items, settings = interview.conversation.setup.items, Settings(speed=interview.condition.speed or "normal")
+            interview.note_game(PONG if is_pong else f"a simulated rhythm, {Path(game).stem}")
             interview.note_settings(0, **{name: settings.word(name) for name in OPTIONS})
             interview.consent(0, given=True, sensitive_items=any(item.sensitive for item in items))
             playthrough = SimulatedPlaythrough(
@@ -76,7 +77,7 @@ def simulate(
                 new_game(rng),
                 rng,
                 Opinions(items, rng),
-                speed=SPEEDS[settings.speed] if game.casefold() == "pong" else 1.0,
+                speed=SPEEDS[settings.speed] if is_pong else 1.0,
             )
             playthrough.follow(interview.condition.policy)
             interview.close(interview.now)
@@ -92,9 +93,9 @@ def simulate(
 @options.selection
 def calibrate(out: Path | None, game_out: Path | None, **selected: Any) -> None:
     """Fit a players file, or a game's rhythm, to stored playthroughs."""
-    from tactful_agent.simulation.conduct import conduct_in
+    from tactful_agent.simulation.conduct import conduct_of
     from tactful_agent.simulation.rhythm import save_rhythm
-    from tactful_agent.simulation.rhythm_fit import fit_rhythm, timeline_of
+    from tactful_agent.simulation.rhythm_fit import ENOUGH_TIMELINES, fit_rhythm, timeline_of
     from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
     from tactful_survey.analysis.overwriting import FileKind, require_replaceable
 
@@ -106,39 +107,34 @@ def calibrate(out: Path | None, game_out: Path | None, **selected: Any) -> None:
         if path:
             require_replaceable(path, kind)
     selection = Selection(**selected)
-    collection = selection.collect(
-        lambda r: (
-            conduct_in(r.prompts, r.trace, completed=r.playthrough.completed),
-            timeline_of(r) if game_out else None,
-        )
-    )
-    records = collection.records
+    collection = selection.collect(conduct_of)
+    records = collection.playthroughs
     if not records:
         raise selection.nothing_found("playthroughs to fit a player to", collection)
-    if len(studies := sorted({record.playthrough.study for record in records})) > 1:
+    if len(studies := sorted({one.study for one in records})) > 1:
         names = ", ".join(f"'{name}'" for name in studies)
         raise TactfulError(f"The data hold {len(studies)} studies: {names}. Pick one with --study NAME.")
-    observed, timelines = zip(*(collection.findings[record.playthrough.id] for record in records), strict=True)
-    simulated_count = sum(record.playthrough.simulated for record in records)
+    simulated_count = sum(one.simulated for one in records)
     origin, rhythm = f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated.", None
     if game_out:
-        rhythm, notes = fit_rhythm(studies[0], timelines)
+        rhythm, notes = fit_rhythm(
+            studies[0], [timeline_of(one.load()) for one in records[:: len(records) // ENOUGH_TIMELINES + 1]]
+        )
         save_rhythm(game_out, rhythm, [origin, *notes])
         click.echo(f"{game_out.read_text(encoding='utf-8')}\nWrote {game_out}.")
     if out:
-        _fit_player(out, origin, records, observed, rhythm)
+        _fit_player(out, origin, records, rhythm)
     say_notes_and_exit_if_incomplete(collection)
 
 
-def _fit_player(
-    out: Path, origin: str, records: "list[Record]", observed: "Sequence[Conduct]", rhythm: "Rhythm | None"
-) -> None:
+def _fit_player(out: Path, origin: str, records: "list[Stored]", rhythm: "Rhythm | None") -> None:
     from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
     from tactful_agent.simulation.comparison import simulate_alike
     from tactful_agent.simulation.players import load_players, save_player
     from tactful_agent.simulation.rhythm import RhythmGame
     from tactful_game.simulator import new_pong
 
+    observed = [one.finding for one in records]
     fit, comments = Fit(observed, load_players(), rhythm), [origin]
     thin = [figure.name for figure in fit.figures if figure.observations < ENOUGH]
     if thin:

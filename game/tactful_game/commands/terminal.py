@@ -5,12 +5,13 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 
 import click
 
 _LOG_SECONDS = 5
+_FIRST_OF_MANY = 0.1  # the share that a first step stays under
 
 
 def say(*messages: str) -> None:
@@ -44,6 +45,22 @@ def progress_by_share(label: str) -> Iterator[Callable[[float], None]]:
             click.echo(f"{label}: {bar.pos}%", err=True)
 
     with click.progressbar(length=100, label=label, file=sys.stderr) as bar:
+        yield reach
+
+
+@contextmanager
+def progress_if_slow(label: str) -> Iterator[Callable[[float], None]]:
+    """The same, for a job that is mostly over at once. It shows only if the job has many steps."""
+    with ExitStack() as stack:
+        bar: Callable[[float], None] | None = None
+
+        def reach(share: float) -> None:
+            nonlocal bar
+            if bar is None and share < _FIRST_OF_MANY:
+                bar = stack.enter_context(progress_by_share(label))
+            if bar:
+                bar(share)
+
         yield reach
 
 

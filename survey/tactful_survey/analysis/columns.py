@@ -44,8 +44,8 @@ class Column(Generic[Row]):
 class PlaythroughRow:
     """What a row tells of a playthrough."""
 
-    def __init__(self, record: Record, plan: Plan, *, id_reused: bool) -> None:
-        self.record, self.playthrough, self.plan, self.id_reused = record, record.playthrough, plan, id_reused
+    def __init__(self, record: Record, plan: Plan) -> None:
+        self.record, self.playthrough, self.plan = record, record.playthrough, plan
 
 
 class PromptRow(NamedTuple):
@@ -82,11 +82,15 @@ IDENTIFIERS: list[Column[PlaythroughRow]] = [
     _stored("playthrough.participant", "text", "The participant ID, as text"),
     _stored("playthrough.condition", "text", "The study condition"),
 ]
+# No one playthrough can tell this, so `Layout.table` fills it in.
+ID_REUSED: Column[PlaythroughRow] = Column(
+    "id_reused", "boolean", "Another playthrough of this study here has the same ID", lambda _: False
+)
 FILTERS: list[Column[PlaythroughRow]] = [
     _stored("playthrough.study", "text", "The study's name"),
     _stored("playthrough.simulated", "boolean", "A simulated player played, not a person"),
     _stored("playthrough.pilot", "boolean", "Marked as a pilot run"),
-    Column("id_reused", "boolean", "Another playthrough of this study here has the same ID", lambda r: r.id_reused),
+    ID_REUSED,
 ]
 COMPLETED: Column[PlaythroughRow] = _stored("playthrough.completed", "boolean", "The final screen was reached")
 STOPPED: Column[PlaythroughRow] = Column(
@@ -175,7 +179,12 @@ LEVEL: list[Column[LevelResult]] = [
     Column("result", "text", "won or lost, at the last try", lambda level: "won" if level.won else "lost"),
     Column("score", "number", "the player's score at its end", lambda level: level.score),
     Column("opponent_score", "number", "the opponent's score at its end", lambda level: level.opponent_score),
-    Column("seconds", "number", "the time in its rallies, without pauses", lambda level: _rounded(level.seconds)),
+    Column(
+        "seconds",
+        "number",
+        "the time in its rallies, without pauses, unless the connection broke",
+        lambda level: _rounded(level.seconds),
+    ),
 ]
 ITEM: Column[PromptRow] = Column("item", "text", "The item, named as its column in the wide layout", lambda r: r.name)
 OUTCOME: Column[PromptRow] = _stored("prompt.outcome", "text", OUTCOME_MEANINGS)

@@ -1,7 +1,6 @@
 """The long table: a row for each prompt."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,44 +8,48 @@ from tactful_survey.analysis import columns as fixed
 from tactful_survey.analysis.columns import Cell, Column, Kind, PlaythroughRow, PromptRow, Translation
 from tactful_survey.analysis.context import context_columns
 from tactful_survey.analysis.names import ColumnNames
-from tactful_survey.analysis.tables import Table
+from tactful_survey.analysis.tables import Layout
 from tactful_survey.analysis.variables import Variables
-from tactful_survey.storage.collection import Collection
+from tactful_survey.storage.records import Record
 
 
-def long(collection: Collection[Any]) -> Table:
-    records = collection.records
-    variables = Variables(records, fixed.RESERVED)
-    kind, context_names = _kind_of_values(variables), ColumnNames()
-    item = replace(fixed.ITEM, translations=_every_wording(variables))
-    parts: list[tuple[list[Column[Any]], bool]] = [  # True for columns about the prompt, not its playthrough
-        (fixed.IDENTIFIERS, False),
-        ([item, fixed.OUTCOME, replace(fixed.VALUE, kind=kind), *fixed.PROMPT], True),
-        (fixed.FILTERS, False),
-        (fixed.REPLY, True),
-        ([fixed.STOPPED, fixed.SESSION, fixed.LANGUAGE], False),
-        (fixed.BLOCK + [fixed.NUMBER] * (kind == "mixed"), True),
-        ([fixed.BROWSER], False),
-        (context_columns(records, context_names), True),
-    ]
-    columns = [column for part, _ in parts for column in part]
-    of_prompt = [varies for part, varies in parts for _ in part]
-    varying = [(place, column.value) for place, column in enumerate(columns) if of_prompt[place]]
+class Long(Layout):
+    def __init__(self, samples: list[Record]) -> None:
+        self._variables = variables = Variables(samples, fixed.RESERVED)
+        kind, context_names = _kind_of_values(variables), ColumnNames()
+        item = replace(fixed.ITEM, translations=_every_wording(variables))
+        parts: list[tuple[list[Column[Any]], bool]] = [  # True for columns about the prompt, not its playthrough
+            (fixed.IDENTIFIERS, False),
+            ([item, fixed.OUTCOME, replace(fixed.VALUE, kind=kind), *fixed.PROMPT], True),
+            (fixed.FILTERS, False),
+            (fixed.REPLY, True),
+            ([fixed.STOPPED, fixed.SESSION, fixed.LANGUAGE], False),
+            (fixed.BLOCK + [fixed.NUMBER] * (kind == "mixed"), True),
+            ([fixed.BROWSER], False),
+            (context_columns(samples, context_names), True),
+        ]
+        self.columns = [column for part, _ in parts for column in part]
+        self.notes = variables.notes + context_names.notes
+        self._of_prompt = [varies for part, varies in parts for _ in part]
+        self._varying = [(place, one.value) for place, one in enumerate(self.columns) if self._of_prompt[place]]
 
-    def rows() -> Iterator[list[Cell]]:
-        for record in records:
-            playthrough, plan = record.playthrough, variables.of(record)
-            whole = PlaythroughRow(record, plan, id_reused=playthrough.id in collection.reused)
-            shared = [None if varies else one.value(whole) for one, varies in zip(columns, of_prompt, strict=True)]
-            for position, prompt in enumerate(record.prompts, 1):
-                name, shown = plan.names[prompt.item], plan.items[prompt.item]
-                row = PromptRow(prompt, position, name, shown, playthrough, dict(prompt.context))
-                cells = shared[:]
-                for place, value in varying:
-                    cells[place] = value(row)
-                yield cells
+    @property
+    def layout(self) -> object:
+        """The items' names are cells here."""
+        return super().layout, self._variables.layout
 
-    return Table(columns, rows, sum(len(record.prompts) for record in records), variables.notes + context_names.notes)
+    def rows(self, record: Record) -> list[list[Cell]]:
+        whole, rows = PlaythroughRow(record, plan := self._variables.of(record)), []
+        shared = [
+            None if varies else one.value(whole) for one, varies in zip(self.columns, self._of_prompt, strict=True)
+        ]
+        for position, prompt in enumerate(record.prompts, 1):
+            name, shown = plan.names[prompt.item], plan.items[prompt.item]
+            row = PromptRow(prompt, position, name, shown, record.playthrough, dict(prompt.context))
+            rows.append(cells := shared[:])
+            for place, value in self._varying:
+                cells[place] = value(row)
+        return rows
 
 
 def _kind_of_values(variables: Variables) -> Kind:

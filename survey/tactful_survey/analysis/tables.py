@@ -1,11 +1,15 @@
 """A table of any layout, and its codebook."""
 
+import pickle
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from tactful_survey.analysis.columns import CODEBOOK, Cell, Column, Row, Translation
+from tactful_survey.analysis.columns import CODEBOOK, ID_REUSED, Cell, Column, Row, Translation
+from tactful_survey.storage.collection import Collection
+from tactful_survey.storage.records import Record
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,35 @@ class Table:
     rows: Callable[[], Iterator[list[Cell]]]
     length: int
     notes: list[str]
+
+
+class Layout(ABC):
+    """The columns for some playthroughs, and the rows of each. Rows wait as pickles, which take little memory."""
+
+    columns: Sequence[Column[Any]]
+    notes: list[str]
+
+    @abstractmethod
+    def rows(self, record: Record) -> list[list[Cell]]: ...
+
+    @property
+    def layout(self) -> object:
+        return [(column.name, column.description) for column in self.columns]
+
+    def digest(self, record: Record) -> tuple[int, bytes]:
+        return len(rows := self.rows(record)), pickle.dumps(rows)
+
+    def table(self, collection: Collection) -> Table:
+        """Of a collection whose findings are this layout's digests."""
+        place = self.columns.index(ID_REUSED)
+
+        def rows() -> Iterator[list[Cell]]:
+            for one in collection.playthroughs:
+                for row in pickle.loads(one.finding[1]):
+                    row[place] = one.id in collection.reused
+                    yield row
+
+        return Table(self.columns, rows, sum(one.finding[0] for one in collection.playthroughs), self.notes)
 
 
 def codebook(table: Table) -> Table:

@@ -39,6 +39,7 @@ class ScoreVariable(Variable):
     title: str
     formula: str  # in words
     subscale: Subscale | None  # None for a total
+    parts: tuple[str, ...]  # the names of its items or, for a total, of its subscales
 
     @property
     def is_plain_mean(self) -> bool:
@@ -90,6 +91,12 @@ class Variables:
             self._find_occasions(record, self.of(record))
         blocks = blocks or (() if records else [Block(ONLY_BLOCK, load_instrument(INSTRUMENTS["guess18"]))])
         self.unplayed = self._plan(blocks, "", None)
+
+    @property
+    def layout(self) -> object:
+        """What each name means, and on which occasions."""
+        every = (*self.items.values(), *self.scores.values())
+        return self.names.claimed, self.levels, [(one.name, one.once, one.each_level, one.repeats) for one in every]
 
     def of(self, record: Record) -> Plan:
         one = record.playthrough
@@ -161,13 +168,16 @@ class Variables:
             formula = subscale.formula(terms)
             meaning = frozenset(terms), subscale.scoring
             name = self.names.claim(subscale.id, f"the subscale '{subscale.id}'", meaning, formula)
-            new = ScoreVariable(name=name, title=subscale.title, formula=formula, subscale=subscale)
-            subscales[name] = self._add_score(new, [self.items[plan.names[one.id]] for one in subscale.members])
+            parts = tuple(plan.names[one.id] for one in subscale.members)
+            new = ScoreVariable(name=name, title=subscale.title, formula=formula, subscale=subscale, parts=parts)
+            subscales[name] = self._add_score(new, [self.items[part] for part in parts])
             plan.subscales[name] = subscale
         if instrument.total:
             formula = f"the sum of {', '.join(subscales)}"
             name = self.names.claim("total", f"{TOTAL_OF} {instrument.name}", frozenset(subscales), formula)
-            new = ScoreVariable(name=name, title=f"{instrument.name} total", formula=formula, subscale=None)
+            new = ScoreVariable(
+                name=name, title=f"{instrument.name} total", formula=formula, subscale=None, parts=tuple(subscales)
+            )
             self._add_score(new, list(subscales.values()))
             plan.totals[name] = list(subscales)
 

@@ -7,13 +7,12 @@ from typing import Any
 from tactful_survey.analysis import columns as fixed
 from tactful_survey.analysis.columns import NEVER_ASKED, Cell, Column, Kind, PlaythroughRow, Translation
 from tactful_survey.analysis.names import Clash
-from tactful_survey.analysis.tables import Table, rows_of
-from tactful_survey.analysis.unasked import REASONS, FormEnds, why_unasked
+from tactful_survey.analysis.tables import Layout
+from tactful_survey.analysis.unasked import REASONS, form_ends, why_unasked
 from tactful_survey.analysis.variables import ItemVariable, Plan, ScoreVariable, Variable, Variables
 from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.item_types import AnswerColumn, Value
 from tactful_survey.questionnaire.scoring import ALL_NEEDED
-from tactful_survey.storage.collection import Collection
 from tactful_survey.storage.records import Record
 
 Occasion = int | None  # None stands for the last answers to the items that are not asked at each level
@@ -32,10 +31,9 @@ class _Answers:
 
 
 class _WideRow(PlaythroughRow):
-    def __init__(self, record: Record, table: "_Wide") -> None:
-        plan, collection = table.variables.of(record), table.collection
-        super().__init__(record, plan, id_reused=record.playthrough.id in collection.reused)
-        self.ends = collection.findings[record.playthrough.id]
+    def __init__(self, record: Record, table: "Wide") -> None:
+        super().__init__(record, plan := table.variables.of(record))
+        self.ends = form_ends(record)
         self.levels = {result.level: result for result in record.playthrough.levels}
         once = [p for p in record.prompts if p.item not in plan.each_level] if plan.each_level else record.prompts
         self.on: dict[Occasion, _Answers] = {None: _Answers(Record(self.playthrough, once), plan, table.min_answered)}
@@ -48,16 +46,8 @@ class _WideRow(PlaythroughRow):
             self.on[occasion] = _Answers(Record(self.playthrough, own), plan, table.min_answered)
 
 
-def wide(collection: Collection[FormEnds], min_answered: float) -> Table:
-    records = collection.records
-    table = _Wide(collection, Variables(records, fixed.RESERVED), min_answered)
-    columns, notes = table.columns(), table.variables.notes[:]
-    if repeated := [name for name, one in table.variables.items.items() if one.repeats]:
-        notes.append(
-            f"Answered on more than one occasion: {', '.join(repeated)}. An item's own column holds its last answer, "
-            "and scores use that. Columns that end in _1, _2 and so on hold each occasion's answers and scores."
-        )
-    return Table(columns, lambda: rows_of(columns, (_WideRow(one, table) for one in records)), len(records), notes)
+def wide(samples: list[Record], min_answered: float) -> "Wide":
+    return Wide(Variables(samples, fixed.RESERVED), min_answered)
 
 
 def clashes_in(blocks: Sequence[Block], repeats: Iterable[tuple[str, int]]) -> list[Clash]:
@@ -65,20 +55,36 @@ def clashes_in(blocks: Sequence[Block], repeats: Iterable[tuple[str, int]]) -> l
     variables = Variables([], fixed.RESERVED, blocks)
     for item, occasion in repeats:
         variables.note_repeat(variables.unplayed, item, occasion)
-    _Wide(Collection(), variables, 1).columns()
+    Wide(variables, 1)
     return variables.names.clashes
 
 
-class _Wide:
-    """Makes the columns. Of two that want one name, the one that is made first gets it."""
+class Wide(Layout):
+    """Of two columns that want one name, the one that is made first gets it."""
 
-    def __init__(self, collection: Collection[FormEnds], variables: Variables, min_answered: float) -> None:
-        self.collection, self.variables, self.min_answered = collection, variables, min_answered
+    def __init__(self, variables: Variables, min_answered: float) -> None:
+        self.variables, self.min_answered = variables, min_answered
         self.listed: list[ItemVariable | ScoreVariable] = [*variables.items.values(), *variables.scores.values()]
         self.occasions = {n for one in self.listed for n in variables.occasions(one)}
         self.has_repeats = any(one.repeats for one in self.listed)
+        self.columns, self.notes = self._columns(), variables.notes[:]
+        self._values_of = [column.value for column in self.columns]
+        if repeated := [name for name, one in variables.items.items() if one.repeats]:
+            self.notes.append(
+                f"Answered on more than one occasion: {', '.join(repeated)}. An item's own column holds its last "
+                "answer, and scores use that. Columns that end in _1, _2 and so on hold each occasion's answers and "
+                "scores."
+            )
 
-    def columns(self) -> list[Column[_WideRow]]:
+    @property
+    def layout(self) -> object:
+        return super().layout, self.variables.layout
+
+    def rows(self, record: Record) -> list[list[Cell]]:
+        row = _WideRow(record, self)
+        return [[value(row) for value in self._values_of]]
+
+    def _columns(self) -> list[Column[_WideRow]]:
         variables = self.variables
         askings = [(one, n) for one in variables.items.values() for n in self._planned(one)]
         repeats = [(one, n) for one in self.listed for n in sorted(one.repeats) if n not in self._planned(one)]

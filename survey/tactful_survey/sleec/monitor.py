@@ -142,9 +142,10 @@ def audit(book: RuleBook, trace: Iterable[Step]) -> list[Violation]:
     """Replay a trace against the rules."""
     measures: dict[str, object] = dict.fromkeys(book.measures)
     monitor = Monitor(book, measures)
-    end = 0.0
+    end, named = 0.0, book.used_events
     for step in trace:
         measures.update(step.measures)
-        monitor.observe(step.t, step.event)
+        if step.event in named or book.falls_back:
+            monitor.observe(step.t, step.event)
         end = step.t
     return monitor.violations(end)

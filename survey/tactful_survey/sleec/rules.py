@@ -123,6 +123,7 @@ class RuleBook:
         for rule in self.rules:
             by_trigger[rule.trigger].append(rule)
         self.reactions = {trigger: Reaction((trigger,), rules) for trigger, rules in by_trigger.items()}
+        self.used_events = {*by_trigger, *(response.event for rule in self.rules for response in rule.responses)}
         self.falls_back = any(response.falls_back for rule in self.rules for response in rule.responses)
         self.joint_reaction = lru_cache(maxsize=None)(self._joint_reaction)
 

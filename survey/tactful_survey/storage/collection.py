@@ -3,83 +3,101 @@
 import gc
 import os
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import NamedTuple
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.storage import store
 from tactful_survey.storage.folders import Listing, Unread, list_folders
 from tactful_survey.storage.headers import read_header
 from tactful_survey.storage.id_checks import erased_ids_in_use, reused_ids, shared_numbers
-from tactful_survey.storage.records import Erasure, Record
+from tactful_survey.storage.reading import Examine, Progress, Stored, Unreadable, read_all
+from tactful_survey.storage.records import Erasure, Playthrough
 
-T = TypeVar("T")
+
+class Erased(NamedTuple):
+    """A playthrough that is gone. Its note may not tell its study or condition."""
+
+    study: str | None
+    condition: str | None
+    withdrawn: bool
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which playthroughs a command works on: those of one study, or of all."""
+
+    study: str | None = None
+    simulated: bool = True
+    pilots: bool = True
+
+    def is_of_study(self, name: str | None) -> bool:
+        return self.study is None or name is None or name.casefold() == self.study.casefold()
+
+    def __contains__(self, one: Playthrough | Stored | Erasure) -> bool:
+        return self.is_of_study(one.study) and self.simulated >= one.simulated and self.pilots >= one.pilot
 
 
 @dataclass
-class Collection(Generic[T]):
-    """Each playthrough once, oldest first. Traces are dropped; `findings` has what was learned from each, by id.
+class Collection:
+    """Each playthrough once, oldest first.
 
     `reused` has the ids of the playthroughs whose participant has another in the same study.
     `damaged` says what is wrong with each file that did not load, and `notes` what else the user should know.
     """
 
-    records: list[Record] = field(default_factory=list)
-    findings: dict[str, T] = field(default_factory=dict)
+    playthroughs: list[Stored] = field(default_factory=list)
+    erased: list[Erased] = field(default_factory=list)
     reused: set[str] = field(default_factory=set)
     damaged: list[str] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def collect(
-    folders: Sequence[Path],
-    examine: Callable[[Record], T] | None = None,
-    *,
-    study: str | None,
-    simulated: bool,
-    pilots: bool,
-) -> Collection[T]:
-    """The playthroughs of one study, or of all. `examine` sees each with its trace, and gives its finding."""
-    listing = list_folders(folders)
-    collection: Collection[T] = Collection(unread=listing.unread)
-    gc.disable()  # nothing here is cyclic, and scanning ever more records would make the time grow faster than they do
+def collect(listing: Listing, wanted: Wanted, examine: Examine | None, progress: Progress) -> Collection:
+    """`examine` sees each record, and gives its finding."""
+    collection = Collection(unread=listing.unread)
+    gc.disable()  # nothing here is cyclic, and scanning ever more findings would make the time grow faster than they do
     try:
-        latest, erasures = _read_latest(listing, collection, examine)
+        by_id, erasures = _read_latest(listing, collection, examine, progress)
         gc.freeze()  # or the collector would go through them all once it is back on
     finally:
         gc.enable()
-    known = {record.playthrough.id for record in latest}
-    binned = _read_bins(listing, erasures) - known
+    binned = _read_bins(listing, erasures) - by_id.keys()
     erased = {playthrough for erasure in erasures for playthrough in erasure.playthroughs}
-    collection.unread += _misnamed(listing.files, known | erased)
+    collection.unread += _misnamed(listing.files, by_id.keys() | erased)
     collection.notes += map(str, collection.unread)
-    if study is not None:
+    collection.erased = _erased(erasures, by_id, wanted)
+    if wanted.study is not None:
         noted = {erasure.study for erasure in erasures if erasure.study}
-        require_study(study, noted | {record.playthrough.study for record in latest})
-        latest = [record for record in latest if record.playthrough.study.casefold() == study.casefold()]
+        require_study(wanted.study, noted | {one.study for one in by_id.values()})
+    latest = [one for one in by_id.values() if wanted.is_of_study(one.study)]
     left_out: dict[str, int] = defaultdict(int)
     if binned - erased:
         left_out["in a recycle bin. Restore them to have them"] = len(binned - erased)
-    for record in sorted(latest, key=lambda r: (r.playthrough.started_at, r.playthrough.id)):
-        if record.playthrough.id in erased:
+    for one in sorted(latest, key=lambda one: (one.started_at.timestamp(), one.id)):
+        if one.id in erased:
             left_out["erased, but an old copy has come back. `tactful erase` lists it, and can delete it"] += 1
-        elif record.playthrough.simulated and not simulated:
+        elif one.simulated and not wanted.simulated:
             left_out["simulated. Add --include-simulated to have them"] += 1
-        elif record.playthrough.pilot and not pilots:
+        elif one.pilot and not wanted.pilots:
             left_out["pilot runs. Add --include-pilots to have them"] += 1
         else:
-            collection.records.append(record)
+            collection.playthroughs.append(one)
     collection.notes += [f"Left out {count} playthrough(s): {why}." for why, count in left_out.items()]
     if missing := sum(entry.kind != "harmless" for entry in collection.unread):
         collection.notes.append(f"{missing} file(s) or folder(s) that may hold playthroughs were not read.")
-    selected, unfiltered = ([record.playthrough for record in records] for records in (collection.records, latest))
+    selected = collection.playthroughs
     collection.reused, notes = reused_ids(selected)
-    collection.notes += notes + shared_numbers(selected, unfiltered) + erased_ids_in_use(selected, unfiltered, erasures)
+    collection.notes += notes + shared_numbers(selected, latest) + erased_ids_in_use(selected, latest, erasures)
     return collection
+
+
+def store_files(listing: Listing) -> list[str]:
+    return sorted(entry.path for entry in listing.files if store.is_store_file(entry))
 
 
 def emptied_by_erasure(output: Path, folders: Sequence[Path]) -> bool:
@@ -87,10 +105,10 @@ def emptied_by_erasure(output: Path, folders: Sequence[Path]) -> bool:
 
     It does if all that they held was erased, or if something was erased after the output was written.
     """
-    collection: Collection[None] = Collection()
-    records, erasures = _read_latest(list_folders(folders), collection, None)
+    collection = Collection()
+    by_id, erasures = _read_latest(list_folders(folders), collection, None, lambda _: None)
     erased = {playthrough for erasure in erasures for playthrough in erasure.playthroughs}
-    nothing_left = not collection.damaged and all(record.playthrough.id in erased for record in records)
+    nothing_left = not collection.damaged and erased >= by_id.keys()
     written = output.stat().st_mtime
     return any(nothing_left or one.erased_at.timestamp() >= written for one in erasures if one.playthroughs)
 
@@ -103,38 +121,29 @@ def require_study(name: str, found: set[str]) -> None:
 
 
 def _read_latest(
-    listing: Listing, collection: Collection[T], examine: Callable[[Record], T] | None
-) -> tuple[list[Record], list[Erasure]]:
-    latest: dict[str, Record] = {}
+    listing: Listing, collection: Collection, examine: Examine | None, progress: Progress
+) -> tuple[dict[str, Stored], list[Erasure]]:
+    latest: dict[str, Stored] = {}
     erasures = []
-    shared: dict[Any, Any] = {}
-    for path in map(Path, sorted(entry.path for entry in listing.files if store.is_store_file(entry))):
-        try:
-            found = store.load(path)
-        except TactfulError as error:
-            if store.is_foreign(path):
-                collection.notes.append(f"Passed over {path}: it is not a playthrough.")
-            else:
-                collection.damaged.append(error.message.splitlines()[0])
-            continue
+    for found in read_all(store_files(listing), examine, progress):
         if isinstance(found, Erasure):
             erasures.append(found)
-            continue
-        playthrough = found.playthrough
-        if playthrough.id in latest and _recency(found) <= _recency(latest[playthrough.id]):
-            continue
-        try:
-            if examine:
-                collection.findings[playthrough.id] = examine(found)
-        except TactfulError as error:
-            collection.damaged.append(f"{path}: {error.message}")
-            continue
-        found.trace = []
-        for name in ("instrument", "blocks", "rules"):
-            value = getattr(playthrough, name)
-            setattr(playthrough, name, shared.setdefault(value, value))
-        latest[playthrough.id] = found
-    return list(latest.values()), erasures
+        elif not isinstance(found, Unreadable):
+            if found.id not in latest or found.recency > latest[found.id].recency:
+                latest[found.id] = found
+        elif found.foreign:
+            collection.notes.append(f"Passed over {found.path}: it is not a playthrough.")
+        else:
+            collection.damaged.append(found.problem)
+    return latest, erasures
+
+
+def _erased(erasures: list[Erasure], copies: dict[str, Stored], wanted: Wanted) -> list[Erased]:
+    """Each once, however many notes list it. An old copy that has come back tells more than a note."""
+    found: dict[str, tuple[Stored | Erasure, bool]] = {}
+    for note in sorted(erasures, key=lambda note: (note.condition is not None, note.withdrawn)):
+        found |= {name: (copies.get(name, note), note.withdrawn) for name in note.playthroughs}
+    return [Erased(one.study, one.condition, withdrawn) for one, withdrawn in found.values() if one in wanted]
 
 
 def _read_bins(listing: Listing, erasures: list[Erasure]) -> set[str]:
@@ -160,8 +169,3 @@ def _misnamed(files: Iterable[os.DirEntry[str]], known: Container[str]) -> Itera
                 yield Unread(Path(entry), why, "harmless")
         except OSError as error:
             yield Unread(Path(entry), error.strerror or str(error), "harmless")
-
-
-def _recency(record: Record) -> tuple[int, int, int, bool]:
-    """Orders the copies of a playthrough. The revision leads, because an undo leaves a later copy fewer answers."""
-    return record.playthrough.revision, len(record.prompts), len(record.answers()), record.playthrough.completed

@@ -16,6 +16,7 @@ from tactful_survey.storage.collection import require_study
 from tactful_survey.storage.folders import Unread, list_folders, unreadable
 from tactful_survey.storage.headers import Header, read_header
 from tactful_survey.storage.id_checks import assigned_by_number
+from tactful_survey.storage.reading import BATCH, Progress
 from tactful_survey.storage.records import Erasure
 
 _COARSEST_FILE_TIME = 2  # seconds, on FAT drives
@@ -60,9 +61,11 @@ class Deletion:
         return sum(map(len, self.deleted.values()))
 
 
-def find_participant(folders: Sequence[Path], participant: str, study: str | None) -> ParticipantFiles:
+def find_participant(
+    folders: Sequence[Path], participant: str, study: str | None, progress: Progress
+) -> ParticipantFiles:
     """Every file of this participant: renamed copies, damaged, temporary and binned files too."""
-    everything, unread = _scan(folders)
+    everything, unread = _scan(folders, progress)
     keys, plain = name_keys(participant), plain_id(participant)
     own = [
         one
@@ -119,11 +122,14 @@ def erase_playthroughs(folder: Path, study: str, playthroughs: Mapping[str, str]
     return deletion
 
 
-def _scan(folders: Sequence[Path]) -> tuple[dict[str, Copies], list[Unread]]:
+def _scan(folders: Sequence[Path], progress: Progress = lambda _: None) -> tuple[dict[str, Copies], list[Unread]]:
     """Every playthrough by its id, known by what its files hold or, failing that, by their names."""
     listing = list_folders(folders)
     everything: dict[str, Copies] = {}
-    for entry in (*listing.files, *listing.binned):
+    entries = listing.files + listing.binned
+    for done, entry in enumerate(entries, 1):
+        if done % BATCH == 0 or done == len(entries):
+            progress(done / len(entries))
         try:
             header = read_header(entry)
         except OSError as error:

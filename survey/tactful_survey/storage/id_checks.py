@@ -9,13 +9,14 @@ from typing import TypeVar
 
 from tactful_survey.questionnaire.participants import format_1_key, id_key, participant_number, plain_id, quoted_ids
 from tactful_survey.storage.headers import Header
-from tactful_survey.storage.records import Erasure, Playthrough
+from tactful_survey.storage.reading import Stored
+from tactful_survey.storage.records import Erasure
 
 MOST_NAMED = 20
-Stored = TypeVar("Stored", Playthrough, Header)
+Known = TypeVar("Known", Stored, Header)
 
 
-def reused_ids(selected: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
+def reused_ids(selected: Iterable[Stored]) -> tuple[set[str], list[str]]:
     """The ids of the playthroughs that share their participant and session with another, and notes that say so."""
     uses = defaultdict(list)
     for one in selected:
@@ -29,7 +30,7 @@ def reused_ids(selected: Iterable[Playthrough]) -> tuple[set[str], list[str]]:
     return ids, _shortened(notes, "IDs are reused. See the column id_reused.")
 
 
-def assigned_by_number(selected: Iterable[Stored], unfiltered: Iterable[Stored]) -> list[Stored]:
+def assigned_by_number(selected: Iterable[Known], unfiltered: Iterable[Known]) -> list[Known]:
     """People's playthroughs in studies with several conditions, where the number in an ID picks one.
 
     Format 1 did not store how many a study has, so there it takes two conditions among `unfiltered` to tell.
@@ -42,9 +43,9 @@ def assigned_by_number(selected: Iterable[Stored], unfiltered: Iterable[Stored])
     return [one for one in people if (one.conditions or len(conditions[(one.study or "").casefold()])) > 1]
 
 
-def shared_numbers(selected: Iterable[Playthrough], unfiltered: Iterable[Playthrough]) -> list[str]:
+def shared_numbers(selected: Iterable[Stored], unfiltered: Iterable[Stored]) -> list[str]:
     """Notes on different IDs that have one participant number."""
-    sharing: dict[tuple[str, int], dict[str, Playthrough]] = defaultdict(dict)
+    sharing: dict[tuple[str, int], dict[str, Stored]] = defaultdict(dict)
     for one in assigned_by_number(selected, unfiltered):
         if (number := participant_number(one.participant)) is not None:
             sharing[one.study.casefold(), number].setdefault(plain_id(one.participant), one)
@@ -58,7 +59,7 @@ def shared_numbers(selected: Iterable[Playthrough], unfiltered: Iterable[Playthr
 
 
 def erased_ids_in_use(
-    selected: Iterable[Playthrough], unfiltered: Iterable[Playthrough], erasures: Sequence[Erasure]
+    selected: Iterable[Stored], unfiltered: Iterable[Stored], erasures: Sequence[Erasure]
 ) -> list[str]:
     """Notes on playthroughs that no erasure lists, although their ID was erased from their study.
 
