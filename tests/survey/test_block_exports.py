@@ -364,15 +364,15 @@ def test_the_report_on_every_type(data):
     )
     text = report(data)
     assert nasty in text and "PC pc 2 100% Console console 0 0% Phone phone 1 50%" in text
-    assert "from 18 to 110 2 2 40.00" in text and "in steps of 5 1 3 35.00 no interval 35 35 level 1 1 1" in text
+    assert "from 18 to 110 2 2 40.00" in text and "in steps of 5 1 3 35.00 too few 35 35 0 100 level 1 1 1" in text
     assert "Of 2 answers to attention checks, 1 failed, in 1 playthrough" in text
-    assert "In “alone”, a chatbot in the game drew on 6 items of Feel in a form after the last level" in text
+    assert "In “alone”, 6 items of Feel could come in a form after the last level" in text
     assert (
-        "3 items of Background in a form before play, in fixed order, answered with a number or with a choice" in text
+        "Background could come in a form before play, in fixed order, answered with a number or with a choice" in text
     )
-    assert "In the condition “alone” every item was in a form" in text
+    assert "In the condition “alone” (1 participant), every item was in a form" in text
 
 
 def test_forms_are_not_requests(data):
     play_all(data, block_study(("before", ["a", "b"])), {"a": 1})
-    assert "showed 2 prompts, 2 in forms and 0 at the player's request" in report(data)
+    assert "showed 2 prompts: 2 in forms." in report(data)

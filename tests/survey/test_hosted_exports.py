@@ -73,7 +73,7 @@ def test_a_remembered_players_items_over_three_playthroughs(data):
     text = report(data)
     assert "3 playthroughs 1 participant IDs" in text and "S s 1 2.67" in text
     assert "a 1 100% 0 0%" in text
-    assert text.count("drew on") == 1 and "drew on 3 items" in text
+    assert text.count("could come") == 1 and "3 items of" in text
 
 
 def test_a_follow_up_that_an_earlier_playthrough_called_for(data):

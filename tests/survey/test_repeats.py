@@ -69,13 +69,13 @@ def test_an_item_keeps_its_name_from_a_newer_column(data):
 
 
 def test_a_person_counts_once(data):
-    for fun, bored in ((7, 1), (5, 2), (4, 5)):
+    for fun, bored in ((7, 1), (5, 2), (4, 5)) * 3 + ((2, 4),) * 2:
         play(data, {"q07": fun, "q08": bored})
     for name, fun, bored in (("P1", 1, 5), ("p1", 3, 3), ("P1", 2, 4)):
         play(data, {"q07": fun, "q08": bored}, participant=name)
-    text = report(data)  # P1's means are 2 and 4, which gives the four people of test_report.py
-    assert "enjoyment 4 4.75 1.81 to 7.69 0.88 Spearman-Brown" in text
-    assert "I think the game is fun. 4 6" in text and "1 participant played more than once" in text
+    text = report(data)  # P1's means are 2 and 4, which gives the twelve people of test_report.py
+    assert "enjoyment 12 4.75 3.69 to 5.81 1 7 0.88 Spearman-Brown" in text
+    assert "I think the game is fun. 12 14" in text and "1 participant played more than once" in text
 
 
 def test_a_person_in_two_conditions_counts_once_in_each(data):
@@ -83,8 +83,8 @@ def test_a_person_in_two_conditions_counts_once_in_each(data):
         study = make_study(items=PAIR, instrument=SUBSCALE, condition=[{"name": name}])
         play(data, {"a": value, "b": value}, study, participant="P1")
     text = report(data)
-    assert "S s 1 3.00" in text and "S s 2.00 no interval n=1 5.00 no interval n=1" in text
-    assert "Prompts 2.00 no interval 2.00 no interval" in text and "1 participant played in more than one" in text
+    assert "S s 1 3.00" in text and "x 1 2.00 Too few to compare: a test needs 5 people who met both. y 1 5.00" in text
+    assert "Prompts 2.00 too few 2.00 too few" in text and "1 participant played in more than one" in text
 
 
 def test_studies_are_never_pooled(data):
@@ -92,7 +92,7 @@ def test_studies_are_never_pooled(data):
         study = make_study(items=PAIR, instrument=SUBSCALE, scale={"first": -2, "labels": list("abcde")})
         study.write_text(study.read_text().replace('"Test"', f'"{name}"'))
         play(data, {"a": value, "b": value}, study, participant="P1")
-    assert re.findall(r"S s (\d) (\S+) no interval not", report(data)) == [("1", "-2.00"), ("1", "2.00")]
+    assert re.findall(r"S s (\d) (\S+) too few", report(data)) == [("1", "−2.00"), ("1", "2.00")]
     assert "Down" not in report(data, "--study", "Up")
     assert "'Down', 'Up'. Pick one with --study" in refusal("calibrate", "--data", data, "--out", "fit.toml")
     assert "Fitted to 1 " in tactful("calibrate", "--data", data, "--out", "fit.toml", "--study", "Up").stdout
@@ -136,4 +136,4 @@ def test_a_failed_save_is_exported_and_reported(data, monkeypatch):
 def test_the_methods_say_where_questions_came(data):
     play(data, {}, make_study(items=["One"], policy="end"))
     text = report(data)
-    assert "0 came in a rally or between points, and 1 before play" in text and "spread through play" not in text
+    assert "It showed 1 prompt: 1 in forms." in text and "spread through play" not in text

@@ -23,22 +23,22 @@ def test_no_playthroughs(data):
 def test_one_playthrough(data):
     play(data, {"q01": 7, "q02": 4, "q05": "na"})
     text = report(data)
-    assert "usability 1 5.50 no interval not defined" in text
+    assert "usability 1 5.50 too few 1 7 too few" in text
     assert "q05 0 0% 0 0% 1 100% 0 0% 0 0% 0 0% 0 0%" in text
     assert "We recorded 1 playthrough under 1 participant ID" in text and "0 violations" in text
 
 
 def test_means_intervals_and_spearman_brown(data):
-    for fun, bored in ((7, 1), (5, 2), (4, 5), (2, 4)):
+    for fun, bored in ((7, 1), (5, 2), (4, 5), (2, 4)) * 3:
         play(data, {"q07": fun, "q08": bored})
-    # Scores 7, 5.5, 3.5, 3: SD 1.848, t 3.182. The keyed items correlate at 9 / sqrt(13 * 10) = 0.789.
-    assert "enjoyment 4 4.75 1.81 to 7.69 0.88 Spearman-Brown" in report(data)
+    # Scores 7, 5.5, 3.5, 3: SD 1.672, t 2.201. The keyed items correlate at 9 / sqrt(13 * 10) = 0.789.
+    assert "enjoyment 12 4.75 3.69 to 5.81 1 7 0.88 Spearman-Brown" in report(data)
 
 
 def test_alpha_for_longer_scales(data):
     items = [{"id": name, "text": name, "subscale": "s"} for name in "abc"]
     study = make_study(items=items, instrument={"subscales": {"s": "S"}})
-    for values in ((1, 2, 1), (3, 3, 2), (5, 4, 5)):
+    for values in ((1, 2, 1), (3, 3, 2), (5, 4, 5)) * 4:
         play(data, dict(zip("abc", values, strict=True)), study)
     # The item variances are 4, 1 and 13/3, and the total's is 76/3, so alpha is 1.5 * (1 - 28/76).
     assert "0.95 Cronbach's alpha" in report(data)

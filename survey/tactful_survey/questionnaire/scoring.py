@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
+from typing import Any
 
 from tactful_survey.questionnaire.instrument import Instrument, Scoring
 from tactful_survey.questionnaire.item_types import Scale
 from tactful_survey.questionnaire.texts import in_language
+
+Values = Any  # a number, or a numpy array of them
 
 ALL_NEEDED = "Empty if any is missing"
 
@@ -17,6 +21,11 @@ class Member:
     id: str
     scale: Scale
     reversed: bool
+
+    def keyed(self, value: Values, ends: tuple[float, float] | None) -> Values:
+        """An answer, or an array of them, reversed and stretched as the scoring says."""
+        turned = self.scale.reverse(value) if self.reversed else value
+        return self.scale.stretch(turned, ends) if ends else turned
 
 
 @dataclass(frozen=True)
@@ -39,15 +48,21 @@ class Subscale:
         values, ends = [], self.scoring.range
         for member in self.members:
             if isinstance(value := answers.get(member.id), (int, float)):
-                value = member.scale.reverse(value) if member.reversed else value
-                values.append(member.scale.stretch(value, ends) if ends else value)
+                values.append(member.keyed(value, ends))
         return values
 
     def score(self, keyed: Sequence[float], min_answered: float = 1.0) -> float | None:
         """None if less than that share of the items has an answer. In a sum, a gap counts as the mean of the rest."""
-        if not keyed or len(keyed) < min_answered * len(self.members) - 1e-9:
-            return None
-        return sum(keyed) * len(self.members) / len(keyed) if self.scoring.method == "sum" else sum(keyed) / len(keyed)
+        return sum(keyed) * self.factor / len(keyed) if len(keyed) >= self.needs(min_answered) else None
+
+    def needs(self, min_answered: float) -> int:
+        """How many of its items must have an answer."""
+        return max(1, ceil(min_answered * len(self.members) - 1e-9))
+
+    @property
+    def factor(self) -> int:
+        """The score over the mean of its items."""
+        return len(self.members) if self.scoring.method == "sum" else 1
 
     def terms(self, names: Mapping[str, str]) -> list[str]:
         """Each member in words, under the name that its id has in `names`."""
@@ -62,7 +77,7 @@ class Subscale:
     def gaps(self, min_answered: float) -> str:
         """What `score` does about items without an answer, in words."""
         count = len(self.members)
-        needed = next(n for n in range(1, count + 1) if self.score([0] * n, min_answered) is not None)
+        needed = self.needs(min_answered)
         if needed == count:
             return ALL_NEEDED
         filled = "counts as the mean of the rest" if self.scoring.method == "sum" else "is left out"

@@ -1,106 +1,99 @@
 """The report's figures on who took part, and how the study went."""
 
 from collections import Counter
-from dataclasses import dataclass
-from statistics import median
+from dataclasses import dataclass, field
+from math import inf
 
-from tactful_survey.analysis.report.groups import by_person
-from tactful_survey.analysis.statistics import estimate
-from tactful_survey.analysis.variables import Plan, Variables
-from tactful_survey.questionnaire.item_types import Scale
-from tactful_survey.storage.records import OUTCOMES, Playthrough, Record
+import numpy as np
 
-FAST_SECONDS = 1.5
-LEAST_FOR_FAST = 3
-LEAST_FOR_IDENTICAL = 5
-MOST_LISTED = 50
+from tactful_survey.analysis.report.digests import NO_LEVEL
+from tactful_survey.analysis.report.sample import Sample, Summary, summary
+from tactful_survey.storage.collection import Erased
+from tactful_survey.storage.records import MOMENTS, OUTCOMES
+
+MOST_LEVELS = 12
 
 
-class Counts:
-    """How many took part in some playthroughs of one study, and how those went."""
+@dataclass
+class Flow:
+    """What became of a condition's playthroughs. Every one that is still stored is analysed."""
 
-    def __init__(self, records: list[Record]) -> None:
-        self._people = by_person(records)
-        self._played = [record.playthrough for record in records]
-        self._prompts = [prompt for record in records for prompt in record.prompts]
-        self.participants, self.playthroughs, self.prompts = len(self._people), len(records), len(self._prompts)
-        self.completed = sum(p.completed for p in self._played)
-        self.stopped = sum(p.stopped_at is not None for p in self._played)
+    withdrew: int = 0
+    erased: int = 0
+    analysed: int = 0
+    people: int = 0
+    levels: list[int] = field(default_factory=list)  # how many finished each
+    completed: int = 0
+    stopped: int = 0
+    failed_a_check: int = 0
+    failed_a_save: int = 0
+
+    @property
+    def consented(self) -> int:
+        return self.analysed + self.withdrew + self.erased
 
 
-class StudySummary(Counts):
+def flows(sample: Sample, erased: list[Erased]) -> dict[str | None, Flow]:
+    """By condition. None stands for the erased playthroughs whose notes do not tell it."""
+    found: dict[str | None, Flow] = {}
+    for number, name in enumerate(sample.conditions):
+        own = sample.condition == number
+        odd = [oddities for one, oddities in sample.oddities if one.condition == name]
+        found[name] = Flow(
+            analysed=int(own.sum()),
+            people=len(np.unique(sample.person[own])),
+            levels=[int((sample.levels[own] > n).sum()) for n in range(min(sample.levels.max(), MOST_LEVELS))],
+            completed=int(sample.completed[own].sum()),
+            stopped=int(sample.stopped[own].sum()),
+            failed_a_check=sum(bool(one.failed_checks) for one in odd),
+            failed_a_save=sum(bool(one.failed_saves) for one in odd),
+        )
+    for one in erased:
+        flow = found.setdefault(one.condition, Flow())
+        flow.withdrew, flow.erased = flow.withdrew + one.withdrawn, flow.erased + (not one.withdrawn)
+    return found
+
+
+class Asking:
+    """One condition's prompts. `means` are per playthrough, with each person counted once."""
+
+    def __init__(self, sample: Sample, condition: str) -> None:
+        own = sample.condition[sample.owner] == sample.conditions.index(condition)
+        kinds = {"prompts": own} | {name: sample.outcome_is(name) for name in OUTCOMES}
+        self.means: dict[str, Summary | None] = {
+            name: summary(sample.per_person(sample.per_playthrough(prompts), condition), (0, inf))
+            for name, prompts in kinds.items()
+        }
+        prompts = sample.prompts[own]
+        self.prompts, self.in_forms = len(prompts), int(prompts["in_form"].sum())
+        self.requested = int(prompts["requested"].sum()) - self.in_forms
+        self.moments, self.unrequested = (
+            Counter(dict(zip(MOMENTS, np.bincount(some["moment"], minlength=len(MOMENTS)).tolist(), strict=True)))
+            for some in (prompts, prompts[~prompts["requested"]])
+        )
+        levels, counts = np.unique(prompts["level"][prompts["level"] != NO_LEVEL], return_counts=True)
+        self.levels = Counter(dict(zip(levels[:MOST_LEVELS].tolist(), counts.tolist(), strict=False)))
+        self.study_versions = len({setup.study_fingerprint for setup in sample.count_setups(condition)} - {""})
+
+
+class Overview:
     """The figures for the head of a study's section, and for its methods paragraph."""
 
-    def __init__(self, records: list[Record]) -> None:
-        super().__init__(records)
-        people, played, prompts = self._people, self._played, self._prompts
-        self.returning = sum(len(person) > 1 for person in people)
-        self.continued = sum(bool(p.done_earlier) for p in played)
-        self.in_several_conditions = sum(len({r.playthrough.condition for r in person}) > 1 for person in people)
-        self.failed_saves = [(p, failure) for p in played for failure in p.failed_saves]
-        self.simulated = sum(p.simulated for p in played)
-        self.pilots = sum(p.pilot for p in played)
-        self.valid = sum(prompt.outcome == "valid" for prompt in prompts)
-        self.requested = sum(prompt.requested and not prompt.in_form for prompt in prompts)
-        self.in_forms = sum(prompt.in_form for prompt in prompts)
-        self.repeats = sum(prompt.outcome == "valid" and prompt.occasion > 1 for prompt in prompts)
-        self.in_play = sum(prompt.moment in ("rally", "pause") for prompt in prompts)
-        self.days = sorted({p.started_at.date() for p in played})
-        self.consent_versions = sorted({p.consent.version for p in played})
-        self.languages = Counter(p.language for p in played if p.language)
-        self.conditions_given = sum(p.condition_given for p in played)
-
-
-class ConditionSummary(Counts):
-    """The figures of one condition. `means` are per playthrough, with each person counted once."""
-
-    def __init__(self, records: list[Record]) -> None:
-        super().__init__(records)
-        counts = [(Counter(p.outcome for r in person for p in r.prompts), len(person)) for person in self._people]
-        self.means = {"prompts": estimate([count.total() / played for count, played in counts])}
-        self.means |= {name: estimate([count[name] / played for count, played in counts]) for name in OUTCOMES}
-        self.with_failed_saves = sum(bool(p.failed_saves) for p in self._played)
-        self.study_versions = len({p.study_fingerprint for p in self._played} - {""})
-        self.moments = Counter(prompt.moment for prompt in self._prompts)
-        self.levels = Counter(prompt.level for prompt in self._prompts)
-
-
-class AttentionChecks:
-    """How many checks were answered, and the playthroughs that failed some, each with the names of those."""
-
-    def __init__(self, records: list[Record], variables: Variables) -> None:
-        self.answered = 0
-        self.failures: list[tuple[Playthrough, list[str]]] = []
-        self.in_study = False
-        for record in records:
-            plan = variables.of(record)
-            if checks := {item.id for item in plan.checks}.intersection(record.playthrough.order):
-                self.in_study = True
-                self.answered += sum(p.item in checks and p.value is not None for p in record.prompts)
-                if failed := plan.failed_checks(record):
-                    self.failures.append((record.playthrough, [plan.names[item] for item in failed]))
-        self.failed = sum(len(names) for _, names in self.failures)
-
-
-@dataclass(frozen=True)
-class Suspect:
-    """A playthrough whose answers were very fast, or always the same."""
-
-    playthrough: Playthrough
-    answers: int
-    median_seconds: float
-    fast: bool
-    identical: bool
-
-
-def suspect(record: Record, plan: Plan) -> Suspect | None:
-    """Only ratings can be identical: the answers on scales, without the attention checks."""
-    valid = [(prompt, plan.items[prompt.item]) for prompt in record.prompts if prompt.value is not None]
-    if len(valid) < LEAST_FOR_FAST:
-        return None
-    ratings = [p.value for p, item in valid if isinstance(item.answer_type, Scale) and item.expected is None]
-    seconds = median(prompt.response_seconds or 0 for prompt, _ in valid)
-    fast, identical = seconds < FAST_SECONDS, len(ratings) >= LEAST_FOR_IDENTICAL and len(set(ratings)) == 1
-    return (
-        Suspect(record.playthrough, len(valid), seconds, fast=fast, identical=identical) if fast or identical else None
-    )
+    def __init__(self, sample: Sample) -> None:
+        played, valid, odd = sample.playthroughs, sample.outcome_is("valid"), sample.oddities
+        self.playthroughs, self.participants, self.prompts = len(played), sample.people, len(sample.prompts)
+        self.completed, self.stopped, self.valid = (int(one.sum()) for one in (sample.completed, sample.stopped, valid))
+        self.returning = int((np.bincount(sample.person) > 1).sum())
+        met = np.unique(sample.person * len(sample.conditions) + sample.condition) // len(sample.conditions)
+        self.in_several_conditions = int((np.bincount(met) > 1).sum())
+        self.continued = any(setup.goes_on for setup in sample.setups)
+        self.repeats = bool((valid & (sample.prompts["occasion"] > 1)).any())
+        self.simulated, self.pilots = sum(one.simulated for one in played), sum(one.pilot for one in played)
+        self.first_day, self.last_day = played[0].started_at.date(), played[-1].started_at.date()
+        checks = [name for name, one in sample.variables.items.items() if one.is_check]
+        self.has_checks = any(not setup.items.isdisjoint(checks) for setup in sample.setups)
+        self.check_answers = sum(len(sample.answers_to(name)) for name in checks)
+        self.failed_checks = [(one, own.failed_checks) for one, own in odd if own.failed_checks]
+        self.failed_saves = [(one, failure) for one, own in odd for failure in own.failed_saves]
+        self.violations = [(one, violation) for one, own in odd for violation in own.violations]
+        self.suspects = [(one, own.suspect) for one, own in odd if own.suspect]
