@@ -18,19 +18,19 @@ from tactful_survey.sleec import Guard, Step, stored_rules
 from tactful_survey.storage.reading import Stored
 from tactful_survey.storage.records import Playthrough
 
-PLAYTHROUGHS = 1000
+LEAST, MOST = 200, 1000  # playthroughs. Between those, as many as were stored
 
 
 def simulate_alike(
     playthroughs: Sequence[Stored], player: Player, new_game: Callable[[Random], Game]
 ) -> tuple[list[Conduct], list[str]]:
     """Gives the simulated player's conduct, and a note if a policy had to be replaced."""
-    known = {policy.fingerprint: policy for policy in map(load_policy, [*POLICIES, *SCHEDULES])}
-    shipped, rng = load_policy(), Random("twins")
+    named, rng = {name: load_policy(name) for name in (*POLICIES, *SCHEDULES)}, Random("alike")
+    known, shipped = {policy.fingerprint: policy for policy in named.values()}, named["shipped"]
     simulated, all_known = [], True
     load = lru_cache(maxsize=1)(lambda place: playthroughs[place].load().playthrough)
-    for number in range(PLAYTHROUGHS):
-        stored = load(number * len(playthroughs) // PLAYTHROUGHS)
+    for number in range(count := min(max(len(playthroughs), LEAST), MOST)):
+        stored = load(number * len(playthroughs) // count)
         all_known &= stored.policy_fingerprint in known
         setup = _setup_of(stored)
         trace: list[Step] = []

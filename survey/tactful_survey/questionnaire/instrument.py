@@ -1,10 +1,12 @@
 """An instrument file, as it is written and stored: its items, scales, subscales and scoring."""
 
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainSerializer, StringConstraints
+from pydantic import BeforeValidator, Field, PlainSerializer, StringConstraints, WrapValidator
 
 from tactful_survey.questionnaire.item_types import (
     LONGEST_TEXT,
@@ -171,4 +173,16 @@ def as_json(instrument: Instrument) -> Any:
     return adapter(Instrument).dump_python(instrument, mode="json", by_alias=True, exclude_defaults=True)
 
 
-StoredInstrument = Annotated[Instrument, PlainSerializer(as_json)]
+_CHECKED: deque[tuple[object, Instrument]] = deque(maxlen=64)
+
+
+def _checked_once(written: object, check: Callable[[object], Instrument]) -> Instrument:
+    """Every playthrough of a study holds the same instrument, and comparing it is much quicker than checking it."""
+    for known, instrument in list(_CHECKED):
+        if known == written:
+            return instrument
+    _CHECKED.append((written, instrument := check(written)))
+    return instrument
+
+
+StoredInstrument = Annotated[Instrument, PlainSerializer(as_json), WrapValidator(_checked_once)]

@@ -87,7 +87,8 @@ class Overview:
         met = np.unique(sample.person * len(sample.conditions) + sample.condition) // len(sample.conditions)
         self.in_several_conditions = int((np.bincount(met) > 1).sum())
         self.continued = any(setup.goes_on for setup in sample.setups)
-        self.repeats = bool((valid & (sample.prompts["occasion"] > 1)).any())
+        scored = {part for score in sample.variables.scores.values() if score.subscale for part in score.parts}
+        self.repeats = any((sample.prompts["occasion"][sample.answers_to(item)] > 1).any() for item in scored)
         self.simulated, self.pilots = sum(one.simulated for one in played), sum(one.pilot for one in played)
         self.first_day, self.last_day = played[0].started_at.date(), played[-1].started_at.date()
         checks = [name for name, one in sample.variables.items.items() if one.is_check]

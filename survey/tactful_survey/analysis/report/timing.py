@@ -44,7 +44,7 @@ def by_time(sample: Sample, scores: Iterable[Score]) -> Iterator[Time]:
         levels = np.unique(prompts["level"][prompts["level"] != NO_LEVEL])[:MOST_LEVELS]
         factors = {
             "level": {f"Level {level}": prompts["level"] == level for level in levels},
-            "moment": {MOMENT_TITLES[name]: prompts["moment"] == place for place, name in enumerate(MOMENTS)},
+            "moment": {MOMENT_TITLES[name]: prompts["moment"] == MOMENTS.index(name) for name in reversed(MOMENTS)},
             "result": {"After a loss": prompts["won"] == 0, "After a win": prompts["won"] == 1},
         }
         for factor, times in factors.items():
