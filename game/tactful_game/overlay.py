@@ -252,6 +252,8 @@ class Chatbot:
         if self._view.closed or old.failure:
             return
         old.close(self._t)
+        if old.failure:  # it stays, so that the player is told and the save is tried again
+            return
         try:
             change_memory()
         except TactfulError:  # or the new player would inherit the last one's consent

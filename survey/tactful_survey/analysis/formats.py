@@ -12,9 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tactful_survey.analysis.columns import Cell, Column
+from tactful_survey.analysis.columns import NEVER_ASKED, Cell, Column
 from tactful_survey.analysis.tables import Table, rows_of
+from tactful_survey.analysis.unasked import REASONS
 from tactful_survey.errors import TactfulError
+from tactful_survey.storage.records import OUTCOMES
 
 MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS = 1_048_575, 16_384
 LONGEST_CELL = 32_767  # characters in Excel, bytes in SPSS
@@ -38,9 +40,10 @@ def write_csv(table: Table, path: Path) -> None:
 def _csv_rows(table: Table) -> Iterator[list[Cell]]:
     texts = [place for place, column in enumerate(table.columns) if column.kind in _WITH_TEXT]
     booleans = [place for place, column in enumerate(table.columns) if column.kind == "boolean"]
+    harmless = {None, NEVER_ASKED, *OUTCOMES, *REASONS}  # most cells are one of these
     for row in table.rows():
         for place in texts:
-            if (text := row[place]) and isinstance(text, str):
+            if (text := row[place]) not in harmless and isinstance(text, str):
                 row[place] = _without_formulas(text)
         for place in booleans:
             if row[place] is not None:

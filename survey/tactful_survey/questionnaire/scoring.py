@@ -53,7 +53,7 @@ class Subscale:
 
     def score(self, keyed: Sequence[float], min_answered: float = 1.0) -> float | None:
         """None if less than that share of the items has an answer. In a sum, a gap counts as the mean of the rest."""
-        return sum(keyed) * self.factor / len(keyed) if len(keyed) >= self.needs(min_answered) else None
+        return sum(keyed) * self.factor / len(keyed) if keyed and len(keyed) >= self.needs(min_answered) else None
 
     def needs(self, min_answered: float) -> int:
         """How many of its items must have an answer."""
