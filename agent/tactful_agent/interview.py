@@ -5,13 +5,11 @@ import secrets
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from math import nan
 from pathlib import Path
 from random import Random
 from typing import Literal
 
 from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
-from tactful_agent.conversation.chat.words import Line
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.progress import carry_over
@@ -20,7 +18,6 @@ from tactful_agent.host_values import HostClock, HostFacts, with_moment, with_pr
 from tactful_agent.recorder.link import Link
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.recorder.recorder import Recorder
-from tactful_agent.recorder.restoring import restore
 from tactful_agent.recorder.resuming import resume
 from tactful_agent.study import Study, load_study
 from tactful_survey.errors import MisuseError
@@ -48,8 +45,10 @@ class Interview:
     `saving` is "at_once" (a call returns when its change is on disk), "background" (watch `saved`) or "at_close".
     A write that fails raises nothing. It sets `failure`, and nothing is asked until `update` has managed to save.
     `on_saved(path, erased)` is called for each file saved or erased, from within the host's own calls.
-    With `remember`, this computer's player goes on where they left off. See docs/remembering.md. `link` is for `serve`.
+    With `remember`, this computer's player goes on where they left off. See docs/remembering.md.
     """
+
+    _link: Link | None = None  # see LinkedInterview
 
     def __init__(
         self,
@@ -67,13 +66,12 @@ class Interview:
         policy: str | Path | None = None,
         remember: bool = False,
         on_saved: Callable[[Path, bool], object] | None = None,
-        link: Link | None = None,
     ) -> None:
         if not (on_saved is None or callable(on_saved)):
             raise MisuseError(f"`on_saved` must be a function that takes (path, erased), not {on_saved!r}.")
         if remember not in (True, False):
             raise MisuseError(f"`remember` must be True or False, not {remember!r}.")
-        study = study if isinstance(study, Study) else load_study(study)
+        study, link = study if isinstance(study, Study) else load_study(study), self._link
         study = study if policy is None else study.with_policy(policy)
         study = study if language is None else study.in_language(language)
         participant = None if participant is None else clean_id(participant)
@@ -87,7 +85,6 @@ class Interview:
         planned = self.study.checked_session(session)
         self.session = memory.session(planned) if memory else planned
         self.condition = self.study.condition_for(str(link.arrival) if link else self.participant, planned, condition)
-        seed = link.earlier.playthrough.seed if link and link.earlier else seed
         seed = secrets.randbits(32) if seed is None else seed
         self._rng = Random(seed)
         self.conversation = Conversation(self.study.setup(self.condition), self._rng)
@@ -114,14 +111,12 @@ class Interview:
         self.conversation.guard.trace = self._recorder.trace
         self.id = self._recorder.playthrough.id
         self._clock, self._facts, self._on_saved = HostClock(), HostFacts(), on_saved
-        self._saves_each_change, self._gathers_changes = saving != "at_close", link is not None
-        self._closed = self._write_unheard = self._unwritten = False
+        self._saves_each_change = saving != "at_close"
+        self._closed = self._write_unheard = False
         if memory and resume(self.conversation, self._recorder, memory.earlier):
             self.dialogue.resume()
             if language is not None:
                 memory.note_language(self.study.language)
-        if link:
-            self._follow_link(link)
 
     # What the host may want to know
 
@@ -146,12 +141,7 @@ class Interview:
     @property
     def saved(self) -> bool:
         """Whether every write so far has ended, well or in `failure`."""
-        return self._recorder.result is not None and not self._unwritten
-
-    @property
-    def size(self) -> int:
-        """The events and settings so far. Each write takes time in proportion."""
-        return len(self._recorder.trace) + len(self._recorder.settings)
+        return self._recorder.result is not None
 
     @property
     def failure(self) -> str | None:
@@ -235,42 +225,6 @@ class Interview:
         self._recorder.settings += [Setting(self._tick(t), name, str(value)) for name, value in settings.items()]
         self._save()
 
-    # What a server says
-
-    def change_settings(self, t: float, settings: Mapping[str, str]) -> None:
-        """Note those that differ from the last noted, so that hearing them twice does nothing."""
-        noted = {one.name: one.value for one in self._recorder.settings}
-        if changed := [Setting(self._tick(t), *pair) for pair in settings.items() if noted.get(pair[0]) != pair[1]]:
-            self._recorder.settings += changed
-            self._save()
-
-    def shown_for(self, t: float, seconds: float) -> None:
-        self.conversation.shown_for(self._clock.since_start(t), seconds)
-
-    def lose_level_time(self, *, afresh: bool) -> None:
-        """The game was out of touch. Unless its level begins `afresh`, nobody knows how long it took."""
-        self.state.rally_seconds = 0.0 if afresh else nan
-
-    def take_game_from(self, other: "Interview", t: float) -> None:
-        """Stand where the interview stood that this one replaces."""
-        state, before = self.state, other.state
-        self._recorder.settings, self._recorder.playthrough.started_at = (
-            other._recorder.settings,
-            other._recorder.playthrough.started_at,
-        )
-        state.context, state.levels, state.has_played = before.context, before.levels, before.has_played
-        state.finished, self._recorder.playthrough.game = before.finished, other._recorder.playthrough.game
-        self.conversation.tell(self._tick(t), before.place)
-
-    def flush(self, t: float, *, anyway: bool = False) -> None:
-        """Write the changes so far. A server gathers them, so that an answer and the next question take one write."""
-        self._tick(t)
-        if (self._unwritten or anyway) and not self.state.withdrawn:
-            self._write(0 if self._recorder.saver.failure else PATIENCE_SECONDS)
-
-    def when_saved(self, tell: Callable[[], object]) -> None:
-        self._recorder.saver.when_done(tell)
-
     # What the player says
 
     def choose(self, t: float, choice: str, draft: object = None) -> None:
@@ -321,16 +275,20 @@ class Interview:
         if self.can_withdraw:
             self._follow(self.conversation.withdraw(self._tick(t)))
 
+    def wait_for_the_disk(self) -> None:
+        """Until every write so far has ended, well or in `failure`."""
+        self._recorder.saver.wait()
+
     def reconsider(self) -> None:
         """Clear a remembered no or stop. It holds from the next Interview on."""
         if memory := self._recorder.memory:
-            self._recorder.saver.wait()
+            self.wait_for_the_disk()
             memory.reconsider()
 
     def forget_player(self) -> None:
         """The next Interview starts afresh, under a new ID unless it is given one. The answers stay."""
         if memory := self._recorder.memory:
-            self._recorder.saver.wait()
+            self.wait_for_the_disk()
             memory.forget()
 
     def close(self, t: float) -> None:
@@ -344,19 +302,6 @@ class Interview:
         self._closed = True
         self._follow_other_windows()
         self._report_files()
-
-    def _follow_link(self, link: Link) -> None:
-        """The time on screen is the page's to tell, so by this clock the question is never visible."""
-        self._clock.origin = 0.0
-        self.dialogue.set_away(away=True)
-        if link.erased:
-            self.conversation.withdraw(0.0)
-            self.dialogue.resume()
-            self.dialogue.transcript.say(Line("withdrawn"))
-        elif link.earlier:
-            self._recorder.go_on_from(link.earlier)
-            restore(self.conversation, link.earlier)
-            self.dialogue.resume()
 
     def _speak(self, language: str) -> None:
         self.study = study = self.study.in_language(language)
@@ -378,9 +323,7 @@ class Interview:
             self._save()
 
     def _save(self) -> None:
-        if self._gathers_changes:
-            self._unwritten = not self.state.withdrawn
-        elif self._saves_each_change and not (self._closed or self.state.withdrawn):
+        if self._saves_each_change and not (self._closed or self.state.withdrawn):
             self._write(0 if self._recorder.saver.failure else PATIENCE_SECONDS)
 
     def _keep_saving(self, t: float) -> float:
@@ -396,7 +339,7 @@ class Interview:
         return now
 
     def _write(self, patience: float) -> None:
-        self._write_unheard, self._unwritten = True, False
+        self._write_unheard = True
         self._recorder.write(patience)
         self._report_files()
 

@@ -241,9 +241,9 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
 
         def settle():
             for _ in range(3):
-                visit.interview._recorder.saver.wait()
+                visit.interview.wait_for_the_disk()
                 visit.step()
-            visit.interview._recorder.saver.wait()
+            visit.interview.wait_for_the_disk()
 
         def send(kind, **fields):
             nonlocal visit, place

@@ -14,7 +14,7 @@ from uuid import UUID
 
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.chat.words import WORDS
-from tactful_agent.interview import Interview
+from tactful_agent.linked_interview import LinkedInterview
 from tactful_agent.recorder.link import Link
 from tactful_agent.study import Study
 from tactful_game.pong.words import GAME_WORDS
@@ -127,12 +127,9 @@ class Lobby:
             earlier=earlier,
             erased=erased,
         )
-
-        def new_interview(link: Link) -> Interview:
-            return Interview(
-                study, participant=participant, data=self._folder, session=session, pilot=self._pilot, link=link
-            )
-
+        new_interview = partial(
+            LinkedInterview, study=study, participant=participant, data=self._folder, session=session, pilot=self._pilot
+        )
         self._visits[playthrough] = Visit(link, new_interview, partial(self._arrive, participant, playthrough), say)
         return self._visits[playthrough]
 

@@ -9,7 +9,7 @@ from math import inf
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.header import Header
 from tactful_agent.host_values import check_name
-from tactful_agent.interview import Interview
+from tactful_agent.linked_interview import LinkedInterview
 from tactful_agent.recorder.link import Link
 from tactful_game.pong.physics import TACTFUL
 from tactful_game.web import limits, messages
@@ -29,7 +29,7 @@ class Visit:
     """
 
     def __init__(
-        self, link: Link, new_interview: Callable[[Link], Interview], arrive: Callable[[], int], say: Translator
+        self, link: Link, new_interview: Callable[[Link], LinkedInterview], arrive: Callable[[], int], say: Translator
     ) -> None:
         self.link, self.say = link, say
         self.heard = self.stored = 0  # the numbers of the last message taken, and of the last that is on disk
@@ -123,7 +123,7 @@ class Visit:
     def _stands_still(self) -> bool:
         return self._paused or self._unplaced
 
-    def _begin(self, link: Link, like: Interview | None = None) -> None:
+    def _begin(self, link: Link, like: LinkedInterview | None = None) -> None:
         self.link, self.interview = replace(link, earlier=None), self._new_interview(link)
         self._header = Header(self.interview)
         if like:
@@ -133,7 +133,7 @@ class Visit:
         interview, now = self.interview, self.now
         on_show = message.turn == turn_of(interview)
         if on_show and message.seconds is not None:
-            interview.shown_for(now, message.seconds)
+            interview.conversation.shown_for(now, message.seconds)
         match message:
             case messages.Tell():
                 self._check_order(message, plays_pong=plays_pong)
