@@ -249,11 +249,10 @@ class Chatbot:
     def _start_again(self, change_memory: Callable[[], None]) -> None:
         """End this interview, and begin another at the same place in the game. An answer not yet saved prevents it."""
         old, sheet = self.interview, self._view.sheet
+        old.wait_for_the_disk()
         if self._view.closed or old.failure:
             return
         old.close(self._t)
-        if old.failure:  # it stays, so that the player is told and the save is tried again
-            return
         try:
             change_memory()
         except TactfulError:  # or the new player would inherit the last one's consent

@@ -1,6 +1,8 @@
 """What a developer can change about the chatbot, and the room and input that it takes in their game."""
 
+import errno
 import re
+import threading
 
 import pygame
 import pytest
@@ -143,6 +145,25 @@ def test_a_remembered_no_stores_nothing_and_can_be_taken_back(data):
     assert not (host.chatbot.needs_consent or host.chatbot.waiting or (data.exists() and any(data.iterdir())))
     host.click("Options", "Ask me after all", "Yes, ask me")
     host.press("6")
+    assert answers(data) == ["6"]
+
+
+def test_a_new_player_cannot_push_out_an_answer_that_is_not_yet_saved(data, monkeypatch, no_waiting):
+    def slow_and_full(_):
+        threading.Event().wait(0.01)
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    host = Host(data=data, policy="eager")
+    host.click("Yes, ask me")
+    host.run(1, "rally")
+    host.run(2, "menu")
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", slow_and_full)
+        host.chatbot.interview.reply(host.chatbot.interview.now, "valid", 6)
+        host.chatbot.new_player()
+        host.run(0.5)
+        assert "could not save" in host.said
+    host.run(2)
     assert answers(data) == ["6"]
 
 
