@@ -1,23 +1,29 @@
 """Training, the reproduction and the hull solver."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.measure import Row, tactful
-from tactful_data import EXAMPLE_STUDY
+from benchmarks.policies import FILES
+from tactful_data import EXAMPLE_STUDY, POLICIES
 
 
 def rows() -> Iterator[Row]:
     yield Row("`--help`", min(tactful("--help").seconds for _ in range(3)), "s", most=0.2)
     runs = [tactful("train", "--out", "out", "--seed", seed, "--json") for seed in range(5)]
-    yield sorted(runs, key=lambda run: run.seconds)[2].row("`train`, the median of 5 seeds", 4)
+    yield sorted(runs, key=lambda run: run.seconds)[2].row("Time to a good policy: `train`, the median of 5 seeds", 4)
     weights = [run.json["ethical_weight"] for run in runs]
     yield Row("Their largest weight over their least", max(weights) / min(weights), most=2, note=f"weights {weights}")
     yield tactful("train", "--out", "out", "--jobs", 1).row("`train --jobs 1`")
     for option in ("--players paper", "--game adventure", "--game arcade", "--rules minimal"):
         yield tactful("train", "--out", "out", *option.split()).row(f"`train {option}`")
     yield tactful("train", "--out", "out", "--study", EXAMPLE_STUDY / "study.toml").row("`train`, the example study")
+    audience = [word for name in ("wide", *FILES) for word in ("--players", name)]
+    shipped = "--game", "any", "--weight", 1.4, "--episodes", 200_000, *audience
+    yield tactful("train", "--out", "out", *shipped).row("`train`, the shipped policy", 120)
+    yield Row("It is the shipped file", Path("out/policy.json").read_text() == POLICIES["shipped"].read_text(), least=1)
     yield tactful("evaluate").row("`evaluate`, 5 × 1,000 playthroughs")
     run = tactful("reproduce", "--out", "out")
     yield run.row("`reproduce`", 4)
