@@ -37,7 +37,7 @@ def test_snake_is_played_and_its_answers_come_out(data, monkeypatch):
     runpy.run_path(str(SNAKE), run_name="__main__")
     pygame.quit()
     rows = exported(data, "--layout", "long")
-    assert [row["value"] for row in rows if row["outcome"] != "ignored"] == ["5"] * 12
+    assert [row["value"] for row in rows if row["outcome"] not in ("ignored", "unseen")] == ["5"] * 12
     assert {row["level"] for row in rows} == {""}
     assert {row["requested"] for row in rows} == {"TRUE", "FALSE"}
     tactful("report", "--data", data, "--out", "r.html")
