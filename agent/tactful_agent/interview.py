@@ -19,7 +19,7 @@ from tactful_agent.recorder.link import Link
 from tactful_agent.recorder.memory import Memory
 from tactful_agent.recorder.recorder import Recorder
 from tactful_agent.recorder.resuming import resume
-from tactful_agent.study import Study, load_study
+from tactful_agent.study import Study, study_of_host
 from tactful_survey.errors import MisuseError
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.questionnaire.participants import clean_id, generate_id
@@ -71,7 +71,7 @@ class Interview:
             raise MisuseError(f"`on_saved` must be a function that takes (path, erased), not {on_saved!r}.")
         if remember not in (True, False):
             raise MisuseError(f"`remember` must be True or False, not {remember!r}.")
-        study, link = study if isinstance(study, Study) else load_study(study), self._link
+        study, link = study_of_host(study, data), self._link
         study = study if policy is None else study.with_policy(policy)
         study = study if language is None else study.in_language(language)
         participant = None if participant is None else clean_id(participant)

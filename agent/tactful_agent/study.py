@@ -1,6 +1,8 @@
 """A study, ready to run: its file with the instruments, policies and rules that it names."""
 
 import json
+import os
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -49,13 +51,14 @@ class Condition:
 
 @dataclass(frozen=True)
 class Study:
-    """`language` is the one in which it is put to the player."""
+    """`language` is the one in which it is put to the player. `program`, if any, has this study's players to itself."""
 
     path: Path
     file: StudyFile
     blocks: tuple[Block, ...]
     conditions: tuple[Condition, ...]
     language: str
+    program: str = ""
     _versions: "dict[str, Study]" = field(default_factory=dict, init=False, compare=False, repr=False)
     _setups: dict[str, Setup] = field(default_factory=dict, init=False, compare=False)
 
@@ -160,6 +163,21 @@ def load_study(path: str | Path | None = None, policy: str | Path | None = None)
     if problems:
         raise TactfulError("\n".join(problems))
     return study
+
+
+def study_of_host(study: Study | str | Path | None, data: str | Path | None) -> Study:
+    """The study that a game asked for. With no study or data folder of its own, it gets the default under its name.
+
+    All such games share the application folder with Pong, and a yes or a withdrawal in one must not count in another.
+    """
+    if isinstance(study, Study):
+        return study
+    loaded = load_study(study)
+    if study or data:
+        return loaded
+    program = Path(os.path.realpath(sys.argv[0] or "-"))
+    name = (program.parent if program.stem == "__main__" else program).stem
+    return replace(loaded, file=replace(loaded.file, name=name), program=os.path.normcase(program))
 
 
 def assemble(path: Path, file: StudyFile, policy: str | Path | None = None) -> tuple[Study, list[str]]:

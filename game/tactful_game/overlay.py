@@ -12,7 +12,7 @@ from tactful_agent.conversation.chat.dialogue import LANGUAGE
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.host_values import number
 from tactful_agent.interview import Interview
-from tactful_agent.study import Study, load_study
+from tactful_agent.study import Study, study_of_host
 from tactful_game.panel import research
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.panel.inputs import TEXT_EVENTS
@@ -60,7 +60,7 @@ class Chatbot:
         self.text_scale = 1.0
         self.high_contrast = self.reduced_motion = False
         self._theme, self._controls = read_theme(theme or {}), Controls()
-        study = study if isinstance(study, Study) else load_study(study)
+        study = study_of_host(study, data)
         raise_any(glyph_problems(study, WORDS))
         self._new_interview = partial(
             Interview,

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from helpers import block_study, exported, make_study, tactful
 from tactful_agent.interview import Interview
+from tactful_agent.study import load_study
 from tactful_survey.errors import TactfulError
 
 ITEMS = ["i1", "i2", "i3", "i4"]
@@ -298,6 +299,7 @@ def test_programs_at_once_lose_nothing(data):
     visit(data)
     program = f"""
 from tactful_agent.interview import Interview
+from tactful_agent.study import load_study
 for _ in range(8):
     talk = Interview("study.toml", data={str(data)!a}, remember=True)
     talk.enter(1, "rally")
@@ -444,3 +446,24 @@ def test_any_sequence_of_launches_keeps_the_players_word(data, launches):
         assert {one["id"] for one in files} == {*own, *others}
         mine = [(one["id"], one["session"]) for one in files if one["participant"] == talk.participant]
         assert end == "new player" or mine == [(name, number) for number, name in enumerate(own, 1)]
+
+
+def test_games_with_no_study_or_folder_of_their_own_share_no_player(monkeypatch, tmp_path):
+    def start(program):
+        monkeypatch.setattr(sys, "argv", [program])
+        return Interview(remember=True)
+
+    pong = Interview(load_study(), remember=True)
+    pong.consent(0, True)
+    pong.close(1)
+    for program, name in [("a/main.py", "main"), ("b/main.py", "main"), ("aliens/__main__.py", "aliens")]:
+        first = start(program)
+        assert not first.state.consented and first.study.file.name == name
+        first.consent(0, True)
+        first.close(1)
+        second = start(program)
+        assert second.state.consented and second.participant == first.participant
+        second.withdraw(0)
+        second.close(1)
+    assert [row["participant"] for row in exported(pong.folder)] == [pong.participant]
+    assert not any(str(Path.cwd()) in path.read_text() for path in tmp_path.rglob("*.json"))

@@ -28,7 +28,7 @@ class Memory:
 
     def __init__(self, study: Study, folder: Path, participant: str | None, *, rehearsal: bool) -> None:
         name = study.file.name
-        self._path = players.path_of(folder, name, participant, rehearsal=rehearsal)
+        self._path = players.path_of(folder, name + study.program, participant, rehearsal=rehearsal)
         self._counts_sessions = study.file.sessions == 1
         self._changes: deque[Change] = deque()
         self._warned = self._forgotten = False
