@@ -249,3 +249,18 @@ def test_a_broken_best_is_replaced_and_one_that_cannot_be_saved_stops_no_game(pl
     (home / "best.json").unlink()
     (home / "best.json").mkdir()
     assert play(to_the_end, code=1)
+
+
+def test_a_question_between_levels_leaves_a_way_to_quit(play, data):
+    def script(player):
+        yield from player.press("y", "return")
+        yield from finish_level(player)
+        yield from player.wait(3)
+        assert player.chatbot.waiting
+        yield from player.press("escape")
+        yield from player.wait(1)
+        yield from player.press("down", "down", "down", "return")
+        yield from player.wait(1)
+        yield from player.press("down", "return")
+
+    assert not play(script, "--policy", "breaks") and exported(data)[0]["completed"] == "FALSE"

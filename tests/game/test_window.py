@@ -221,7 +221,7 @@ def test_withdrawal_asks_first_and_then_erases(asking, data):
 
 
 def test_esc_and_losing_focus_pause_and_lose_nothing(asking, data):
-    asking.press("4", "escape", "return")
+    asking.press("4", "return")
     pong = asking.app.scene.pong
     asking.until(lambda: pong.in_play)
     for events in (key_events("escape"), [pygame.Event(pygame.WINDOWFOCUSLOST)]):

@@ -72,7 +72,8 @@ class Page:
         """One of "escape", "space", "enter", "steer" and "away"."""
         scene, held_for = self._scenes[-1] if self._scenes else "", self._match.held_for
         goes_on = name == "space" or (name == "enter" and not self._chat.waiting)
-        if scene == "match" and name in ("escape", "away"):
+        between_levels = scene == "result" and not self._flow.stretch.final
+        if (scene == "match" and name in ("escape", "away")) or (between_levels and name == "escape"):
             self.press("pause")
         elif scene == "match" and ((name == "space" and held_for) or (name == "steer" and held_for > GRACE_SECONDS)):
             self.press("play_on")

@@ -108,6 +108,7 @@ class Result(Card):
 
     dead_seconds = 0.6
     follows_play = True
+    escape = "pause"  # a question hides its buttons
 
     def words(self) -> Words:
         return Words(*cards.result(self.context.flow, self.context.say))
