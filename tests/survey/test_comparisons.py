@@ -195,7 +195,10 @@ def test_the_flow_counts_those_who_left_and_the_methods_say_what_happened(data):
         "consented"
     ] == 1
     methods = report(data).partition(" Methods ")[2]
-    assert "1 playthrough ended in a withdrawal and 1 were erased" in methods and "by the researcher" in methods
+    assert (
+        "1 playthrough ended in a withdrawal and 1 in an erasure" in methods
+        and "allocated by the researcher" in methods
+    )
     assert "“after” (3 participants), every item was in a form" in methods and "the default SLEEC rules" in methods
     assert "fingerprint" not in methods and "one that had the chatbot added" in methods
 

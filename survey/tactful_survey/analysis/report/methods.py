@@ -69,8 +69,9 @@ def _participants(section: "Section") -> Iterator[str]:
         yield f"Simulated players, not people, made {overview.simulated:,} of them."
     if overview.pilots:
         yield f"The data include {count(overview.pilots, 'pilot run')}."
-    games = {PONG: "Tactful Pong, three levels of Pong against the computer", None: "one that had the chatbot added"}
-    yield f"The game was {_listed(games.get(one.game, str(one.game)) for one in setups)}."
+    names = {PONG: "Tactful Pong, three levels of Pong against the computer", None: "one that had the chatbot added"}
+    games = _tally((names.get(one.game, str(one.game)), n) for one, n in setups.items())
+    yield from (f"{f'In {n:,} of them the' if len(games) > 1 else 'The'} game was {game}." for game, n in games.items())
     if online := sum(n for one, n in setups.items() if one.browser):
         yield (
             f"{'All' if online == overview.playthroughs else f'{online:,}'} of the playthroughs ran in a browser, by "
@@ -86,8 +87,8 @@ def _participants(section: "Section") -> Iterator[str]:
     withdrew, erased = (sum(getattr(flow, kind) for flow in section.flows.values()) for kind in ("withdrew", "erased"))
     if withdrew or erased:
         yield (
-            f"Besides these, {count(withdrew, 'playthrough')} ended in a withdrawal and {erased:,} were erased "
-            "later. Their answers were deleted."
+            f"Besides these, {count(withdrew, 'playthrough')} ended in a withdrawal and {erased:,} in an erasure "
+            "by the researcher. Their answers were deleted."
         )
     else:
         yield "No withdrawal or erasure is on record."
@@ -161,8 +162,9 @@ def _instruments(section: "Section") -> Iterator[str]:
     for name in sample.conditions:
         for block in dict.fromkeys(block for setup in sample.count_setups(name) for block in setup.blocks):
             conditions[block].append(f"“{name}”")
-    for block, names in conditions.items():
-        where = f"In {_listed(names)}, " * (len(names) < len(sample.conditions))
+    for block, names in sorted(conditions.items(), key=lambda pair: (-len(pair[1]), pair[1])):
+        where = f"In {_listed(names) if len(names) < len(sample.conditions) else 'every condition'}, "
+        where *= len(sample.conditions) > 1
         credit = f" ({block.credit})" * bool(block.credit and block.credit not in credited)
         credited.add(block.credit)
         yield (

@@ -7,11 +7,9 @@ from math import inf
 import numpy as np
 
 from tactful_survey.analysis.report.digests import NO_LEVEL
-from tactful_survey.analysis.report.sample import Sample, Summary, summary
+from tactful_survey.analysis.report.sample import MOST_LEVELS, Sample, Summary, summary
 from tactful_survey.storage.collection import Erased
 from tactful_survey.storage.records import MOMENTS, OUTCOMES
-
-MOST_LEVELS = 12
 
 
 @dataclass

@@ -18,6 +18,7 @@ Numbers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 LEAST_FOR_INTERVAL = 5  # people
+MOST_LEVELS = 12  # that are shown
 
 
 class Summary(NamedTuple):

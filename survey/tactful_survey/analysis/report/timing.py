@@ -7,12 +7,11 @@ import numpy as np
 
 from tactful_survey.analysis.report.comparisons import possible
 from tactful_survey.analysis.report.digests import NO_LEVEL
-from tactful_survey.analysis.report.sample import LEAST_FOR_INTERVAL, Sample, Summary, means_by, summary
+from tactful_survey.analysis.report.sample import LEAST_FOR_INTERVAL, MOST_LEVELS, Sample, Summary, means_by, summary
 from tactful_survey.analysis.report.scores import Score, keyed_answers
 from tactful_survey.analysis.statistics import Test, overlapping
 from tactful_survey.storage.records import MOMENTS
 
-MOST_LEVELS = 12
 MOMENT_TITLES = {"start": "Before play", "rally": "In a rally", "pause": "Between points", "menu": "In a menu"}
 
 
