@@ -33,6 +33,7 @@ _PLAINER = {
     "missing": "this key is missing.",
     "string_type": "this should be text, in quotes.",
     "tuple_type": "this should be a list.",
+    "dict_type": 'this should be a table, such as { yes = "Yes", no = "No" }.',
     "dataclass_type": "this should be a table of keys and values.",
 }
 _PATTERNS = {

@@ -14,6 +14,16 @@ def follow_up(item, answer):
     return {"id": "why", "text": "?", "show_if": {"item": item, "is": [answer]}}
 
 
+def test_one_slip_in_a_block_brings_no_false_problems():
+    study = block_study(("end", [{"id": "a", "text": {"en": "A"}}]), languages=["en", "de"])
+    error = refusal("study", "check", study)
+    assert "block[1].when" in error and "a.text: it has no translation" in error and "guess18" not in error
+
+
+def test_a_guess_at_the_controls_policy_is_told_the_right_one():
+    assert "For a control, use end" in refusal("study", "check", make_study(policy="control"))
+
+
 def test_it_says_what_each_conditions_participant_will_meet():
     result = tactful("study", "check", EXAMPLE)
     asked, alone = result.stdout.split("  alone:")

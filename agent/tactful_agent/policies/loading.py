@@ -20,7 +20,11 @@ def load_policy(name: str | Path = "shipped", folder: Path = Path()) -> Policy:
     try:
         text = read_text(path, 10 * MEGABYTE)
     except TactfulError as error:
-        raise TactfulError(error.message + suggestion(word, [*SCHEDULES, *POLICIES])) from None
+        names = f" A policy is a file, or one of {', '.join([*POLICIES, *SCHEDULES])}. For a control, use end."
+        hint = suggestion(word, [*SCHEDULES, *POLICIES]) or ("" if path.suffix else names)
+        if isinstance(error.__cause__, IsADirectoryError):
+            hint = f" Did you mean {path / 'policy.json'}?"
+        raise TactfulError(error.message + hint) from None
     policy = LearnedPolicy(str(path), validated(path, PolicyFile, text))
     policy.name = word if word in POLICIES else "file"  # it is stored, and a path can hold a user's name
     return policy

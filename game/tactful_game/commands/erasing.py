@@ -25,6 +25,7 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
     from tactful_survey.questionnaire.participants import clean_id, quoted_ids
     from tactful_survey.storage import players
     from tactful_survey.storage.erasure import erase_participant, find_participant
+    from tactful_survey.storage.store import data_folder
 
     participant, folders = clean_id(participant), Selection(data).folders
     with progress_if_slow("Searching") as reach:
@@ -41,8 +42,9 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
     ]
     remembered = players.find(folders, participant, study, {one.header.id for one in found})
     if not found and not remembered:
-        where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, folders)) or 'the data folder'}"
-        raise_any([f"No file of '{participant}' was found in {where}.", *left])
+        where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, folders)) or data_folder()}"
+        advice = "It may be erased already. Check the ID, and name each folder of answers with --data."
+        raise_any([f"No file of '{participant}' was found in {where}. {advice}", *left])
     if len(studies := {one.header.study.casefold() for one in found if one.header.study}) > 1:
         raise TactfulError(f"'{participant}' is in {len(studies)} studies. Name one with --study. Nothing was erased.")
     if not yes:

@@ -124,6 +124,7 @@ def evaluate(
     rows = [[name, *(str(result.means[name]) for result in results.values())] for name in evaluation.MEANS]
     rows.append(["longest_run", *(str(result.longest_run) for result in results.values())])
     print_table(f"Means over {episodes} simulated playthroughs, with 95% intervals", ["", *results], rows)
+    say(f"Game: {chosen['game']}. Players: {', '.join(chosen['players'])}. Change them with --game and --players.")
 
 
 @click.command()

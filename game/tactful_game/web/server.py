@@ -84,6 +84,8 @@ def make_app(
         tidying = asyncio.create_task(_keep_tidy(lobby, report))
         yield
         tidying.cancel()
+        await lobby.tidy()
+        report(lobby.status())
         await asyncio.to_thread(lobby.writers.shutdown)
 
     return Starlette(routes=[WebSocketRoute("/chat", chat), Route("/{path:path}", get)], lifespan=lifespan)

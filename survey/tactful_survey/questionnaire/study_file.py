@@ -129,11 +129,25 @@ def salvage_study(path: Path) -> tuple[StudyFile, list[str]]:
     for key, kind in (("condition", ConditionEntry), ("block", BlockEntry)):
         for entry in data[key] if isinstance(data.get(key), list) else ():
             _drop_unknown(entry, kind)
+            _drop_unsound(entry, kind)
     for key, value in data.items():
         with suppress(TactfulError):
             validated(path, StudyFile, sound | {key: value})
             sound[key] = value
+    if "block" in data and "block" not in sound:  # GUESS-18 stands in, and its languages are not the study's fault
+        sound = {key: value for key, value in sound.items() if key not in ("language", "languages", "catalogues")}
     return validated(path, StudyFile, sound), mistakes
+
+
+def _drop_unsound(entry: object, kind: type) -> None:
+    """Take out the optional keys that are wrong, so that the rest of the entry can be checked."""
+    if isinstance(entry, dict):
+        needed = {key: entry.get(key) for key in ("id", "instrument", "name") if key in kind.__annotations__}
+        for key in entry.keys() - needed.keys():
+            try:
+                validated("", kind, needed | {key: entry[key]})
+            except TactfulError:
+                del entry[key]
 
 
 def _drop_unknown(table: object, kind: type) -> None:

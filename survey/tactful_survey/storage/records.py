@@ -153,14 +153,6 @@ class Record:
         """The valid answer to each item, as given: on this occasion, or else the last."""
         return {p.item: p.value for p in self.prompts if p.value is not None and occasion in (None, p.occasion)}
 
-    def mean_answers(self) -> dict[str, float]:
-        """The mean of each item's numeric answers, over its occasions."""
-        given: dict[str, list[float]] = {}
-        for prompt in self.prompts:
-            if isinstance(prompt.value, int | float):
-                given.setdefault(prompt.item, []).append(prompt.value)
-        return {item: sum(values) / len(values) for item, values in given.items()}
-
     def outcomes(self, occasion: int | None = None) -> dict[str, Outcome]:
         """What became of each item that was shown, on this occasion or any: valid if it ever was, else the last."""
         last = {prompt.item: prompt.outcome for prompt in self.prompts if occasion in (None, prompt.occasion)}
