@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from io import BytesIO
@@ -74,13 +74,14 @@ def _write_xlsx(table: Table, book: Table, path: Path) -> None:
     if table.length > MOST_EXCEL_ROWS or len(table.columns) > MOST_EXCEL_COLUMNS:
         raise OSError("the table is too large for an Excel sheet. Export it as .csv")
     # XlsxWriter's scratch files hold answers, and it leaves them behind if it is interrupted.
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, ExitStack() as opened:
         packed = BytesIO()
         workbook = Workbook(packed, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         bold = workbook.add_format({"bold": True})
         cut = False
         for title, part in (("data", table), ("codebook", book)):
             sheet = workbook.add_worksheet(title)
+            opened.callback(_close_scratch, sheet)
             sheet.freeze_panes(1, 0)
             for place, column in enumerate(part.columns):
                 sheet.set_column(place, place, 90 if column.name == "description" else max(len(column.name) + 2, 12))
@@ -98,6 +99,13 @@ def _write_xlsx(table: Table, book: Table, path: Path) -> None:
     if cut:
         raise LongCellError
     path.write_bytes(packed.getbuffer())
+
+
+def _close_scratch(sheet: Any) -> None:
+    """After a failed write these are still open, and Python would report the failure again as it ends."""
+    for file in (sheet.fh, sheet.row_data_fh):
+        with suppress(OSError):
+            file.close()
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> Any:
