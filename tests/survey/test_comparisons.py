@@ -124,7 +124,15 @@ def test_with_no_true_difference_one_p_in_twenty_is_small(data):
     items = [{"id": f"i{n}", "text": "?", "subscale": f"s{n}"} for n in range(120)]
     study, rng = study_of(*"wxyz", items=items, instrument={"subscales": {f"s{n}": "S" for n in range(120)}}), Random(0)
     for number, condition in enumerate("w" * 8 + "x" * 12 + "y" * 10 + "z" * 14):
-        play(data, lambda _: rng.randint(1, 5), study, participant=f"P{number}", condition=condition, saving="at_close")
+        play(
+            data,
+            lambda _: rng.randint(1, 5),
+            study,
+            participant=f"P{number}",
+            condition=condition,
+            saving="at_close",
+            seed=number,
+        )
     found = tactful_json("report", "--data", data)["comparisons"]
     assert len(found) == 720 and 0.03 < np.mean([one["p"] < 0.05 for one in found]) < 0.07
 
