@@ -14,7 +14,8 @@ from tactful_game.web import limits
 from tactful_game.web.limits import RefusedError
 from tactful_game.web.lobby import Lobby
 from tactful_game.web.messages import VERSION, Hello, Input, Message, read_message
-from tactful_game.web.view import View, language_view, sign_in_view
+from tactful_game.web.sign_in_views import language_view, sign_in_view
+from tactful_game.web.view import View
 from tactful_game.web.visit import Visit
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.participants import clean_id, generate_id

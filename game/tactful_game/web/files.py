@@ -44,6 +44,7 @@ def page_files(study: Study) -> dict[str, File]:
     fonts = {"regular": REGULAR_FONT, "bold": BOLD_FONT} | {f"study{n}": font for n, font in enumerate(study.fonts)}
     contents |= {f"/{name}.font": path.read_bytes() for name, path in fonts.items()}
     contents["/chat.css"] = (_theme_css(theme, len(study.fonts)) + "\n").encode() + contents["/chat.css"]
+    contents["/chat.js"] = _chat_script().encode()
     contents["/brython.js"] = (files("brython") / "data" / "brython.js").read_bytes()
     contents["/python.js"] = _python_modules().encode()
     contents["/game.json"] = json.dumps(_game(study, theme["level"])).encode()
@@ -55,6 +56,13 @@ def page_files(study: Study) -> dict[str, File]:
 @cache
 def _file(media_type: str, content: bytes) -> File:
     return File(media_type, content, gzip.compress(content, 6, mtime=0), f'W/"{sha256(content).hexdigest()[:16]}"')
+
+
+def _chat_script() -> str:
+    """The files in `static/chat` as one script, which adds no name but TactfulChat to a game's page."""
+    paths = sorted((_HERE / "static" / "chat").glob("*.js"), key=lambda path: (path.name == "chat.js", path.name))
+    parts = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    return f'"use strict";\nwindow.TactfulChat = (() => {{\n{parts}\nreturn TactfulChat;\n}})();\n'
 
 
 def _theme_css(theme: dict[str, dict[str, str]], study_fonts: int) -> str:

@@ -6,16 +6,14 @@ from typing import Any
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.chat.keys import KEYS, by_choice, option_keys, scale_keys
 from tactful_agent.conversation.chat.messages import Choice
-from tactful_agent.conversation.chat.words import Line
 from tactful_agent.header import Header
 from tactful_agent.interview import Interview
 from tactful_survey.questionnaire.item_types import FreeText, ItemType, MultipleChoice, Number, Scale, SingleChoice
-from tactful_survey.questionnaire.participants import LONGEST_ID
 
 View = dict[str, Any]
 
 _KEYS = by_choice(KEYS)
-_BLANK: View = {
+BLANK: View = {
     "type": "view",
     "turn": "",
     "form": "sheet",
@@ -55,7 +53,7 @@ def view_of(interview: Interview, header: Header, say: Translator, *, paused: bo
         form = "none" if absent and not interview.failure else "badge"
     replies, item = ([], None) if held_back else (dialogue.replies(), dialogue.item)
     ending = dialogue.ending if dialogue.shows_ending and current else None
-    return _BLANK | {
+    return BLANK | {
         "turn": turn_of(interview),
         "form": form,
         "fills": dialogue.fills_window,
@@ -65,8 +63,8 @@ def view_of(interview: Interview, header: Header, say: Translator, *, paused: bo
         "lead": say(current.lead) if current and current.lead and item else "",
         "text": say(current.line) if current else "",
         "answer": _answer(item.answer_type, [one for one in replies if one.value is not None]) if item else None,
-        "replies": _choices((one for one in replies if one.value is None and one.id != "open_link"), say),
-        "options": _choices(dialogue.extras(), say) if form == "sheet" else [],
+        "replies": choice_views((one for one in replies if one.value is None and one.id != "open_link"), say),
+        "options": choice_views(dialogue.extras(), say) if form == "sheet" else [],
         "progress": dialogue.form_progress,
         "problem": say(dialogue.problem) if dialogue.problem else "",
         "code": say("code", code=ending.completion_code) if ending and ending.completion_code else "",
@@ -75,27 +73,7 @@ def view_of(interview: Interview, header: Header, say: Translator, *, paused: bo
     }
 
 
-def language_view(names: dict[str, str]) -> View:
-    """Each language has its own name, and nothing else is said."""
-    keys = option_keys([*names.values()])
-    choices = [
-        {"id": tag, "label": name, "key": key, "enabled": True, "language": tag}
-        for (tag, name), key in zip(names.items(), keys, strict=True)
-    ]
-    return _BLANK | {"turn": "language", "text": "Tactful Pong", "answer": {"widget": "options", "choices": choices}}
-
-
-def sign_in_view(say: Translator) -> View:
-    return _BLANK | {
-        "turn": "participant",
-        "text": say("participant_id"),
-        "lead": say("id_hint"),
-        "answer": {"widget": "line", "longest": LONGEST_ID},
-        "replies": _choices([Choice("submit", Line("continue"))], say),
-    }
-
-
-def _choices(choices: Iterable[Choice], say: Translator) -> list[View]:
+def choice_views(choices: Iterable[Choice], say: Translator) -> list[View]:
     return [
         {"id": one.id, "label": say(one.label), "key": _KEYS.get(one.id, ""), "enabled": one.enabled} for one in choices
     ]

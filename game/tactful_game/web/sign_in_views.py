@@ -1,0 +1,28 @@
+"""What a page shows before the server knows who is there."""
+
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.keys import option_keys
+from tactful_agent.conversation.chat.messages import Choice
+from tactful_agent.conversation.chat.words import Line
+from tactful_game.web.view import BLANK, View, choice_views
+from tactful_survey.questionnaire.participants import LONGEST_ID
+
+
+def language_view(names: dict[str, str]) -> View:
+    """Each language has its own name, and nothing else is said."""
+    keys = option_keys([*names.values()])
+    choices = [
+        {"id": tag, "label": name, "key": key, "enabled": True, "language": tag}
+        for (tag, name), key in zip(names.items(), keys, strict=True)
+    ]
+    return BLANK | {"turn": "language", "text": "Tactful Pong", "answer": {"widget": "options", "choices": choices}}
+
+
+def sign_in_view(say: Translator) -> View:
+    return BLANK | {
+        "turn": "participant",
+        "text": say("participant_id"),
+        "lead": say("id_hint"),
+        "answer": {"widget": "line", "longest": LONGEST_ID},
+        "replies": choice_views([Choice("submit", Line("continue"))], say),
+    }
