@@ -61,15 +61,22 @@ WORDS: Table = {
     "withdraw": ("Withdraw and erase my answers",),
     "erase": ("Yes, erase them",),
     "keep": ("No, keep them",),
+    "stop_now": ("Yes, stop asking",),
+    "keep_asking": ("No, go on",),
     "take_offer": ("Yes",),
     "refuse_offer": ("No, thank you",),
     "reconsider": ("Ask me after all",),
     "new_player": ("New player",),
     "switch_player": ("Yes, somebody else",),
     "keep_player": ("No, it's still me",),
+    "change_id": ("Change my ID",),
+    "change_language": ("Change the language",),
+    "go_on": ("Go on",),
+    "new_participant": ("I am a new participant",),
     # Consent
     "hello": ("Hello, I'm {name}. I'm a program, not a person.",),
     "welcome_back": ("Welcome back! If you are somebody else, please choose New player under Options.",),
+    "returning": ("Somebody has already begun in this browser. Go on, or a new participant?",),
     "switching": (
         "Is somebody else playing now? Then I forget the last player. Their answers stay, "
         "and they can no longer erase them here.",
@@ -78,10 +85,21 @@ WORDS: Table = {
     "agreed": ("Thank you! Go ahead and play.",),
     "agreed_form": ("Thank you! First, a few questions.",),
     "declined": ("That's fine. I won't ask anything, or store any answers. Enjoy the game!",),
+    "declined_study": (
+        "That's fine. You are not taking part, so I store no answers and give no completion code. You can leave "
+        "now, or just play.",
+    ),
     "stopped": ("Understood, I'll stop asking. Thank you for your time.",),
+    "stopping": ("Shall I stop asking for good? Your answers so far stay.",),
     "confirm": ("Shall I erase everything I stored about this playthrough, and ask no more?",),
     "confirm_all": ("Shall I erase everything I stored about all your playthroughs, and ask no more?",),
     "withdrawn": ("Your answers are erased, and I won't ask again. Enjoy the game!",),
+    "withdrawn_here": ("I have erased the answers that you gave here, and I won't ask again.",),
+    "others_remain": (
+        "Other answers with your ID remain, and I cannot tell that they are yours. To have them erased, ask "
+        "whoever runs this study.",
+    ),
+    "backups_remain": ("Backups are beyond my reach, and one may hold a copy. Please tell whoever runs this game.",),
     # Around an item
     "level_over": ("That was level {number}.",),
     "in_mind": Plural(
@@ -104,7 +122,10 @@ WORDS: Table = {
     "why_menu": ("Why now? You are in a break, and my rules allow a question here.",),
     "progress": ("{number} of {size}",),
     "hands_off": ("Stop pressing for a moment, then reply",),
+    "too_soon": ("One moment, then press again",),
+    "tab_to_type": ("To type here, press Tab or click the box",),
     "enter_sends": ("Enter sends. Shift+Enter starts a new line",),
+    "enter_new_line": ("Enter starts a new line. Ctrl+Enter sends",),
     "next_digit": ("{typed}…  Type the next digit",),
     "next_digit_or_enter": ("{typed}…  Type the next digit, or press Enter",),
     # An answer that does not fit
@@ -127,6 +148,7 @@ WORDS: Table = {
     "chat": ("Questions from {name}",),
     "no_value": ("Nothing chosen yet",),
     "offline": ("You are offline. Please keep this page open: it goes on by itself once it is connected again.",),
+    "cannot_start": ("The game cannot start in this browser. Please open the link in another one.",),
     "refused_elsewhere": ("This game is now open in another tab. Reload this page to go on here.",),
     "refused_full": ("This study has all the participants that it needs. Thank you for your interest.",),
     "refused_busy": ("The server is busy. Please reload this page in a moment.",),
