@@ -225,7 +225,7 @@ def test_an_item_cannot_take_a_fixed_columns_name(data):
         lambda text: "[" * 100_000,
         lambda text: text[: len(text) // 2],
         lambda text: text.replace('"value": 7', '"value": 99'),
-        lambda text: text.replace('"format": 2, "id"', '"format": 3, "id"'),
+        lambda text: text.replace('"format": 3, "id"', '"format": 4, "id"'),
     ],
 )
 def test_a_damaged_file_is_named_and_the_rest_exported(data, damage):

@@ -28,7 +28,7 @@ def test_stock_tinydb_opens_a_playthrough(data):
     with TinyDB(path, access_mode="r", encoding="cp1252") as database:
         (playthrough,) = database.table("playthrough").all()
         prompts = database.table("prompts").all()
-    assert (playthrough["format"], playthrough["participant"], playthrough["id"]) == (2, "José", talk.id)
+    assert (playthrough["format"], playthrough["participant"], playthrough["id"]) == (3, "José", talk.id)
     assert playthrough["consent"]["version"] == "default-1" and playthrough["consent"]["given_at"]
     assert playthrough["instrument"]["item"][0]["text"] == "I find the controls of the game to be straightforward."
     assert len(playthrough["policy_fingerprint"]) == len(playthrough["rules_fingerprint"]) == 16

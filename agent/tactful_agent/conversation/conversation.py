@@ -178,20 +178,29 @@ class Conversation:
         for entry in self.state.queue.entries:
             entry.offers = 0
         self.state.requested = may_ask(self.state) and not self.setup.control
+        self.state.offer_declined = False
         self._observe(t, "MoreRequested", 0)
         return (Notice.REQUESTED,)
+
+    def decline_offer(self, t: float) -> Events:
+        """The player says no to the leftovers on the final screen."""
+        self.tick(t)
+        self.state.offer_declined = True
+        return (Notice.OFFER_DECLINED,)
 
     def stop(self, t: float) -> Events:
         state, now = self.state, self.tick(t)
         if state.set_aside:
             state.set_aside.prompt.outcome = "stopped"
         self._end_asking("stopped")
+        state.forms = []
         state.stopped_at = now if state.stopped_at is None else state.stopped_at
         self._observe(now, "StopRequested", 0)
         return (Notice.STOPPED,)
 
     def withdraw(self, t: float) -> Events:
         self._end_asking("stopped")
+        self.state.forms = []
         self.state.consented, self.state.withdrawn = False, True
         self.state.prompts.clear()
         self.state.answers.clear()
@@ -203,11 +212,12 @@ class Conversation:
         """The player goes on to the study's last page. It may give the purpose away, so nothing is asked after it."""
         self.tick(t)
         self._end_asking("ignored")
+        self.state.forms = []
         self.state.finished = True
         return (Notice.FINISHED,)
 
     def close(self, t: float) -> None:
-        """The playthrough is over. A question still open was ignored, or unseen."""
+        """The playthrough is over. A question still open was ignored, or unseen. An open form stays unfinished."""
         self.tick(t)
         self._end_asking("ignored")
         self.state.over = True
@@ -345,7 +355,7 @@ class Conversation:
         state = self.state
         if state.showing:
             self._take_down(outcome)
-        state.requested, state.forms = False, []
+        state.requested = False
         state.allowed = state.undoable = state.set_aside = state.fresh_reply = None
 
     def _is_new_level(self, place: Place) -> bool:

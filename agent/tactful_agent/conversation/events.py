@@ -42,6 +42,7 @@ class Notice(Enum):
     REQUEST_WAITING = auto()  # for a ban to end
     LEVEL_ENDED = auto()
     FORM_GIVEN_UP = auto()  # the rules allow no more of it
+    OFFER_DECLINED = auto()
     FINISHED = auto()
     UNDONE = auto()
     UNDO_REFUSED = auto()

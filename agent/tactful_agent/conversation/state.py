@@ -89,6 +89,7 @@ class State:
     sensitive_opt_in: bool = False
     stopped_at: float | None = None
     finished: bool = False  # the player has gone on to the study's last page
+    offer_declined: bool = False  # the player said no to the leftovers on the final screen
     requested: bool = False  # the player is waiting for a question
 
     # The questions

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
+from tactful_agent.conversation.endings import ending_of, step_of
 from tactful_agent.conversation.events import Event, Notice, Written
 from tactful_agent.conversation.progress import progress_of
 from tactful_agent.conversation.state import State, was_read
@@ -64,6 +65,7 @@ class Recorder:
             condition=condition.name,
             conditions=len(study.conditions),
             session=session,
+            sessions=study.file.sessions,
             browser=link is not None,
             arrival=link.arrival if link else None,
             simulated=simulated,
@@ -177,6 +179,9 @@ class Recorder:
             levels=tuple(state.levels),
             last_level=state.place.level,
             finished=state.finished,
+            ending=ending_of(state),
+            step=step_of(state),
+            offer_declined=state.offer_declined,
             on_show=on_show,
             tells_progress=state.place.tells_progress,
         )

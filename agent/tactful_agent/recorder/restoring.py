@@ -63,6 +63,7 @@ def _restore_game(state: State, record: Record, changes: list[Step]) -> None:
     state.place.tells_progress = bool(stored.tells_progress)
     state.levels, state.has_played = list(stored.levels), "rally" in moments
     state.completed, state.finished, state.stopped_at = stored.completed, stored.finished, stored.stopped_at
+    state.offer_declined = stored.offer_declined
     state.play_seconds = state.play_before_menu = sum(level.seconds or 0.0 for level in stored.levels)
     if state.has_played or not may_ask(state):
         state.forms = []

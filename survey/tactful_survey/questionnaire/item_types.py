@@ -13,6 +13,7 @@ Cell = str | int | float | bool | None
 
 MOST_BUTTONS = 11  # a scale with more points is a slider
 LONGEST_TEXT = 2000
+LONGEST_SHORT_TEXT = 100
 
 
 @dataclass(frozen=True)
@@ -188,6 +189,11 @@ class Number(ItemType):
 class FreeText(ItemType):
     name = "text"
     longest: int = LONGEST_TEXT
+
+    @property
+    def is_long(self) -> bool:
+        """It has room for paragraphs, so Enter starts a new line in it."""
+        return self.longest > LONGEST_SHORT_TEXT
 
     def checked(self, value: object) -> Value | None:
         """Line ends become \\n. Other control characters, and broken ones, cannot be stored in every export."""

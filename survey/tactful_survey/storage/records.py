@@ -13,6 +13,7 @@ from tactful_survey.sleec.monitor import Step
 
 Moment = Literal["start", "rally", "pause", "menu"]
 Outcome = Literal["valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable"]
+EndingName = Literal["finished", "stopped"]  # the endings that leave a file
 MOMENTS: tuple[Moment, ...] = ("start", "rally", "pause", "menu")
 OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable")
 PONG = "Tactful Pong"
@@ -97,7 +98,7 @@ class Playthrough(Checked):
     Like its study file it has `blocks`, or else one `instrument`. `order` has the ids of the items meant for it.
     """
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     id: str
     participant: str
     study: str
@@ -106,6 +107,7 @@ class Playthrough(Checked):
     session: int = 1
     browser: bool = False
     arrival: int | None = None  # at the server, which picked the condition by it
+    browser_key: str | None = None  # the same in all that one browser gave under this ID. See `web/tokens.py`
     simulated: bool
     pilot: bool
     started_at: AwareDatetime
@@ -134,6 +136,10 @@ class Playthrough(Checked):
     version: str | None = None  # of the product
     on_show: int | None = None  # the place among the prompts of the one that is open
     done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
+    sessions: int | None = None  # that the study plans for each participant
+    ending: EndingName | None = None  # None while the participant's part goes on, and if they left
+    step: str | None = None  # where they were at the last save: "start", "level 2", "play" or "form ID"
+    offer_declined: bool = False  # the player said no to the leftovers on the final screen
 
     @property
     def all_blocks(self) -> tuple[Block, ...]:
@@ -166,7 +172,7 @@ class Erasure(Checked):
     They are all of one study and condition. Those are None in format 1, and where no file was left to tell them.
     """
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     erased_at: AwareDatetime
     playthroughs: tuple[str, ...]
     participant_key: str | None
@@ -175,3 +181,4 @@ class Erasure(Checked):
     condition: str | None = None
     simulated: bool = False
     pilot: bool = False
+    browser_key: str | None = None  # of a playthrough by link, so that its browser is not asked again

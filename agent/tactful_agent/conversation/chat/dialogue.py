@@ -116,7 +116,7 @@ class Dialogue:
     def form_progress(self) -> tuple[int, int] | None:
         """While this break's forms last: how many of their items are done, and how many there are."""
         state = self._state
-        if not (state.showing.entry.in_form if state.showing else current_form(state)):
+        if state.over or not (state.showing.entry.in_form if state.showing else current_form(state)):
             return None
         size = sum(len(form.entries) for form in state.forms)
         return size - sum(form.left for form in state.forms if not form.given_up), size
@@ -200,6 +200,7 @@ class Dialogue:
         if may_ask(self._state) and self.remembers:
             self.transcript.say(Line("welcome_back"))
         self._ending_open, self._farewell_said = self._state.finished, self._state.requested
+        self._farewell_said |= self._state.offer_declined
         self._go("talking" if self._state.consented else "over")
 
     def choose(self, t: float, name: str, draft: object = None) -> Events:
@@ -227,6 +228,8 @@ class Dialogue:
                 self._changes += 1
             case _ if name.startswith(LANGUAGE):
                 self._go("consent")
+            case "finish" if self._offerable():
+                return conversation.decline_offer(t) + conversation.finish(t)
             case "finish":
                 return conversation.finish(t)
             case "close_page":
@@ -235,7 +238,10 @@ class Dialogue:
             case "refuse_offer":
                 self._echo(Line(name), self.phase)
                 self._say_farewell()
-                return conversation.finish(t) if self.ending else ()
+                events = conversation.decline_offer(t)
+                if self.ending:
+                    events += conversation.finish(t)
+                return events
             case "open_link" | "reconsider" | "switch_player":
                 pass  # the front end's job
             case "withdraw" | "new_player":

@@ -1,0 +1,27 @@
+"""How a participant's part ended, and which step they are at until it has."""
+
+from tactful_agent.conversation.forms import current_form
+from tactful_agent.conversation.state import State
+from tactful_survey.storage.records import EndingName
+
+
+def ending_of(state: State) -> EndingName | None:
+    """None while the game or a form is unfinished. The leftovers are only an offer, so nobody has to answer them."""
+    if state.stopped_at is not None:
+        return "stopped"
+    if state.finished or (state.completed and current_form(state) is None):
+        return "finished"
+    return None
+
+
+def step_of(state: State) -> str | None:
+    """Where somebody who goes now has left. None once their part has ended."""
+    if ending_of(state):
+        return None
+    if form := current_form(state):
+        return f"form {form.entries[0].part.id}"
+    if state.place.level is not None and state.has_played:
+        return f"level {state.place.level}"
+    if state.has_played:
+        return "play"
+    return "start"
