@@ -5,6 +5,7 @@ from math import inf
 from tactful_agent.conversation.chat.words import Line
 from tactful_agent.interview import Interview
 from tactful_agent.policies.forecast import questions_in_mind
+from tactful_survey.storage.records import PONG
 
 
 class Header:
@@ -28,8 +29,17 @@ class Header:
         remark, count = self._interview.dialogue.remark, self._in_mind()
         if not count or (remark and state.showing):
             return [remark] if remark else []
-        level = state.place.level if state.levels and state.levels[-1].level == state.place.level else None
-        return [Line("level_over", {"number": level})] * (level is not None) + [Line("in_mind", {"count": count})]
+        in_mind = Line("in_mind", {"count": count})
+        if self._level_is_over():
+            return [Line("level_over", {"number": state.place.level}), in_mind]
+        return [in_mind]
+
+    def _level_is_over(self) -> bool:
+        """Pong goes on after a loss. In another game, a level that was lost may be played again."""
+        state = self._interview.state
+        if not state.levels or state.levels[-1].level != state.place.level:
+            return False
+        return state.levels[-1].won or self._interview.game == PONG
 
     def _in_mind(self) -> int:
         """From the start of a break until its first question is settled, and else 0."""

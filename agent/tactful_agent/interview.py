@@ -10,6 +10,7 @@ from random import Random
 from typing import Literal
 
 from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
+from tactful_agent.conversation.chat.messages import Ending
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Decision, Events, Notice, Written
 from tactful_agent.conversation.progress import carry_over
@@ -89,8 +90,8 @@ class Interview:
         self._rng = Random(seed)
         self.conversation = Conversation(self.study.setup(self.condition), self._rng)
         self.state = self.conversation.state
-        self.ending = self.study.ending(self.participant)
-        self.dialogue = Dialogue(self.conversation, link.consent_text if link else self.study.consent_text, self.ending)
+        ending = self.study.ending(self.participant)
+        self.dialogue = Dialogue(self.conversation, link.consent_text if link else self.study.consent_text, ending)
         self.dialogue.remembers, self.dialogue.can_withdraw = self.remembers, lambda: self.can_withdraw
         self._recorder = Recorder(
             self.study,
@@ -132,6 +133,16 @@ class Interview:
     @property
     def prompts(self) -> list[Prompt]:
         return self.state.prompts
+
+    @property
+    def ending(self) -> Ending:
+        """The study's last page. It is empty for somebody who said no."""
+        return self.dialogue.ending if self.dialogue.has_last_page else Ending()
+
+    @property
+    def game(self) -> str | None:
+        """The game's name, if it is our own."""
+        return self._recorder.playthrough.game
 
     @property
     def now(self) -> float:
@@ -306,7 +317,7 @@ class Interview:
     def _speak(self, language: str) -> None:
         self.study = study = self.study.in_language(language)
         self.conversation.translate(study.setup(self.condition))
-        self.ending = self.dialogue.ending = study.ending(self.participant)
+        self.dialogue.ending = study.ending(self.participant)
         self.dialogue.consent_text, playthrough = study.consent_text, self._recorder.playthrough
         playthrough.language, playthrough.consent = (
             study.language,

@@ -5,7 +5,7 @@ from random import Random
 
 from tactful_agent.conversation.events import Decision, Events, Notice, Replied, Shown
 from tactful_agent.conversation.forms import current_form, draw_order, follow_answers, move_forms, open_forms
-from tactful_agent.conversation.queue import FINAL_OUTCOMES, Entry, ItemQueue
+from tactful_agent.conversation.queue import FINAL_OFFERS, FINAL_OUTCOMES, Entry, ItemQueue
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.conversation.state import Place, Showing, State, engaged, may_ask, screen_time, was_read
 from tactful_agent.conversation.verdicts import first_allowed, judge, measures, offerable
@@ -16,7 +16,6 @@ from tactful_survey.vocabulary import MOMENT_EVENTS, REPLY_EVENTS, REQUESTED_PRO
 
 DECISION_SECONDS = 1.0
 FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
-FINAL_OFFERS = 2
 INSTANT = 0.001
 
 _MAY_ASK, _MUST_WAIT = (Decision(may_ask=True),), (Decision(may_ask=False),)
@@ -129,6 +128,7 @@ class Conversation:
         state = self.state
         state.consented, state.sensitive_opt_in = given, given and sensitive_items
         state.consented_at = self.tick(t) if given else None
+        state.declined = not given
         if given and not sensitive_items:
             state.order = [entry for entry in state.order if not entry.item.sensitive]
             state.queue = ItemQueue([entry for entry in state.order if not entry.in_form])
@@ -155,6 +155,8 @@ class Conversation:
         if value is not None and kept:
             state.answers[prompt.item] = value
             follow_answers(state)
+        if prompt.undone:
+            self._forget_ruled_out_follow_ups(prompt)
         if waiting := state.set_aside:
             state.set_aside = None
             if waiting.entry is not entry and waiting.entry in waiting.queue.entries:
@@ -341,6 +343,21 @@ class Conversation:
         prompt.shown_seconds = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
         return showing
 
+    def _forget_ruled_out_follow_ups(self, changed: Prompt) -> None:
+        """A follow-up that was shown for an answer which has since been changed counts as never asked."""
+        state = self.state
+        ruled_out = {
+            entry.item.id: entry
+            for queue in (state.queue, *state.forms)
+            for entry in queue.follow_ups
+            if entry not in queue.entries
+        }
+        for prompt in list(state.prompts):
+            if prompt.t > changed.t and (entry := ruled_out.get(prompt.item)):
+                state.prompts.remove(prompt)
+                entry.offers = entry.unanswered = 0
+                entry.put_off = False
+
     def _store(self, showing: Showing) -> bool:
         state = self.state
         if self.guard.bans(state.now, ("StoreAnswer",)):
@@ -354,7 +371,9 @@ class Conversation:
     def _end_asking(self, outcome: Outcome) -> None:
         state = self.state
         if state.showing:
-            self._take_down(outcome)
+            prompt = self._take_down(outcome).prompt
+            if prompt.undone:
+                self._forget_ruled_out_follow_ups(prompt)
         state.requested = False
         state.allowed = state.undoable = state.set_aside = state.fresh_reply = None
 

@@ -3,24 +3,37 @@
 from dataclasses import replace
 from random import Random
 
-from tactful_agent.conversation.queue import Entry, ItemQueue
-from tactful_agent.conversation.setup import Setup
-from tactful_agent.conversation.state import Place, State, may_ask
+from tactful_agent.conversation.queue import FINAL_OFFERS, Entry, ItemQueue
+from tactful_agent.conversation.setup import Part, Setup
+from tactful_agent.conversation.state import Place, Showing, State, may_ask
 from tactful_survey.questionnaire.blocks import When
+from tactful_survey.questionnaire.item_types import Scale
 from tactful_survey.questionnaire.items import Item
 
 
 def draw_order(setup: Setup, rng: Random) -> list[Entry]:
-    """Every item, once. In a shuffled part, a follow-up comes straight after the item that it follows."""
+    """Every item, once. Among shuffled items, a follow-up comes straight after the item that it follows."""
     entries: list[Entry] = []
-    for part in setup.parts:
-        items = list(part.items)
-        if part.shuffled:
+    for parts in _drawn_together(setup.parts):
+        written = tuple(item for part in parts for item in part.items)
+        part_of = {item.id: part for part in parts for item in part.items}
+        items = list(written)
+        if parts[0].shuffled:
             rng.shuffle(items)
-            items = _follow_ups_in_place(items, part.items)
-        in_form = part.when != "during"
-        entries += [Entry(item, part, position, in_form) for position, item in enumerate(items, len(entries))]
+            items = _follow_ups_in_place(items, written)
+        for item in items:
+            part = part_of[item.id]
+            entries.append(Entry(item, part, position=len(entries), in_form=part.when != "during"))
     return entries
+
+
+def _drawn_together(parts: tuple[Part, ...]) -> list[list[Part]]:
+    """The shuffled `during` blocks are mixed with each other, where the first of them stands. Others stand alone."""
+    groups: dict[str | None, list[Part]] = {}
+    for part in parts:
+        mixed = part.shuffled and (part.when == "during" or part.postponed)
+        groups.setdefault(None if mixed else part.id, []).append(part)
+    return list(groups.values())
 
 
 def _follow_ups_in_place(shuffled: list[Item], written: tuple[Item, ...]) -> list[Item]:
@@ -40,12 +53,14 @@ def current_form(state: State) -> ItemQueue | None:
 
 
 def open_forms(state: State, when: When, occasion: int = 1) -> None:
-    by_part: dict[str, list[Entry]] = {}
+    """Each block is a form of its own, but the `during` blocks of a control condition make one together."""
+    by_form: dict[str | None, list[Entry]] = {}
     for entry in state.order:
         if entry.part.when == when:
             state.answers.pop(entry.item.id, None)
-            by_part.setdefault(entry.part.id, []).append(replace(entry, first_occasion=occasion))
-    state.forms += map(ItemQueue, by_part.values())
+            form = None if entry.part.postponed else entry.part.id
+            by_form.setdefault(form, []).append(replace(entry, first_occasion=occasion))
+    state.forms += map(ItemQueue, by_form.values())
     follow_answers(state)
 
 
@@ -62,6 +77,20 @@ def move_forms(state: State, place: Place) -> None:
             open_forms(state, "each_level", level)
     if place.final and not state.completed:
         open_forms(state, "after")
+
+
+def can_wait(state: State, showing: Showing) -> bool:
+    """Whether "Can't say yet" makes sense for the open item.
+
+    In a form or on the final screen, no more play comes before the item returns. There it is only for a rating, once
+    there is something to rate, and only if another item can come first.
+    """
+    entry = showing.entry
+    if not (entry.in_form or state.place.final):
+        return True
+    if entry.part.when == "before" or not isinstance(entry.item.answer_type, Scale):
+        return False
+    return any(other is not entry and other.offers < FINAL_OFFERS for other in showing.queue.remaining())
 
 
 def follow_answers(state: State) -> None:

@@ -9,6 +9,7 @@ from tactful_survey.questionnaire.items import Item, ShowIf
 from tactful_survey.storage.records import Outcome
 
 FINAL_OUTCOMES = ("valid", "skipped", "not_applicable")
+FINAL_OFFERS = 2  # how often an item is shown in a form, or for one request on the final screen
 
 
 @dataclass(slots=True, eq=False)

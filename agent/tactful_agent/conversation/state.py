@@ -85,6 +85,7 @@ class State:
     # The player's word
     consented: bool = False
     consented_at: float | None = None  # it stays after a withdrawal
+    declined: bool = False  # the player said no, so they take no part
     withdrawn: bool = False
     sensitive_opt_in: bool = False
     stopped_at: float | None = None

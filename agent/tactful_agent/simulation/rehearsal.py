@@ -78,26 +78,33 @@ def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehea
 
 
 class Forecast(NamedTuple):
-    """Means over players who stay to the end. The share is of the policy's items, shown before the final screen."""
+    """Means over players who stay to the end.
+
+    `shares_in_play` has, for each `during` block, the share of its items that were shown before the final screen.
+    """
 
     seconds: float
-    share_in_play: float
+    shares_in_play: dict[str, float]
 
 
 def forecast(world: World, policy: Policy) -> Forecast:
     staying = Players(tuple(replace(player, leave_per_level=0) for player in world.players.player))
-    world, rng, seconds, early, items = replace(world, players=staying), Random("forecast"), 0.0, 0, 0
+    world = replace(world, players=staying)
+    rng = Random("forecast")
+    seconds = 0.0
+    items: Counter[str] = Counter()
+    in_play: Counter[str] = Counter()
     for _ in range(FORECASTS):
         playthrough = world.start(rng)
         playthrough.follow(policy)
         state = playthrough.conversation.state
-        in_play = [p for p in state.prompts if not p.in_form and (p.moment, p.third) != ("menu", THIRDS)]
-        seconds, early, items = (
-            seconds + state.now,
-            early + len({p.item for p in in_play}),
-            items + len(state.queue.entries),
-        )
-    return Forecast(seconds / FORECASTS, early / items if items else 1.0)
+        seconds += state.now
+        shown_early = {p.item for p in state.prompts if (p.moment, p.third) != ("menu", THIRDS)}
+        for entry in state.queue.entries:
+            items[entry.part.id] += 1
+            if entry.item.id in shown_early:
+                in_play[entry.part.id] += 1
+    return Forecast(seconds / FORECASTS, {block: in_play[block] / items[block] for block in items})
 
 
 def _require_small(book: RuleBook) -> None:

@@ -27,6 +27,7 @@ ALL_WORDS = {**WORDS, **GAME_WORDS}
 REHEARSALS = 40
 TEMPLATE_NAME = "My study"
 EXAMPLE_PARTICIPANTS = 12
+LEAST_SHARE_IN_PLAY = 0.5
 _WHEN = {
     "before": "Before play",
     "during": "During play",
@@ -157,10 +158,19 @@ def _describe(study: Study, condition: Condition, result: CheckResult) -> None:
     expected = forecast(replace(pong_world(setup), speed=SPEEDS[condition.speed or "normal"]), condition.policy)
     lines.append(f"About {max(1, round(expected.seconds / 60))} minutes, for a simulated player who stays to the end")
     result.summary += [f"    {line}" for line in lines]
-    if expected.share_in_play < 0.5:
-        blocks = " and ".join(f"'{part.id}'" for part in setup.parts if part.when == "during")
-        result.warnings.append(
-            f"{study.path}: in the condition '{condition.name}', the block {blocks} is too long to be asked mostly in "
-            f"play. Simulated players met {expected.share_in_play:.0%} of it before the final screen. Shorten it, or "
-            'move part of it to a block with when = "after".'
-        )
+    for block, share in expected.shares_in_play.items():
+        if share < LEAST_SHARE_IN_PLAY:
+            result.warnings.append(_mostly_after_play(study, condition, block, share))
+
+
+def _mostly_after_play(study: Study, condition: Condition, block: str, share: float) -> str:
+    if sum(part.when == "during" for part in study.setup(condition).parts) == 1:
+        cause = "is too long to be asked mostly in play"
+        advice = 'Shorten it, or move part of it to a block with when = "after".'
+    else:
+        cause = "is not asked mostly in play"
+        advice = 'Ask fewer items during play, or put this block first with order = "fixed".'
+    return (
+        f"{study.path}: in the condition '{condition.name}', the block '{block}' {cause}. "
+        f"Simulated players met {share:.0%} of it before the final screen. {advice}"
+    )

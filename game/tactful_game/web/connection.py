@@ -21,7 +21,10 @@ from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.participants import clean_id, generate_id
 from tactful_survey.questionnaire.texts import key_for
 
-_CHAT_WORDS = ("chat", "options", "offline", "open_link", "progress", "hands_off", "enter_sends", "no_value")
+_CHAT_WORDS = (
+    *("chat", "options", "offline", "cannot_start", "open_link", "progress", "no_value"),
+    *("hands_off", "too_soon", "tab_to_type", "enter_sends", "enter_new_line"),
+)
 _SECONDS_AN_EVENT = 1e-4  # that a very long playthrough waits between writes, which leaves the others their turn
 _FREE_EVENTS = 2000
 

@@ -26,6 +26,7 @@ from tactful_survey.errors import TactfulError
 _COLLECT_SECONDS = 300
 _SAFE_HEADERS = {
     "Cache-Control": "no-cache",
+    "Cross-Origin-Resource-Policy": "cross-origin",  # or a game served with require-corp could not load the chat
     "Referrer-Policy": "no-referrer",  # the page's address holds the participant's ID
     "X-Content-Type-Options": "nosniff",
     "Vary": "Accept-Encoding, Origin",

@@ -151,6 +151,8 @@ class Visit:
                 self._choose(name, message.draft)
             case messages.Choose(id="erase") if (message.turn or "").startswith("confirming"):
                 interview.withdraw(now)  # the server has restarted since it asked whether to
+            case messages.Choose(id="stop_now") if (message.turn or "").startswith("stopping"):
+                interview.stop(now)
             case messages.Pause(paused=paused):
                 self._paused = paused
             case messages.Settings(values=values):
@@ -163,6 +165,8 @@ class Visit:
     def _choose(self, name: str, draft: object) -> None:
         if name == "agree" and self.interview.dialogue.phase == "consent":
             self._begin(replace(self.link, arrival=self._arrive()), like=self.interview)
+        if name == "reconsider" and name in (choice.id for choice in self.interview.dialogue.extras()):
+            self._begin(self.link, like=self.interview)
         self.interview.choose(self.now, name, draft)
 
     def _check_order(self, tell: messages.Tell, *, plays_pong: bool) -> None:

@@ -21,6 +21,8 @@ _OPPOSITES = (
     ("agree", "decline"),
     ("allow_sensitive", "refuse_sensitive"),
     ("erase", "keep"),
+    ("stop_now", "keep_asking"),
+    ("go_on", "new_participant"),
     ("take_offer", "refuse_offer"),
     ("switch_player", "keep_player"),
 )

@@ -10,12 +10,12 @@ from tactful_agent.conversation.chat.transcript import Transcript
 from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Event, Events, Notice, Replied, Shown, Written
-from tactful_agent.conversation.forms import current_form
+from tactful_agent.conversation.forms import can_wait, current_form
 from tactful_agent.conversation.state import may_ask
 from tactful_agent.conversation.verdicts import exhausted, offerable
 from tactful_survey.questionnaire.items import Item
 
-Phase = Literal["language", "consent", "sensitive", "talking", "confirming", "switching", "over"]
+Phase = Literal["language", "consent", "sensitive", "talking", "stopping", "confirming", "switching", "over"]
 
 LANGUAGE = "language "
 RALLY_QUESTION_SECONDS = 10.0  # of play, after which a question goes by itself
@@ -26,10 +26,11 @@ _BESIDE = ("why_", "again", "not_", "saved_again", "withdrawn")
 _QUESTIONS = {
     "consent": ("agree", "decline"),
     "sensitive": ("allow_sensitive", "refuse_sensitive"),
+    "stopping": ("stop_now", "keep_asking"),
     "confirming": ("erase", "keep"),
     "switching": ("switch_player", "keep_player"),
 }
-_ASIDES = ("confirming", "switching")  # they interrupt another phase, which a no goes back to
+_ASIDES = ("stopping", "confirming", "switching")  # they interrupt another phase, which a no goes back to
 
 
 class Dialogue:
@@ -49,6 +50,7 @@ class Dialogue:
         self._played_over = 0.0  # the open question's seconds in a rally
         self.remembers = False  # the player, from one playthrough to the next
         self.can_withdraw: Callable[[], bool] = lambda: self._state.consented
+        self._may_take_back_no = False  # nothing has been played since the player said no
         self._on_offer = 0  # the questions that the final screen now offers
         self._spoke_at = self._turn_began = -inf
         self._player_spoke = self._farewell_said = self._away = self._played_on = False
@@ -103,7 +105,7 @@ class Dialogue:
     def is_done(self) -> bool:
         """It will ask no more, and its last words have been on show for long enough."""
         busy = self.may_speak or self.current or self.transcript.trouble or self.transcript.once_written
-        unfinished = self.ending and self._state.place.final and not self._state.finished
+        unfinished = self.has_last_page and self._state.place.final and not self._state.finished
         return not (busy or unfinished) and self._state.now - self._spoke_at > LAST_WORDS_SECONDS
 
     @property
@@ -120,6 +122,11 @@ class Dialogue:
             return None
         size = sum(len(form.entries) for form in state.forms)
         return size - sum(form.left for form in state.forms if not form.given_up), size
+
+    @property
+    def has_last_page(self) -> bool:
+        """The debrief, the code and the link are for participants, and somebody who said no is none."""
+        return bool(self.ending) and not self._state.declined
 
     @property
     def shows_ending(self) -> bool:
@@ -146,20 +153,34 @@ class Dialogue:
         if self.shows_ending:
             return [Choice(name, Line(name)) for name in ("open_link",) * bool(self.ending.exit_link) + ("close_page",)]
         showing = self._state.showing
-        return choices_for(showing.entry.item, skip_offered=showing.skip_offered) if showing else []
+        if showing is None:
+            return []
+        later_offered = can_wait(self._state, showing)
+        return choices_for(showing.entry.item, skip_offered=showing.skip_offered, later_offered=later_offered)
 
     def extras(self) -> list[Choice]:
-        """The choices that are always the player's, once they have agreed."""
+        """The choices that are about taking part, and not about `current`."""
+        state, names = self._state, []
+        if self.phase not in ("consent", "talking", "over"):
+            return []
+        if self.phase == "consent" and self._languages:
+            names.append("change_language")
+        if self.phase != "talking" and self.can_withdraw():
+            names.append("withdraw")
+        if self.phase != "consent" and self.has_last_page and state.place.final and not self.fills_window:
+            names.append("finish")
+        settled = not (self.transcript.trouble or self.transcript.once_written)
+        if settled and (self.remembers or self._may_take_back_no) and not (self.may_speak or state.finished):
+            names.append("reconsider")
+        if settled and self.remembers and not state.has_played and (self.phase != "consent" or self.can_withdraw()):
+            names.append("new_player")
+        return self._always_on_offer() + [Choice(name, Line(name)) for name in names]
+
+    def _always_on_offer(self) -> list[Choice]:
+        """The player has these from their yes on. Those that do not apply just now are disabled."""
         state = self._state
-        finish = [Choice("finish", Line("finish"))] * bool(self.ending and state.place.final and not self.fills_window)
-        settled = self.remembers and not (self.transcript.trouble or self.transcript.once_written)
-        afresh = {"reconsider": not (self.may_speak or state.finished), "new_player": not state.has_played}
-        finish += [Choice(name, Line(name)) for name, on in afresh.items() if on and settled]
         if self.phase != "talking":
-            earlier = [Choice("withdraw", Line("withdraw"))] * self.can_withdraw()
-            if self.phase == "consent" and earlier:  # to a new version of it
-                return earlier + [one for one in finish if one.id == "new_player"]
-            return earlier + finish if self.phase == "over" else []
+            return []
         enabled = {
             "why": state.showing is not None,
             "undo": state.undoable is not None,
@@ -167,7 +188,7 @@ class Dialogue:
             "stop": may_ask(state),
             "withdraw": True,
         }
-        return [Choice(name, Line(name), enabled=on) for name, on in enabled.items()] + finish
+        return [Choice(name, Line(name), enabled=on) for name, on in enabled.items()]
 
     def is_hidden(self, *, paused: bool) -> bool:
         """In a control condition it is off the screen from the start of play to the final screen, but for forms.
@@ -228,6 +249,8 @@ class Dialogue:
                 self._changes += 1
             case _ if name.startswith(LANGUAGE):
                 self._go("consent")
+            case "change_language":
+                self._go("language")
             case "finish" if self._offerable():
                 return conversation.decline_offer(t) + conversation.finish(t)
             case "finish":
@@ -239,21 +262,24 @@ class Dialogue:
                 self._echo(Line(name), self.phase)
                 self._say_farewell()
                 events = conversation.decline_offer(t)
-                if self.ending:
+                if self.has_last_page:
                     events += conversation.finish(t)
                 return events
             case "open_link" | "reconsider" | "switch_player":
                 pass  # the front end's job
-            case "withdraw" | "new_player":
-                self._interrupted = self.phase
-                self._go("confirming" if name == "withdraw" else "switching")
-            case "keep" | "keep_player":
+            case "withdraw":
+                self._step_aside("confirming")
+            case "new_player":
+                self._step_aside("switching")
+            case "stop" if self.fills_window:
+                self._step_aside("stopping")
+            case "keep" | "keep_player" | "keep_asking":
                 self._go(self._interrupted)
             case "undo":
                 return conversation.undo(t)
             case "more" | "take_offer":
                 return conversation.request(t)
-            case "stop":
+            case "stop" | "stop_now":
                 return conversation.stop(t)
             case "erase":
                 return conversation.withdraw(t)
@@ -277,7 +303,7 @@ class Dialogue:
         if state.place.final and not (self.waiting or self.current or self.transcript.once_written or state.finished):
             if not (self._farewell_said or state.requested) and state.now > self._turn_began + OFFER_AFTER_SECONDS:
                 self._offer_the_rest()
-            if self.ending and not (self.transcript.trouble or self._offerable()):
+            if self.has_last_page and not (self.transcript.trouble or self._offerable()):
                 return self._conversation.finish(t)
         return self.play_on(t) if self._played_over > RALLY_QUESTION_SECONDS else ()
 
@@ -302,16 +328,21 @@ class Dialogue:
                 self._go(self.phase)
             case Written():
                 self.transcript.hear_write(event, storing=self.phase != "over")
-            case Notice.AGREED | Notice.DECLINED:
-                agreed = event is Notice.AGREED
+            case Notice.AGREED:
+                self._may_take_back_no = False
                 self.transcript.say(Line("hello"))
-                self._echo(Line("agree" if agreed else "decline"), "talking" if agreed else "over")
-                self.transcript.once_written.append(
-                    Line("declined" if not agreed else "agreed_form" if self.fills_window else "agreed")
-                )
+                self._echo(Line("agree"), "talking")
+                self.transcript.once_written.append(Line("agreed_form" if self.fills_window else "agreed"))
+            case Notice.DECLINED:
+                self._may_take_back_no = True
+                self.transcript.say(Line("hello"))
+                self._echo(Line("decline"), "over")
+                self.transcript.once_written.append(Line("declined_study" if self.ending else "declined"))
             case Notice.MOVED_ON | Notice.MENU:
                 self._player_spoke, self.transcript.latest = False, None
                 self._turn_began, self._spoke_at = self._state.now, -inf
+                if self._state.place.moment == "rally":
+                    self._may_take_back_no = False
                 self._changes += 1
                 if self.phase in _ASIDES or self._on_offer:
                     self._go(self.phase if self._on_offer else self._interrupted)
@@ -325,10 +356,14 @@ class Dialogue:
             case Notice.UNDONE:
                 self.transcript.once_written.clear()
                 self._echo(Line("undo"), self.phase)
-            case Notice.UNDO_REFUSED | Notice.STOPPED:
-                self._echo(Line("stop" if event is Notice.STOPPED else "undo"), self.phase)
-                self.transcript.say(Line("stopped" if event is Notice.STOPPED else "not_undone"))
+            case Notice.UNDO_REFUSED:
+                self._echo(Line("undo"), self.phase)
+                self.transcript.say(Line("not_undone"))
+            case Notice.STOPPED:
+                self._echo(Line("stop"), self._interrupted if self.phase == "stopping" else self.phase)
+                self.transcript.say(Line("stopped"))
             case Notice.WITHDRAWN:
+                self._may_take_back_no = False
                 self.transcript.erase()
                 self._echo(Line("erase"), "over")
 
@@ -350,6 +385,10 @@ class Dialogue:
             if self.transcript.trouble
             else offerable(self._conversation.guard, self._state, self._state.queue.remaining())
         )
+
+    def _step_aside(self, phase: Phase) -> None:
+        self._interrupted = self.phase
+        self._go(phase)
 
     def _echo(self, line: Line, phase: Phase) -> None:
         self.transcript.echo(line)

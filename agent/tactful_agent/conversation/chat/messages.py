@@ -40,7 +40,7 @@ class Ending:
         return bool(self.debrief or self.completion_code or self.exit_link)
 
 
-def choices_for(item: Item, *, skip_offered: bool = True) -> list[Choice]:
+def choices_for(item: Item, *, skip_offered: bool = True, later_offered: bool = True) -> list[Choice]:
     """A short scale and a single choice have a choice for each answer. Any other answer is drafted, then submitted."""
     answers: dict[Value, str] = {}
     match item.answer_type:
@@ -52,4 +52,7 @@ def choices_for(item: Item, *, skip_offered: bool = True) -> list[Choice]:
     choices = choices or [Choice("submit", Line("submit"))]
     if (own := item.not_applicable) is not None:
         choices.append(Choice("not_applicable", verbatim(own) if own else Line("not_applicable")))
-    return [*choices, Choice("skip", Line("skip"), enabled=skip_offered), Choice("later", Line("later"))]
+    choices.append(Choice("skip", Line("skip"), enabled=skip_offered))
+    if later_offered:
+        choices.append(Choice("later", Line("later")))
+    return choices
