@@ -61,7 +61,11 @@ def test_links_are_followed_without_looping(data, play_and_quit):
     assert [row["q01"] for row in exported(data)] == ["1", "2"]
     assert "used before" in play_and_quit("--participant", "P1", "--data", data)
     tactful(*ERASE, "--data", data)
-    assert [len(list(Path(name).glob("*.json"))) for name in ("usb", "beside", "not linked")] == [0, 0, 1]
+    assert [len(list(Path(name).glob("????????????????-*.json"))) for name in ("usb", "beside", "not linked")] == [
+        0,
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize("command", [*READERS, ERASE])

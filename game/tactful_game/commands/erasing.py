@@ -11,7 +11,7 @@ from tactful_game.commands.terminal import progress_if_slow, say
 from tactful_survey.errors import TactfulError, raise_any
 
 if TYPE_CHECKING:
-    from tactful_survey.storage.erasure import Copies
+    from tactful_survey.storage.copies import Copies
 
 
 @click.command()
@@ -40,7 +40,7 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
         for copies in search.study_unknown
         for file in copies.files
     ]
-    remembered = players.find(folders, participant, study, {one.header.id for one in found})
+    remembered = players.find(folders or [data_folder()], participant, study, {one.header.id for one in found})
     if not found and not remembered:
         where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, folders)) or data_folder()}"
         advice = "It may be erased already. Check the ID, and name each folder of answers with --data."

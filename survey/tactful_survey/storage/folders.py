@@ -3,7 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -36,8 +36,11 @@ class Listing:
     unread: list[Unread] = field(default_factory=list)
 
 
-def list_folders(folders: Sequence[Path]) -> Listing:
-    """Each folder is listed once, however many links lead to it. Only one of `folders` itself can raise an error."""
+def list_folders(folders: Sequence[Path], pass_over: Callable[[str], bool] | None = None) -> Listing:
+    """Each folder is listed once, however many links lead to it. Only one of `folders` itself can raise an error.
+
+    `pass_over` is given each entry's name, and says whether to leave the entry out.
+    """
     listing, seen = Listing(), set()
     waiting = deque((folder, False) for folder in folders)
     while waiting:
@@ -50,7 +53,7 @@ def list_folders(folders: Sequence[Path]) -> Listing:
         seen.add(real)
         try:
             with os.scandir(folder) as found:
-                entries = list(found)
+                entries = [entry for entry in found if not (pass_over and pass_over(entry.name))]
         except OSError as error:
             if folder in folders:
                 raise TactfulError(f"{folder}: cannot be read as a data folder: {error.strerror}.") from error

@@ -24,6 +24,7 @@ class Header:
     conditions: int | None = None
     session: int = 1
     arrival: int | None = None
+    browser_key: str | None = None
     simulated: bool = False
     pilot: bool = False
     started_at: datetime | None = None

@@ -109,15 +109,24 @@ def find(folders: Sequence[Path], participant: str, study: str | None, playthrou
     for path, player in _readable():
         named = plain_id(player.participant) == plain_id(participant)
         of_study = (study or player.study).casefold() == player.study.casefold()
-        places = (
-            path_of(folder, player.study, given, rehearsal=rehearsal)
-            for folder in folders
-            for given in (None, participant)
-            for rehearsal in (False, True)
-        )
-        if any(one in player.launches for one in playthroughs) or (named and of_study and path in places):
+        has_playthrough = any(playthrough in player.launches for playthrough in playthroughs)
+        if has_playthrough or (named and of_study and any(_is_player_of(folder, path, player) for folder in folders)):
             found.append(path)
     return found
+
+
+def _is_player_of(folder: Path, path: Path, player: Player) -> bool:
+    """A game with no data folder names its player's file after its program, which nobody else can know.
+
+    So the default folder also stands for every player who has nothing stored.
+    """
+    if folder == store.data_folder() and not player.launches:
+        return True
+    return any(
+        path == path_of(folder, player.study, given, rehearsal=rehearsal)
+        for given in (None, player.participant)
+        for rehearsal in (False, True)
+    )
 
 
 def was_erased(player: Player, folder: Path) -> bool:

@@ -2,15 +2,16 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Collection, Container
 from concurrent.futures import Executor, Future
 from pathlib import Path
 from threading import Lock
 
 from tactful_survey.errors import TactfulError, raise_any
+from tactful_survey.files import os_errors_named
 from tactful_survey.storage import store
-from tactful_survey.storage.erasure import erase_playthroughs
 from tactful_survey.storage.records import Record
+from tactful_survey.storage.withdrawal import Withdrawal, withdraw
 
 PAUSE_SECONDS = 0.1  # between tries
 
@@ -25,6 +26,8 @@ class Saver:
         self.folder = folder
         self.failure: str | None = None
         self.cause = ""  # of the last failure, in the system's words and with no path
+        self.erased_elsewhere = False  # a save met a note which says that the playthrough is erased
+        self.withdrawal: Withdrawal | None = None  # the last one
         self.changed: deque[tuple[Path, bool]] = deque()  # each file saved, or with True erased, for the owner to take
         self._astray: Counter[str] = Counter()  # by playthrough: saved files that were moved, and not found since
         self._in_place: set[str] = set()  # the playthroughs whose last save should still be there
@@ -57,10 +60,11 @@ class Saver:
         if self._running:
             self._running.add_done_callback(lambda _: tell())
 
-    def start(self, job: Callable[[], None], patience: float) -> None:
+    def start(self, job: Callable[[], None], patience: float, threads: Executor | None = None) -> None:
+        """`threads` take the place of the usual ones, for this job."""
         self._job = job
         if self._threads:
-            self._running = self._threads.submit(self._persist, job, patience)
+            self._running = (threads or self._threads).submit(self._persist, job, patience)
         else:
             self._persist(job, patience)
 
@@ -85,27 +89,38 @@ class Saver:
                 return
 
     def save(self, record: Record) -> None:
+        """A playthrough that has been erased meanwhile, by any program, does not come back."""
         participant, playthrough = record.playthrough.participant, record.playthrough.id
-        moved = playthrough in self._in_place and not self._has(participant, playthrough)
-        store.save(self.folder, record)
+        path = store.path_of(self.folder, participant, playthrough)
+        note = store.erasure_path(self.folder, playthrough)
+        moved = playthrough in self._in_place and not path.exists()
+        if not note.exists():
+            store.save(self.folder, record)
+        if note.exists():  # it may have come during the save
+            with os_errors_named(path, "be deleted"):
+                path.unlink(missing_ok=True)
+            self.erased_elsewhere = True
+            self.changed.append((path, True))
+            return
         self._in_place.add(playthrough)
         self._astray[playthrough] += moved
-        self.changed.append((store.path_of(self.folder, participant, playthrough), False))
+        self.changed.append((path, False))
 
-    def erase(self, study: str, playthroughs: Mapping[str, str], saved_earlier: Container[str]) -> None:
-        """`playthroughs` has each one's participant by its id. A file that was moved away is reported as erased too."""
-        new = playthroughs.keys() - self._looked_for
+    def erase(self, study: str, participant: str, playthroughs: Collection[str], saved_earlier: Container[str]) -> None:
+        """A file that was moved away is reported as erased too."""
+        new = set(playthroughs) - self._looked_for
         noted = {one for one in new if store.erasure_path(self.folder, one).exists()}  # erased by another window
         self._in_place = (self._in_place | {one for one in new if one in saved_earlier}) - noted
-        there = {one for one, participant in playthroughs.items() if self._has(participant, one)}
-        deletion = erase_playthroughs(self.folder, study, playthroughs)
+        there = {one for one in playthroughs if self._has(participant, one)}
+        self.withdrawal = withdraw(self.folder, study, participant, playthroughs)
+        deletion = self.withdrawal.deletion
         self._looked_for |= new
-        for one, participant in playthroughs.items():
+        for one in playthroughs:
             deleted, moved = deletion.deleted.get(one, []), one in self._in_place and one not in there
             usual = store.path_of(self.folder, participant, one)
             self._astray[one] += moved - sum(path != usual for path in deleted)
             self.changed += [(path, True) for path in deleted + [usual] * moved]
-        self._in_place -= playthroughs.keys()
+        self._in_place -= set(playthroughs)
         raise_any(deletion.problems)
 
     def _has(self, participant: str, playthrough: str) -> bool:

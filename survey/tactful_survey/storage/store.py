@@ -25,8 +25,8 @@ from tactful_survey.storage.migrations import migrate
 from tactful_survey.storage.records import Erasure, Playthrough, Prompt, Record, Setting
 
 LARGEST_FILE = 50 * MEGABYTE
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-FILE_NAME = re.compile(rf"(?P<key>[0-9a-f]{{16}})-(?P<playthrough>{_UUID.pattern})")  # see path_of
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+FILE_NAME = re.compile(rf"(?P<key>[0-9a-f]{{16}})-(?P<playthrough>{UUID.pattern})")  # see path_of
 
 
 @dataclass(slots=True)
@@ -131,4 +131,4 @@ def is_foreign(path: Path) -> bool:
     except (TactfulError, ValueError, RecursionError):
         return False
     ours = isinstance(content, dict) and not {"playthrough", "prompts", "erasure"}.isdisjoint(content)
-    return not ours and not _UUID.search(path.name)
+    return not ours and not UUID.search(path.name)
