@@ -107,6 +107,23 @@ class Client:
         self.send("tell", moment="menu")
         return self.wait_for("answer")
 
+    def answer(self, value=3):
+        """Agree if need be, and answer one question."""
+        self.to_a_question()
+        return self.choose(f"answer {value}")
+
+    def withdraw(self):
+        """Gives what the chatbot then says."""
+        self.choose("withdraw")
+        return self.choose("erase")["remark"]
+
+    def offered(self):
+        return [one["id"] for one in self.view["replies"] + self.view["options"] if one["enabled"]]
+
+    def again(self, **hello):
+        """The same browser, in a new tab."""
+        return Client(self.server, self.origin, **self.who | hello)
+
     def close(self):
         self.opened.__exit__(None, None, None)
 

@@ -93,6 +93,7 @@ class Interview:
         ending = self.study.ending(self.participant)
         self.dialogue = Dialogue(self.conversation, link.consent_text if link else self.study.consent_text, ending)
         self.dialogue.remembers, self.dialogue.can_withdraw = self.remembers, lambda: self.can_withdraw
+        self.dialogue.erases_all = self.remembers or link is not None
         self._recorder = Recorder(
             self.study,
             self.condition,
@@ -152,11 +153,11 @@ class Interview:
     @property
     def saved(self) -> bool:
         """Whether every write so far has ended, well or in `failure`."""
-        return self._recorder.result is not None
+        return not self._recorder.saver.busy
 
     @property
     def failure(self) -> str | None:
-        return self._recorder.failure
+        return self._recorder.saver.failure or self._recorder.left_behind
 
     @property
     def can_withdraw(self) -> bool:
@@ -345,6 +346,8 @@ class Interview:
             self._write(patience=0)
         if self._write_unheard and (result := recorder.result):
             self._write_unheard = False
+            if erased := recorder.erased:
+                self.dialogue.hear(erased)
             self.dialogue.hear(result)
         self._report_files()
         return now
@@ -355,9 +358,9 @@ class Interview:
         self._report_files()
 
     def _follow_other_windows(self) -> None:
-        """The same player may have withdrawn or stopped there."""
+        """The same player may have withdrawn or stopped there, or the researcher may have erased them."""
         state, memory = self.state, self._recorder.memory
-        if memory and state.consented and memory.withdrawn:
+        if state.consented and (self._recorder.saver.erased_elsewhere or (memory and memory.withdrawn)):
             self._follow(self.conversation.withdraw(state.now))
         elif memory and may_ask(state) and memory.stopped and not state.over:
             self._follow(self.conversation.stop(state.now))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from math import nan
 from pathlib import Path
 
-from tactful_agent.conversation.chat.words import Line
 from tactful_agent.interview import Interview
 from tactful_agent.recorder.link import Link
 from tactful_agent.recorder.restoring import restore
@@ -19,15 +18,13 @@ class LinkedInterview(Interview):
     """
 
     def __init__(self, link: Link, *, study: Study, participant: str, data: Path, session: int, pilot: bool) -> None:
-        self._link, self._unwritten = link, False
+        self._link, self._history, self._unwritten = link, link.history, False
         seed = link.earlier.playthrough.seed if link.earlier else None
         super().__init__(study, participant=participant, data=data, session=session, pilot=pilot, seed=seed)
         self._clock.origin = 0.0
         self.dialogue.set_away(away=True)
         if link.erased:
-            self.conversation.withdraw(0.0)
-            self.dialogue.resume()
-            self.dialogue.transcript.say(Line("withdrawn"))
+            self.withdraw_elsewhere(0.0)
         elif link.earlier:
             self._recorder.go_on_from(link.earlier)
             restore(self.conversation, link.earlier)
@@ -35,7 +32,21 @@ class LinkedInterview(Interview):
 
     @property
     def saved(self) -> bool:
-        return super().saved and not self._unwritten
+        """The dialogue has also heard how the last write ended, so that a view says so."""
+        return super().saved and not (self._unwritten or self._write_unheard)
+
+    @property
+    def failure(self) -> str | None:
+        """Only what is being tried again. A copy that a withdrawal could not reach holds nothing up."""
+        return self._recorder.saver.failure
+
+    @property
+    def left_behind(self) -> str | None:
+        return self._recorder.left_behind
+
+    @property
+    def can_withdraw(self) -> bool:
+        return self.state.consented or (not self.state.withdrawn and self._history.has_playthroughs())
 
     @property
     def size(self) -> int:
@@ -47,6 +58,12 @@ class LinkedInterview(Interview):
         if self._unwritten or anyway:
             self._unwritten = False
             super()._save()
+        self._keep_saving(t)
+
+    def withdraw_elsewhere(self, t: float) -> None:
+        """The participant has withdrawn in another tab or visit, or the researcher has erased them."""
+        if not self.state.withdrawn:
+            self._follow(self.conversation.withdraw(self._tick(t)))
 
     def when_saved(self, tell: Callable[[], object]) -> None:
         self._recorder.saver.when_done(tell)

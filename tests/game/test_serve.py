@@ -19,6 +19,7 @@ from serving import GAME, Client, Server, until
 from tactful_agent.study import load_study
 from tactful_game.web.lobby import Lobby
 from tactful_game.web.messages import read_message
+from tactful_game.web.tokens import browser_with
 
 THREE = [{"name": name, "policy": "eager"} for name in ("alpha", "beta", "gamma")]
 
@@ -237,7 +238,7 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
 
     def play(folder, restarts):
         def new_lobby():
-            return Lobby(study, Path(folder).absolute(), pilot=False, most_playthroughs=9)
+            return Lobby(study, Path(folder).absolute(), pilot=False, most_playthroughs=9, warn=print)
 
         def settle():
             for _ in range(3):
@@ -254,7 +255,7 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
             if restarts and visit.interview.state.consented:
                 visit.interview.flush(clock[0], anyway=True)
                 settle()
-                visit = runner.submit(asyncio.run, new_lobby().find(token, "P1", "en")).result()
+                visit = runner.submit(asyncio.run, new_lobby().find(browser, 1, "en")).result()
                 visit.connect(print)
                 visit.hear(read_message(json.dumps(place | {"n": 1, "turn": None})), plays_pong=False)
 
@@ -270,7 +271,8 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
                     send("choose", id="take_offer")
 
         clock[0], rng, place = 0.0, Random(seed), None
-        token, visit = new_lobby().admit("P1", 1, "en")
+        browser = browser_with("P1")
+        visit = new_lobby().admit(browser, 1, "en")
         visit.connect(print)
         send("tell", moment="start")
         send("choose", id="agree")

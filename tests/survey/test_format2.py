@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, exported, read_csv, tactful, tactful_json
+from serving import Client, Server
 from tactful_agent.interview import Interview
-from tactful_game.web.lobby import playthrough_of
 from tactful_survey.storage.store import app_folder
 
 FOLDERS = "--data", "old-copy", "--data", "hosted"
@@ -31,9 +31,14 @@ def test_the_notes_and_traces_still_count():
     assert tactful_json("rules", "audit", "--data", "answers", *FOLDERS)["violations"] == []
 
 
-def test_a_browsers_token_still_names_its_playthrough():
+def test_a_browsers_token_still_leads_to_its_playthrough():
     (row,) = (row for row in exported("answers") if row["browser"] == "TRUE")
-    assert (row["playthrough"], row["age"]) == (playthrough_of(Path("token.txt").read_text().strip()), "42")
+    with Server("answers", "--study", "study/study.toml") as server:
+        client = Client(
+            server, participant=row["participant"], language="en", token=Path("token.txt").read_text().strip()
+        )
+        assert "Your answers are erased" in client.withdraw()
+    assert row["age"] == "42" and row["playthrough"] not in str(exported("answers"))
 
 
 def test_the_study_policies_players_and_rhythm_load():

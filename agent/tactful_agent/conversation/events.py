@@ -59,5 +59,13 @@ class Written(Enum):
     NOT_FOUND = "not_found"  # a file to erase had been moved
 
 
-Event = Shown | Replied | Decision | Notice | Written
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """A withdrawal has done all that it can. Others' answers under the same ID, and backups, are beyond it."""
+
+    others_remain: bool
+    backups_remain: bool
+
+
+Event = Shown | Replied | Decision | Notice | Written | Erased
 Events = tuple[Event, ...]

@@ -10,7 +10,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from tactful_agent.conversation.endings import ending_of, step_of
-from tactful_agent.conversation.events import Event, Notice, Written
+from tactful_agent.conversation.events import Erased, Event, Notice, Written
 from tactful_agent.conversation.progress import progress_of
 from tactful_agent.conversation.state import State, was_read
 from tactful_agent.recorder.link import Link
@@ -54,7 +54,8 @@ class Recorder:
         self.settings: list[Setting] = []
         self.written_at = 0.0
         self.memory = memory
-        self._state = state
+        self._state, self._link = state, link
+        self._of_browser: dict[str, bool] = {}  # what a withdrawal by link erases, as `BrowserHistory` gives it
         self._failing = self._begun = self._resumed = self._anything_left = False
         started_at = datetime.now().astimezone()
         consent_text = link.consent_text if link else study.consent_text
@@ -68,6 +69,7 @@ class Recorder:
             sessions=study.file.sessions,
             browser=link is not None,
             arrival=link.arrival if link else None,
+            browser_key=link.browser_key if link else None,
             simulated=simulated,
             pilot=pilot,
             started_at=started_at,
@@ -92,22 +94,33 @@ class Recorder:
 
     @property
     def result(self) -> Written | None:
-        """What became of the last write, or None while it is under way."""
-        if self.saver.busy:
+        """What became of the last write, or None while it is under way or is about to turn into a withdrawal."""
+        if self.saver.busy or (self.saver.erased_elsewhere and not self._state.withdrawn):
             return None
         if self.saver.failure:
             return Written.NOT_ERASED if self._state.withdrawn else Written.NOT_SAVED
         return Written.NOT_FOUND if self._state.withdrawn and self.saver.astray else Written.DONE
 
     @property
-    def failure(self) -> str | None:
-        if self.result is not Written.NOT_FOUND:
-            return self.saver.failure
-        return "\n".join(
+    def erased(self) -> Erased | None:
+        """What a withdrawal has left, once it has done all that it can."""
+        withdrawal = self.saver.withdrawal
+        if not (withdrawal and self._state.withdrawn and self.result is Written.DONE):
+            return None
+        return Erased(others_remain=withdrawal.others_remain, backups_remain=bool(withdrawal.out_of_reach))
+
+    @property
+    def left_behind(self) -> str | None:
+        """The copies that a withdrawal could not reach, for whoever runs the game."""
+        withdrawal = self.saver.withdrawal
+        if not (withdrawal and self._state.withdrawn) or self.saver.busy:
+            return None
+        moved = [
             f"{self.saver.folder}: the player withdrew, but a file of playthrough {playthrough} had been moved "
             "from here. Find the file with that in its name, and delete it."
             for playthrough in self.saver.astray
-        )
+        ]
+        return "\n".join(moved + withdrawal.out_of_reach) or None
 
     def resume(self, consent: Consent, *, anything_left: bool) -> None:
         """The player agreed in an earlier playthrough."""
@@ -134,6 +147,8 @@ class Recorder:
         if event is Notice.AGREED:
             given_at = last.started_at + timedelta(seconds=state.consented_at or 0.0)
             last.consent = replace(last.consent, given_at=given_at, sensitive_items=state.sensitive_opt_in)
+        if event is Notice.WITHDRAWN and self._link:
+            self._of_browser |= self._link.history.withdraw()
         if memory is None:
             return
         if event in (Notice.AGREED, Notice.DECLINED):
@@ -148,7 +163,9 @@ class Recorder:
         has_news = not self._resumed or bool(state.prompts) or (self._anything_left and state.has_played)
         self._begun |= state.consented and has_news
         if state.withdrawn:
-            self.saver.start(partial(self._erase, own=self._begun), patience)
+            self.saver.start(
+                partial(self._erase, own=self._begun), patience, self._link.erasers if self._link else None
+            )
         elif self._begun:
             self.saver.start(partial(self._save, self._record(), progress_of(state) if self.memory else None), patience)
         elif self.memory:
@@ -200,9 +217,11 @@ class Recorder:
         last, memory = self.playthrough, self.memory
         if memory:
             memory.flush()
-        launches = memory.to_erase if memory else {}
-        playthroughs = {name: one.participant for name, one in launches.items()}
-        playthroughs |= {last.id: last.participant} if own else {}
-        self.saver.erase(last.study, playthroughs, {name for name, one in launches.items() if one.saved})
+        saved = dict(self._of_browser)
         if memory:
-            memory.after_erasure(set(playthroughs))
+            saved |= {name: launch.saved for name, launch in memory.to_erase.items()}
+        if own:
+            saved.setdefault(last.id, False)
+        self.saver.erase(last.study, last.participant, list(saved), {name for name in saved if saved[name]})
+        if memory:
+            memory.after_erasure(set(saved))

@@ -1,7 +1,7 @@
 """Playing a rule file against simulated players, to see what it does."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
@@ -46,9 +46,28 @@ class _CountingGuard(Guard):
 
 
 def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehearsal:
-    """The schedules take turns. `step` is called after each playthrough."""
+    """`step` is called after each playthrough."""
     _require_small(world.setup.rules)
-    rng, schedules, result = Random("rehearsal"), list(SCHEDULES.values()), Rehearsal()
+    result = Rehearsal()
+    for _ in _playthroughs(world, playthroughs, result):
+        step()
+    return result
+
+
+def items_ever_shown(world: World, playthroughs: int) -> set[str]:
+    """The same as a rehearsal's `shown`, but it ends as soon as every item has come that is no follow-up."""
+    wanted = {item.id for item in world.setup.items if not item.show_if}
+    result = Rehearsal()
+    for _ in _playthroughs(world, playthroughs, result):
+        if wanted <= result.shown:
+            break
+    return result.shown
+
+
+def _playthroughs(world: World, playthroughs: int, result: Rehearsal) -> Iterator[None]:
+    """Add one playthrough after another to `result`. The schedules take turns."""
+    rng = Random("rehearsal")
+    schedules = list(SCHEDULES.values())
     each_level = {item.id for part in world.setup.parts if part.when == "each_level" for item in part.items}
     for number in range(playthroughs):
         guard, schedule = _CountingGuard(world.setup.rules, {}), schedules[number % len(schedules)]
@@ -73,8 +92,7 @@ def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehea
             if p.occasion > 1 and p.outcome == "valid" and p.item not in each_level
         )
         result.finished += not state.queue.left
-        step()
-    return result
+        yield
 
 
 class Forecast(NamedTuple):

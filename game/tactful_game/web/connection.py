@@ -14,12 +14,10 @@ from tactful_game.web import limits
 from tactful_game.web.limits import RefusedError
 from tactful_game.web.lobby import Lobby
 from tactful_game.web.messages import VERSION, Hello, Input, Message, read_message
-from tactful_game.web.sign_in_views import language_view, sign_in_view
+from tactful_game.web.sign_in_views import ways_back
+from tactful_game.web.signing_in import SignedIn, language_of, sign_in
 from tactful_game.web.view import View
 from tactful_game.web.visit import Visit
-from tactful_survey.errors import TactfulError
-from tactful_survey.questionnaire.participants import clean_id, generate_id
-from tactful_survey.questionnaire.texts import key_for
 
 _CHAT_WORDS = (
     *("chat", "options", "offline", "cannot_start", "open_link", "progress", "no_value"),
@@ -34,12 +32,14 @@ class Connection:
         self.visit: Visit | None = None
         self._socket, self._lobby, self._plays_pong = socket, lobby, plays_pong
         self._say = lobby.say(lobby.study.language)
+        self._changeable: set[str] = set()
+        self._sent: View | None = None
         self._woken, self._refusal = asyncio.Event(), ""
         self._allowance, self._allowed_at = float(limits.MESSAGES_AT_ONCE), time.monotonic()
 
     @property
     def takes_part(self) -> bool:
-        return self.visit is not None and not self.visit.interview.dialogue.needs_consent
+        return self.visit is not None and not self.visit.needs_consent
 
     def wake(self, refusal: str = "") -> None:
         """Look at the visit again or, with a refusal's code, end."""
@@ -69,22 +69,25 @@ class Connection:
             first = await asyncio.wait_for(self._receive(), limits.HELLO_SECONDS)
         except TimeoutError:
             raise RefusedError("busy", "No hello came.") from None
-        while not (visit := await self._sign_in(first)):
-            first = await self._receive()
-        self.visit = visit
-        self.wake()
+        if not isinstance(first, Hello):
+            raise RefusedError("bad_message", "The first message must be hello.")
+        await self._sign_in(first)
         while True:
             message = await self._receive()
+            visit = self.visit
             if self._refusal:
                 return
-            visit.hear(message, plays_pong=self._plays_pong)
-            if not isinstance(message, Input):
-                self.wake()
-                await asyncio.sleep(max(0, visit.interview.size - _FREE_EVENTS) * _SECONDS_AN_EVENT)
+            if isinstance(message, Hello) and (visit is None or (visit.needs_consent and self._changeable)):
+                await self._sign_in(message)
+            elif visit:  # while it signs in again, the page keeps its messages
+                visit.hear(message, plays_pong=self._plays_pong)
+                if not isinstance(message, Input):
+                    self.wake()
+                    await asyncio.sleep(max(0, visit.interview.size - _FREE_EVENTS) * _SECONDS_AN_EVENT)
 
     async def _show(self, listening: "asyncio.Task[None]") -> None:
         """A view goes out only when no write is under way, so nothing is acknowledged before it is on disk."""
-        loop, sent = asyncio.get_running_loop(), None
+        loop = asyncio.get_running_loop()
         while not (listening.done() or self._refusal):
             self._woken.clear()
             timer = None
@@ -92,8 +95,9 @@ class Connection:
                 visit.step()
                 if not visit.interview.saved:
                     visit.interview.when_saved(lambda: loop.call_soon_threadsafe(self._woken.set))
-                elif (view := visit.view() | {"heard": visit.heard, "stored": visit.stored}) != sent:
-                    await self._send(sent := view)
+                elif (view := self._view_of(visit)) != self._sent:
+                    self._sent = view
+                    await self._send(view)
                 timer = loop.call_later(visit.sleep_seconds, self._woken.set)
             await self._woken.wait()
             if timer:
@@ -115,29 +119,24 @@ class Connection:
     async def _send(self, message: View) -> None:
         await self._socket.send_text(to_json(message).decode())
 
-    async def _sign_in(self, hello: Message) -> Visit | None:
-        """None if the participant must first choose a language or type their ID. The page then says hello again."""
-        if not isinstance(hello, Hello):
-            raise RefusedError("bad_message", "The first message must be hello.")
-        study, lobby, token = self._lobby.study, self._lobby, hello.token
-        languages = study.file.all_languages
-        language = key_for(dict.fromkeys(languages), (hello.language or "").lower())
-        language = language or (languages[0] if len(languages) == 1 else None)
-        self._say = lobby.say(language or study.language)
-        try:
-            participant = None if hello.participant is None else clean_id(hello.participant)
-            session = study.checked_session(hello.session)
-        except TactfulError:  # its message names a path on the server
-            raise RefusedError("bad_link", "The participant's ID or the session does not fit the study.") from None
-        visit = await lobby.find(token, participant, self._say.language) if token and participant else None
-        if visit is None:
-            participant = None if hello.generated else participant
-            if language is None or (participant is None and study.file.participant_ids == "typed"):
-                view = sign_in_view(self._say) if language else language_view(study.language_names())
-                await self._send({"type": "words", **self._words(self._say)})
-                await self._send(view | {"heard": 0, "stored": 0})
-                return None
-            token, visit = lobby.admit(participant or generate_id(), session, language)
+    async def _sign_in(self, hello: Hello) -> None:
+        """Welcome the page, or show it what the participant must answer first."""
+        lobby = self._lobby
+        if self.visit:
+            self.visit.leave(self.wake)
+        self.visit = self._sent = None
+        self._say = lobby.say(language_of(hello, lobby) or lobby.study.language)
+        self._changeable = set(hello.changeable)
+        if len(lobby.study.file.all_languages) == 1:
+            self._changeable.discard("language")
+        result = await sign_in(hello, lobby, plays_pong=self._plays_pong)
+        if isinstance(result, SignedIn):
+            await self._welcome(result.visit, result.token)
+        else:
+            await self._send({"type": "words", **self._words(self._say)})
+            await self._send(result | {"heard": 0, "stored": 0})
+
+    async def _welcome(self, visit: Visit, token: str) -> None:
         self._say = visit.say
         visit.connect(self.wake)
         interview = visit.interview
@@ -157,7 +156,13 @@ class Connection:
             await self._send(welcome)
         finally:
             self.visit = visit
-        return visit
+        self.wake()
+
+    def _view_of(self, visit: Visit) -> View:
+        view: View = visit.view() | {"heard": visit.heard, "stored": visit.stored}
+        if visit.interview.dialogue.phase == "consent":
+            view["options"] = ways_back(visit.say, self._changeable) + view["options"]
+        return view
 
     def _words(self, say: Translator) -> View:
         translated = say.language if self._lobby.study.in_language(say.language).catalogues else "en"

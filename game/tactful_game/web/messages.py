@@ -21,9 +21,12 @@ class Hello(_Strict):
     version: Literal[1]
     participant: Short | None = None
     token: Short | None = None
+    other_tokens: Annotated[list[Short], Field(max_length=100)] = []  # that this browser has had for the same ID
     generated: bool = False  # the server made the ID up, so it holds only together with its token
     session: Count | None = None
     language: Short | None = None
+    unsure: bool = False  # the ID is only remembered, so it may be that of the last person at this computer
+    changeable: list[Literal["participant", "language"]] = []  # what the page can ask for again, before the consent
 
 
 class Input(_Strict):

@@ -1,5 +1,7 @@
 """What a page shows before the server knows who is there."""
 
+from collections.abc import Collection
+
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.chat.keys import option_keys
 from tactful_agent.conversation.chat.messages import Choice
@@ -16,6 +18,24 @@ def language_view(names: dict[str, str]) -> View:
         for (tag, name), key in zip(names.items(), keys, strict=True)
     ]
     return BLANK | {"turn": "language", "text": "Tactful Pong", "answer": {"widget": "options", "choices": choices}}
+
+
+def returning_view(say: Translator, participant: str) -> View:
+    choices = [Choice(name, Line(name)) for name in ("go_on", "new_participant")]
+    return BLANK | {
+        "turn": "returning",
+        "remark": say("participant", id=participant),
+        "text": say("returning"),
+        "replies": choice_views(choices, say),
+    }
+
+
+def ways_back(say: Translator, changeable: Collection[str]) -> list[View]:
+    """The options beside the consent that lead back to the steps of signing in."""
+    names = [
+        name for step, name in (("participant", "change_id"), ("language", "change_language")) if step in changeable
+    ]
+    return choice_views([Choice(name, Line(name)) for name in names], say)
 
 
 def sign_in_view(say: Translator) -> View:

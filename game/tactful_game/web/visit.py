@@ -55,6 +55,10 @@ class Visit:
         return self.interview.saved and not self.interview.failure
 
     @property
+    def needs_consent(self) -> bool:
+        return self.interview.dialogue.needs_consent
+
+    @property
     def is_through(self) -> bool:
         """The participant has had the last page or, in a study without one, the last form."""
         interview, state = self.interview, self.interview.state
@@ -70,8 +74,7 @@ class Visit:
 
     def connect(self, wake: Callable[[str], None]) -> None:
         """A second tab takes over from the first. Nothing is asked unrequested until the game says where it is."""
-        if self.wake:
-            self.wake("elsewhere")
+        self.turn_away("elsewhere")
         self.step()
         self.wake, self._paused, self._unplaced = wake, False, True
 
@@ -95,9 +98,16 @@ class Visit:
             self._viewed, self._view = key, view_of(interview, self._header, self.say, paused=self._paused)
         return self._view
 
-    def erased(self) -> None:
-        """The researcher has erased it. It must be idle, and its file deleted."""
-        self._begin(replace(self.link, earlier=None, erased=True), like=self.interview)
+    def withdraw_elsewhere(self) -> None:
+        """The participant has withdrawn in another visit, or the researcher has erased them."""
+        if not self.interview.state.withdrawn:
+            self.interview.withdraw_elsewhere(self.now)
+            if self.wake:
+                self.wake("")
+
+    def turn_away(self, refusal: str) -> None:
+        if self.wake:
+            self.wake(refusal)
 
     def hear(self, message: messages.Message, *, plays_pong: bool) -> None:
         if isinstance(message, messages.Input):

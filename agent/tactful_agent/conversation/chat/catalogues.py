@@ -52,7 +52,8 @@ class Translator:
         else:
             text = self._translations.pgettext(line.id, wordings[line.variant % len(wordings)])
         filling = {"name": self._name, **line.values}
-        return _GAP.sub(lambda gap: self._shown(filling.get(gap[1], gap[0])), text)
+        text = _GAP.sub(lambda gap: self._shown(filling.get(gap[1], gap[0])), text)
+        return " ".join([text, *map(self, line.then)])
 
     def everything(self) -> Iterator[str]:
         """All that it can say, without the gaps."""

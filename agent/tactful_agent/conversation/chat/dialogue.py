@@ -9,7 +9,7 @@ from tactful_agent.conversation.chat.messages import DECLINES, Choice, Ending, M
 from tactful_agent.conversation.chat.transcript import Transcript
 from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.events import Event, Events, Notice, Replied, Shown, Written
+from tactful_agent.conversation.events import Erased, Event, Events, Notice, Replied, Shown, Written
 from tactful_agent.conversation.forms import can_wait, current_form
 from tactful_agent.conversation.state import may_ask
 from tactful_agent.conversation.verdicts import exhausted, offerable
@@ -49,6 +49,7 @@ class Dialogue:
         self._ending_open = False
         self._played_over = 0.0  # the open question's seconds in a rally
         self.remembers = False  # the player, from one playthrough to the next
+        self.erases_all = False  # a withdrawal reaches the player's earlier playthroughs too
         self.can_withdraw: Callable[[], bool] = lambda: self._state.consented
         self._may_take_back_no = False  # nothing has been played since the player said no
         self._on_offer = 0  # the questions that the final screen now offers
@@ -69,7 +70,7 @@ class Dialogue:
         if self.phase == "consent":
             return Message(verbatim(self.consent_text), lead=Line("hello"))
         if self.phase == "confirming":
-            return Message(Line("confirm_all" if self.remembers else "confirm"))
+            return Message(Line("confirm_all" if self.erases_all else "confirm"))
         if self.phase in _QUESTIONS:
             return Message(Line(self.phase))
         if self._on_offer:
@@ -326,6 +327,8 @@ class Dialogue:
             case Replied():
                 self.transcript.hear_reply(event, was_last=exhausted(self._conversation.guard, self._state))
                 self._go(self.phase)
+            case Erased():
+                self.transcript.hear_erased(event)
             case Written():
                 self.transcript.hear_write(event, storing=self.phase != "over")
             case Notice.AGREED:

@@ -4,7 +4,7 @@ from collections import Counter, deque
 
 from tactful_agent.conversation.chat.messages import DECLINES, Message, choices_for
 from tactful_agent.conversation.chat.words import Line, verbatim
-from tactful_agent.conversation.events import Replied, Written
+from tactful_agent.conversation.events import Erased, Replied, Written
 
 MOST_MESSAGES = 6
 
@@ -60,6 +60,16 @@ class Transcript:
     def erase(self) -> None:
         self.history.clear()
         self.trouble, self.once_written = None, [Line("withdrawn")]
+
+    def hear_erased(self, erased: Erased) -> None:
+        """Pip says "Your answers are erased" only if nothing at all may be left."""
+        limits = []
+        if erased.others_remain:
+            limits.append(Line("others_remain"))
+        if erased.backups_remain:
+            limits.append(Line("backups_remain"))
+        if limits:
+            self.once_written = [Line("withdrawn_here", then=tuple(limits))]
 
     def _vary(self, name: str) -> Line:
         self._times_said[name] += 1

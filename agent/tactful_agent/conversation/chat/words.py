@@ -13,6 +13,7 @@ class Line:
     id: str
     values: Mapping[str, object] = field(default_factory=dict)
     variant: int = 0
+    then: "tuple[Line, ...]" = ()  # sentences that follow it
 
 
 @dataclass(frozen=True)

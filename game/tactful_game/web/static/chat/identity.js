@@ -1,46 +1,121 @@
 // Who the participant is: the ID, session and language from the link, and what this browser remembers of them.
 
+const MOST_TOKENS = 100;
+
 class Identity {
+  participant;
+  #given; // the ID from the game or the link, if any
   #session;
   #language;
+  #languageIsFixed;
   #spoken; // the language that the server last spoke
-  #generated;
+  #generated; // the server made the ID up
+  #unsure; // the ID may be that of the last person at this computer
   #token = null;
 
   /** What the game gives overrules the page's link. */
   constructor({ participant, session, language }) {
     const link = new URLSearchParams(location.search);
-    const given = participant ?? (link.get("participant") || link.get("PROLIFIC_PID"));
+    const given = String(participant ?? (link.get("participant") || link.get("PROLIFIC_PID")) ?? "").trim();
+    const ofThisTab = kept("sessionStorage", "participant");
     const generated = kept("localStorage", "generated");
-    this.participant = String(given ?? "").trim() || kept("sessionStorage", "participant") || generated;
+    this.#given = given;
+    if (given && given !== kept("sessionStorage", "no ID")) {
+      this.participant = given;
+    } else {
+      this.participant = ofThisTab || given || generated;
+      this.#unsure = Boolean(this.participant) && !(ofThisTab && cameFromWithin());
+    }
     this.#generated = this.participant === generated;
     this.#session = session ?? (Number.parseInt(link.get("session")) || null);
-    this.#language = language ?? link.get("language") ?? kept("sessionStorage", "language");
+    this.#languageIsFixed = Boolean(language);
+    const chosen = kept("sessionStorage", "language");
+    this.#language = language ?? (cameFromWithin() ? chosen : null) ?? link.get("language") ?? chosen;
   }
 
   /** The keys of the message `hello`. */
   get hello() {
-    const participant = this.participant;
-    const token = this.#token ?? (participant && kept("localStorage", `${participant.toLowerCase()} ${this.#session}`));
-    return { participant, token, session: this.#session, language: this.#language, generated: this.#generated };
+    const tokens = tokensOf(this.participant);
+    const changeable = [];
+    if (this.participant && this.participant !== this.#given && !this.#generated) changeable.push("participant");
+    if (!this.#languageIsFixed) changeable.push("language");
+    return {
+      participant: this.participant || null,
+      token: this.#token ?? tokens[0],
+      other_tokens: tokens,
+      session: this.#session,
+      language: this.#language,
+      generated: this.#generated,
+      unsure: this.#unsure,
+      changeable,
+    };
   }
 
   /** Takes a choice that is about signing in, and says whether it was one. */
   answer(turn, id, draft) {
-    if (turn === "language") this.#language = id;
-    if (turn === "participant") [this.participant, this.#generated] = [draft.trim(), false];
-    return ["language", "participant"].includes(turn);
+    if (turn === "language") {
+      this.#language = id;
+    } else if (turn === "participant") {
+      if (this.participant && this.participant === this.#given) kept("sessionStorage", "no ID", this.#given);
+      this.#become(draft.trim());
+    } else if (turn === "returning" && id === "go_on") {
+      this.#unsure = false;
+    } else if (turn === "returning") {
+      this.#become(this.#given);
+      if (!this.#languageIsFixed) this.#language = new URLSearchParams(location.search).get("language");
+    } else if (id === "change_id") {
+      this.#become(this.#given);
+    } else if (id === "change_language") {
+      this.#language = null;
+    } else {
+      return false;
+    }
+    return true;
   }
 
   hear(message) {
     if (message.type === "words") this.#spoken = message.language;
     if (message.type !== "welcome") return;
+    this.#generated ||= !this.participant;
+    this.#unsure = false;
     this.#token = message.token;
     this.#language = this.#spoken;
-    this.participant = message.participant;
-    kept("localStorage", `${this.participant.toLowerCase()} ${this.#session}`, message.token);
+    if (this.#generated) this.participant = message.participant;
+    const [secret] = message.token.split(".");
+    kept("localStorage", `${tokenPrefix(this.participant)}${secret.slice(0, 6)}`, message.token);
     kept("sessionStorage", "participant", this.participant);
     kept("sessionStorage", "language", this.#language);
     if (this.#generated) kept("localStorage", "generated", this.participant);
+  }
+
+  #become(participant) {
+    this.participant = participant;
+    this.#generated = false;
+    this.#unsure = false;
+    this.#token = null;
+  }
+}
+
+/** A reload, Back or Forward, or a step from another page of the same game. Opening the link anew is none of these. */
+function cameFromWithin() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  const inAnotherGame = location.origin !== HOME.origin;
+  const fromTheSameGame = inAnotherGame && document.referrer.startsWith(`${location.origin}/`);
+  return ["reload", "back_forward"].includes(arrival?.type) || fromTheSameGame;
+}
+
+function tokenPrefix(participant) {
+  return `${participant.toLowerCase()} `;
+}
+
+/** Every token that this browser has under the ID, from any session. */
+function tokensOf(participant) {
+  if (!participant) return [];
+  const prefix = `tactful ${HOME} ${tokenPrefix(participant)}`;
+  try {
+    const names = Object.keys(localStorage).filter((name) => name.startsWith(prefix));
+    return names.sort().slice(0, MOST_TOKENS).map((name) => localStorage.getItem(name));
+  } catch {
+    return [];
   }
 }

@@ -1,0 +1,77 @@
+"""From a page's hello to its visit, or to the question that must be answered first."""
+
+import re
+from dataclasses import dataclass
+
+from tactful_game.web.limits import RefusedError
+from tactful_game.web.lobby import Lobby
+from tactful_game.web.messages import Hello
+from tactful_game.web.sign_in_views import language_view, returning_view, sign_in_view
+from tactful_game.web.tokens import Browser, browser_with
+from tactful_game.web.view import View
+from tactful_game.web.visit import Visit
+from tactful_survey.errors import TactfulError
+from tactful_survey.questionnaire.participants import clean_id, generate_id
+from tactful_survey.questionnaire.texts import key_for
+
+# What a recruiting site or a script leaves in a link when it has not put the ID in.
+_PLACEHOLDER = re.compile(r".*\{.*\}.*|%.+%|\[.+\]|<.+>|\$[A-Za-z_]+|prolific_pid|undefined|null", re.IGNORECASE)
+
+
+@dataclass
+class SignedIn:
+    visit: Visit
+    token: str
+
+
+def language_of(hello: Hello, lobby: Lobby) -> str | None:
+    """None if the participant has yet to choose."""
+    languages = lobby.study.file.all_languages
+    if len(languages) == 1:
+        return languages[0]
+    return key_for(dict.fromkeys(languages), (hello.language or "").lower())
+
+
+async def sign_in(hello: Hello, lobby: Lobby, *, plays_pong: bool) -> SignedIn | View:
+    """A view asks for the language, for the ID, or whether this is the same person. The page then says hello again."""
+    study = lobby.study
+    language = language_of(hello, lobby)
+    say = lobby.say(language or study.language)
+    must_type = study.file.participant_ids == "typed"
+    try:
+        participant = None if hello.participant is None else clean_id(hello.participant)
+        session = study.checked_session(hello.session)
+    except TactfulError:  # its message names a path on the server
+        raise RefusedError("bad_link", "The participant's ID or the session does not fit the study.") from None
+    if participant and _PLACEHOLDER.fullmatch(participant):
+        lobby.warn(
+            f"A link came with '{participant}' in place of an ID, so its participants are asked to type theirs. "
+            "Check that your recruiting site fills the ID in."
+        )
+        participant, must_type = None, True
+
+    browser = None
+    if participant:
+        browser = browser_with(participant, [hello.token or "", *hello.other_tokens])
+        visit = await lobby.find(browser, session, language)
+        if hello.unsure and _has_begun(browser, visit, lobby, plays_pong=plays_pong):
+            return returning_view(visit.say if visit else say, participant)
+        if visit:
+            return SignedIn(visit, browser.token_for(visit.link.playthrough))
+        if hello.generated and not lobby.register.given_by(browser):
+            browser = None
+
+    if language is None:
+        return language_view(study.language_names())
+    if browser is None and must_type:
+        return sign_in_view(say)
+    browser = browser or browser_with(generate_id())
+    visit = lobby.admit(browser, session, language)
+    return SignedIn(visit, browser.token_for(visit.link.playthrough))
+
+
+def _has_begun(browser: Browser, visit: Visit | None, lobby: Lobby, *, plays_pong: bool) -> bool:
+    """In somebody else's game, a player who said no or withdrew is left in peace."""
+    if lobby.register.given_by(browser):
+        return True
+    return plays_pong and visit is not None and not visit.needs_consent
