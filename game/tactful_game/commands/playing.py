@@ -57,6 +57,9 @@ def play(
         if reused := is_used(folder, loaded.file.name, participant, session):
             say(f"The ID '{participant}' has been used before in {folder}. Nothing is overwritten.")
     if study:
+        from tactful_game.commands.askable import require_askable
+
+        require_askable(loaded)
         require_writable(folder, private=True)
     settings = Settings() if study else load_settings()
     hush_pygame()

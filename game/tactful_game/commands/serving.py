@@ -35,32 +35,47 @@ def serve(
         raise TactfulError('`serve` needs the web extra. In the project\'s folder, run: pip install ".[web]"')
     hush_pygame()
 
-    from datetime import datetime
+    import logging
 
     from tactful_agent.study import load_study
     from tactful_data import ONLINE_STUDY
-    from tactful_game.web import server
+    from tactful_game.commands.askable import require_askable
+    from tactful_game.web import listening
+    from tactful_game.web.addresses import origin_and_path, plain_origin
     from tactful_game.web.consent import require_true_online
+    from tactful_game.web.folder_lock import only_server_of
     from tactful_game.web.lobby import Lobby
+    from tactful_game.web.server import make_app
+    from tactful_game.web.terminal import Terminal
     from tactful_survey.files import require_writable
     from tactful_survey.storage import store
 
-    loaded, folder = load_study(study or ONLINE_STUDY), store.data_folder(data)
+    loaded = load_study(study or ONLINE_STUDY)
+    require_askable(loaded)
     require_true_online(loaded)
-    origins, public = [server.plain_origin(one) for one in origin], address and server.plain_origin(address)
+    origins = [plain_origin(one) for one in origin]
+    public, base = origin_and_path(address) if address else (None, "")
+    folder = store.data_folder(data)
     require_writable(folder, private=True)
-    with server.listen(host, port) as listener:
-        shown = "127.0.0.1" if host in ("0.0.0.0", "") else f"[{host}]" if ":" in host else host
-        own = f"http://{shown.lower()}:{listener.getsockname()[1]}"
-        lobby = Lobby(loaded, folder, pilot=pilot, most_playthroughs=most_playthroughs)
-        app = server.make_app(
-            lobby,
-            {own, public or own},
-            origins,
-            lambda status: say(f"{datetime.now().astimezone():%H:%M:%S}  {status}"),
-        )
-        click.echo(f"{public or own}/")
-        session = "&session=1" * (loaded.file.sessions > 1)
+    with listening.listen(host, port) as listener, only_server_of(folder):
+        port = listener.getsockname()[1]
+        own = _own_origin(host, port)
+        terminal = Terminal(say)
+        logging.getLogger().addHandler(terminal)
+        lobby = Lobby(loaded, folder, pilot=pilot, most_playthroughs=most_playthroughs, warn=terminal.warn)
+        app = make_app(lobby, terminal, {own, public or own}, origins, base)
+        click.echo(f"{public or own}{base}/")
+        session = "&session=1" if loaded.file.sessions > 1 else ""
         say(f"A participant's own link ends in /?participant=ID{session}. Answers go to {folder}.")
-        say(f"It listens on port {listener.getsockname()[1]} until Ctrl-C.")
-        server.run(app, listener)
+        say(f"It listens on port {port} until Ctrl-C.")
+        listening.run(app, listener)
+        terminal.finish()
+
+
+def _own_origin(host: str, port: int) -> str:
+    """How a browser on this machine reaches the server."""
+    if host in ("0.0.0.0", ""):
+        host = "127.0.0.1"
+    elif ":" in host:
+        host = f"[{host}]"
+    return f"http://{host.lower()}:{port}"

@@ -9,6 +9,7 @@ from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.conversation.setup import Setup
 from tactful_agent.simulation.rehearsal import Rehearsal, forecast, problems, rehearse
 from tactful_agent.study import Condition, Study, assemble
+from tactful_game.commands.askable import REHEARSALS, different_setups, in_another_language, never_allowed
 from tactful_game.commands.terminal import progress
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.pong.physics import SPEEDS
@@ -24,7 +25,6 @@ from tactful_survey.questionnaire.study_file import salvage_study
 from tactful_survey.questionnaire.texts import same_language
 
 ALL_WORDS = {**WORDS, **GAME_WORDS}
-REHEARSALS = 40
 TEMPLATE_NAME = "My study"
 EXAMPLE_PARTICIPANTS = 12
 LEAST_SHARE_IN_PLAY = 0.5
@@ -57,8 +57,7 @@ def find_problems(path: Path) -> CheckResult:
     except TactfulError as error:
         result.problems.append(error.message)
     _check_wording(study, result)
-    setups = {_meaning(setup): setup for setup in map(study.setup, study.conditions) if setup.parts}
-    repeats = {repeat for setup in setups.values() for repeat in _rehearse(setup, result).repeats}
+    repeats = {repeat for setup in different_setups(study) for repeat in _rehearse(setup, result).repeats}
     _check_columns(study, repeats, result)
     if not result.problems:
         result.summary = [f"{study.file.name}: no problems."]
@@ -67,10 +66,6 @@ def find_problems(path: Path) -> CheckResult:
             _describe(study, condition, result)
     result.problems, result.warnings = list(dict.fromkeys(result.problems)), list(dict.fromkeys(result.warnings))
     return result
-
-
-def _meaning(setup: Setup) -> object:
-    return setup.rules.fingerprint, *((part.id, part.when) for part in setup.parts)
 
 
 def _check_catalogues(study: Study, result: CheckResult) -> None:
@@ -88,13 +83,8 @@ def _check_catalogues(study: Study, result: CheckResult) -> None:
 
 
 def _check_wording(study: Study, result: CheckResult) -> None:
+    result.problems += in_another_language(study)
     for block in study.blocks:
-        if foreign := [item.id for item in block.items(study.language) if not item.in_language]:
-            result.problems.append(
-                f"{study.path}: the study's language is '{study.language}', "
-                f"but {_subject(foreign)} in another language. "
-                f"In the instrument of block '{block.id}', give each `text.{study.language}`, or set its `language`."
-            )
         sizes = Counter(entry.subscale for entry in block.instrument.item)
         for one, other in names_one_slip_apart(block.instrument):
             (result.problems if 1 in (sizes[one], sizes[other]) else result.warnings).append(
@@ -116,23 +106,11 @@ def _check_columns(study: Study, repeats: set[tuple[str, int]], result: CheckRes
 
 
 def _rehearse(setup: Setup, result: CheckResult) -> Rehearsal:
-    """A follow-up may be rare, so it is not missed."""
     with progress("Rehearsing", REHEARSALS) as step:
         rehearsal, source = rehearse(pong_world(setup), REHEARSALS, step), setup.rules.source
     result.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(rehearsal)]
-    for part in setup.parts:
-        meant = [item.id for item in part.items if item.in_language and not item.show_if]
-        if never := [name for name in meant if name not in rehearsal.shown]:
-            what = f"the block '{part.id}' is" if never == meant and len(setup.parts) > 1 else _subject(never)
-            hint = " A rule can make an exception for forms with the measure inForm." * (part.when != "during")
-            result.problems.append(f"{source}: in {REHEARSALS} simulated playthroughs, {what} never allowed.{hint}")
+    result.problems += never_allowed(setup, rehearsal.shown)
     return rehearsal
-
-
-def _subject(ids: list[str]) -> str:
-    """The start of a sentence about some items, such as "q1, q2 are"."""
-    more = f" and {len(ids) - 10} more" if len(ids) > 10 else ""
-    return ", ".join(ids[:10]) + more + (" are" if ids[1:] else " is")
 
 
 def _describe(study: Study, condition: Condition, result: CheckResult) -> None:

@@ -2,15 +2,10 @@
 
 import asyncio
 import gc
-import socket
-import sys
-from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import asynccontextmanager, suppress
-from ipaddress import ip_address
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 from itertools import count
-from urllib.parse import urlsplit
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
@@ -18,10 +13,11 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from tactful_game.web import limits
+from tactful_game.web.addresses import is_this_machine
 from tactful_game.web.connection import Connection
 from tactful_game.web.files import page_files
 from tactful_game.web.lobby import Lobby
-from tactful_survey.errors import TactfulError
+from tactful_game.web.terminal import Terminal
 
 _COLLECT_SECONDS = 300
 _SAFE_HEADERS = {
@@ -34,29 +30,31 @@ _SAFE_HEADERS = {
 _POLICY = (
     "default-src 'self'; script-src 'self' 'unsafe-eval'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
-
-
-def plain_origin(address: str) -> str:
-    """As a browser sends it: in lower case, with no path and no usual port."""
-    with suppress(ValueError):
-        parts = urlsplit(address.strip().lower())
-        if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/") and "*" not in parts.netloc:
-            usual = {"http": 80, "https": 443}[parts.scheme]
-            return f"{parts.scheme}://{parts.netloc.encode('idna').decode()}".removesuffix(
-                f":{usual}" * (parts.port == usual)
-            )
-    raise TactfulError(f"'{address}' is not an origin. Write it like https://games.example.org, with no path.")
+_NO_WEBSOCKET = (
+    "A page tried to open the chat, but its request came without the headers of a WebSocket, so nobody can take part. "
+    "Your proxy must pass Upgrade and Connection on. docs/online.md shows how, for Caddy and nginx."
+)
 
 
 def make_app(
-    lobby: Lobby, addresses: Collection[str], origins: Collection[str], report: Callable[[str], None]
+    lobby: Lobby, terminal: Terminal, addresses: Collection[str], origins: Collection[str], base: str = ""
 ) -> Starlette:
-    """`addresses` are the names under which its own page is reached, and `origins` those of other games."""
+    """`addresses` are the names under which its own page is reached, and `origins` those of other games.
+
+    `base` is the path of its public address. A proxy may pass that on, or take it off.
+    """
     files, connections = page_files(lobby.study), dict[Connection, None]()
     headers = _SAFE_HEADERS | {"Content-Security-Policy": " ".join([_POLICY, *origins])}
 
     async def get(request: Request) -> Response:
-        if (file := files.get(request.url.path)) is None:
+        path = request.url.path
+        if path.startswith(f"{base}/"):
+            path = path.removeprefix(base)
+        if path == "/chat":
+            if "sec-websocket-key" in request.headers:
+                terminal.warn(_NO_WEBSOCKET)
+            return Response("This address takes only a WebSocket.", 400, headers, "text/plain")
+        if (file := files.get(path)) is None:
             return Response("Not found", 404, headers, "text/plain")
         own = headers | {"ETag": file.tag}
         if (origin := request.headers.get("origin", "")) in origins:
@@ -69,8 +67,14 @@ def make_app(
 
     async def chat(page: WebSocket) -> None:
         origin = page.headers.get("origin", "").lower()
-        is_own = origin in addresses or _is_this_machine(origin, page.headers.get("host", ""))
-        if not (is_own or origin in origins) or not _make_room(connections):
+        is_own = origin in addresses or is_this_machine(origin, page.headers.get("host", ""))
+        if not (is_own or origin in origins):
+            terminal.warn(
+                f"The chat was refused to a page at {origin[:100]!r}. "
+                "If that is this study's public address, give it as --address. If it is your game, give it as --origin."
+            )
+            return await page.close()
+        if not _make_room(connections):
             return await page.close()
         connection = Connection(page, lobby, plays_pong=origin not in origins)
         connections[connection] = None
@@ -82,55 +86,15 @@ def make_app(
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-        tidying = asyncio.create_task(_keep_tidy(lobby, report))
+        tidying = asyncio.create_task(_keep_tidy(lobby, terminal))
         yield
         tidying.cancel()
         await lobby.tidy()
-        report(lobby.status())
-        await asyncio.to_thread(lobby.writers.shutdown)
+        terminal.say(lobby.status())
+        await asyncio.to_thread(lobby.close)
 
-    return Starlette(routes=[WebSocketRoute("/chat", chat), Route("/{path:path}", get)], lifespan=lifespan)
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
-        )
-    except OSError as error:
-        raise TactfulError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port.") from None
-
-
-def run(app: Starlette, listener: socket.socket) -> None:
-    """Until Ctrl-C. Requests are not logged, since that would name their addresses."""
-    _allow_open_files(2 * limits.CONNECTIONS + 1000)
-    config = uvicorn.Config(
-        app,
-        ws="websockets-sansio",
-        ws_max_size=limits.MESSAGE_BYTES,
-        ws_per_message_deflate=False,
-        limit_concurrency=2 * limits.CONNECTIONS,
-        log_level="error",
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-        timeout_graceful_shutdown=5,
-    )
-    gc.freeze()
-    gc.set_threshold(5000, 10, 10**9)  # a full collection halts every player, so `_keep_tidy` makes them seldom
-    sys.setswitchinterval(0.0005)  # a save gives way at each of its system calls, and must soon have its turn again
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
-
-
-def _is_this_machine(origin: str, host: str) -> bool:
-    """Its own page, reached by number or as localhost. Anybody's site could point a name of its own here."""
-    if origin != f"http://{host.lower()}":
-        return False
-    try:
-        return (name := urlsplit(origin).hostname or "") == "localhost" or bool(ip_address(name))
-    except ValueError:
-        return False
+    sockets = [WebSocketRoute(path, chat) for path in {"/chat", f"{base}/chat"}]
+    return Starlette(routes=[*sockets, Route("/{path:path}", get)], lifespan=lifespan)
 
 
 def _make_room(connections: dict[Connection, None]) -> bool:
@@ -143,22 +107,13 @@ def _make_room(connections: dict[Connection, None]) -> bool:
     return True
 
 
-async def _keep_tidy(lobby: Lobby, report: Callable[[str], None]) -> None:
+async def _keep_tidy(lobby: Lobby, terminal: Terminal) -> None:
     said = ""
     for second in count(1):
         await lobby.tidy()
         if second % _COLLECT_SECONDS == 0:
             gc.collect()
         if (status := lobby.status()) != said:
-            report(said := status)
+            said = status
+            terminal.say(status)
         await asyncio.sleep(1)
-
-
-def _allow_open_files(number: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            wanted = number if most == resource.RLIM_INFINITY else min(number, most)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))

@@ -1,0 +1,57 @@
+"""Finding the items of a study that nobody would ever be asked. Commands import this module when they run."""
+
+from collections.abc import Collection, Iterator
+
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.simulation.rehearsal import items_ever_shown
+from tactful_agent.study import Study
+from tactful_game.simulator import pong_world
+from tactful_survey.errors import raise_any
+
+REHEARSALS = 40
+
+
+def require_askable(study: Study) -> None:
+    """Refuse a study whose participants would miss items with no sign of it."""
+    raise_any(list(in_another_language(study)))
+    for setup in different_setups(study):
+        raise_any(list(never_allowed(setup, items_ever_shown(pong_world(setup), REHEARSALS))))
+
+
+def different_setups(study: Study) -> list[Setup]:
+    """Those of the conditions, less any that have the same blocks and rules as another."""
+    setups = {}
+    for setup in map(study.setup, study.conditions):
+        if setup.parts:
+            setups[setup.rules.fingerprint, *((part.id, part.when) for part in setup.parts)] = setup
+    return list(setups.values())
+
+
+def in_another_language(study: Study) -> Iterator[str]:
+    for block in study.blocks:
+        if foreign := [item.id for item in block.items(study.language) if not item.in_language]:
+            yield (
+                f"{study.path}: the study's language is '{study.language}', "
+                f"but {_subject(foreign)} in another language. "
+                f"In the instrument of block '{block.id}', give each `text.{study.language}`, or set its `language`."
+            )
+
+
+def never_allowed(setup: Setup, shown: Collection[str]) -> Iterator[str]:
+    """`shown` has the items that a rehearsal showed. A follow-up may be rare, so it is not missed."""
+    for part in setup.parts:
+        meant = [item.id for item in part.items if item.in_language and not item.show_if]
+        never = [name for name in meant if name not in shown]
+        if not never:
+            continue
+        what = f"the block '{part.id}' is" if never == meant and len(setup.parts) > 1 else _subject(never)
+        problem = f"{setup.rules.source}: in {REHEARSALS} simulated playthroughs, {what} never allowed."
+        if part.when != "during":
+            problem += " A rule can make an exception for forms with the measure inForm."
+        yield problem
+
+
+def _subject(ids: list[str]) -> str:
+    """The start of a sentence about some items, such as "q1, q2 are"."""
+    more = f" and {len(ids) - 10} more" if len(ids) > 10 else ""
+    return ", ".join(ids[:10]) + more + (" are" if ids[1:] else " is")
