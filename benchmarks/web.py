@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from itertools import count, pairwise
 from pathlib import Path
 from random import Random
@@ -23,6 +23,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.measure import Row, tactful
 
 PLAYERS, ARRIVING_SECONDS = 1000, 20
+WITHDRAWING = 8
 _MARKS = """new MutationObserver(
     () => document.querySelector("#tactful-text") && (window.shown ??= performance.now()))
     .observe(document, {childList: true, subtree: true})"""
@@ -73,12 +74,25 @@ class Player:
         self._view: dict[str, Any] = {"turn": "", "stored": -1}
         self._changed = asyncio.Event()
 
-    async def play(self, name: str) -> None:
-        listening = asyncio.create_task(self._listen())
+    async def join(self, name: str) -> None:
+        self._listening = asyncio.create_task(self._listen())
         await self._socket.send(json.dumps({"type": "hello", "version": 1, "participant": name}))
         await self._stored(0)
         await self._send("tell", moment="start", progress=0)
         await self._send("choose", id="agree")
+
+    async def withdraw(self) -> float:
+        await self._send("choose", id="withdraw")
+        return await self.timed("choose", id="erase")
+
+    async def timed(self, kind: str, **fields: object) -> float:
+        """The seconds until a message is acknowledged."""
+        began = time.perf_counter()
+        await self._send(kind, **fields)
+        return time.perf_counter() - began
+
+    async def play(self, name: str) -> None:
+        await self.join(name)
         for level in (1, 2, 3):
             place = {"level": level, "progress": (level - 1) / 3}
             for point in range(3):
@@ -93,7 +107,7 @@ class Player:
             await self._rest(3)
         await self._send("choose", id="take_offer")
         await self._rest(1)
-        listening.cancel()
+        self._listening.cancel()
 
     async def _listen(self) -> None:
         async for text in self._socket:
@@ -117,15 +131,17 @@ class Player:
             await asyncio.sleep(1.5)
             await self._send("seen", seconds=1.5)
             await asyncio.sleep(self._rng.uniform(1.5, 5.5))
-            began = time.perf_counter()
-            await self._send("choose", id="answer 4", seconds=3)
-            self.waits.append(time.perf_counter() - began)
+            self.waits.append(await self.timed("choose", id="answer 4", seconds=3))
+
+
+def connect_to(url: str) -> connect:
+    return connect(f"ws{url[4:]}chat", origin=url.rstrip("/"), proxy=None)  # type: ignore[arg-type]
 
 
 async def crowd(url: str) -> list[float]:
     async def one(number: int) -> list[float]:
         await asyncio.sleep(ARRIVING_SECONDS * number / PLAYERS)
-        async with connect(f"ws{url[4:]}chat", origin=url.rstrip("/"), proxy=None) as socket:  # type: ignore[arg-type]
+        async with connect_to(url) as socket:
             await (player := Player(socket, Random(number))).play(f"P{number}")
             return player.waits
 
@@ -151,6 +167,34 @@ def server_rows() -> Iterator[Row]:
     yield Row("Answers lost, or stored twice", abs(len(waits) - stored), most=0)
 
 
+async def withdrawals(url: str) -> tuple[list[float], list[float]]:
+    """The seconds that eight withdrawals at once take, and those of another player's messages meanwhile."""
+    async with AsyncExitStack() as sockets:
+        players = []
+        for number in range(WITHDRAWING + 1):
+            socket = await sockets.enter_async_context(connect_to(url))
+            players.append(Player(socket, Random(number)))
+            await players[-1].join(f"W{number}")
+        other = players.pop()
+        erasing = asyncio.gather(*(player.withdraw() for player in players))
+        waits = []
+        while not erasing.done():
+            waits.append(await other.timed("settings", values={"volume": str(len(waits))}))
+            await asyncio.sleep(0.05)
+        return erasing.result(), waits
+
+
+def withdrawal_rows() -> Iterator[Row]:
+    for size in (20, 20_000):
+        folder = f"stored{size}"
+        tactful("simulate", "--playthroughs", size, "--data", folder, "--seed", 1)
+        with server(folder) as (url, _):
+            erasures, waits = asyncio.run(withdrawals(url))
+        name = f"{WITHDRAWING} withdrawals at once among {size:,} playthroughs: the last is acknowledged after"
+        yield Row(name, max(erasures), "s", note=f"another player waits at most {1000 * max(waits):.0f} ms")
+
+
 def rows() -> Iterator[Row]:
     yield from page_rows()
     yield from server_rows()
+    yield from withdrawal_rows()

@@ -2,17 +2,21 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
-from helpers import edited_rules, exported, make_study, refusal, tactful
+from helpers import ROOT, edited_rules, exported, make_study, refusal, tactful, write
 from serving import GAME, Client, Server, until
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
@@ -111,3 +115,33 @@ def test_an_address_may_have_a_path(data):
         for path in ("chat.js", "Pong/chat.js"):
             script = get(f"http://127.0.0.1:{server.port}/{path}")
             assert script.headers["Cross-Origin-Resource-Policy"] == "cross-origin"
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+@pytest.mark.parametrize("passes_the_socket", [True, False])
+def test_the_manuals_nginx_passes_the_chat_on_and_logs_nothing(data, passes_the_socket):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    origin = f"http://localhost:{port}"
+    with Server(data, "--address", f"{origin}/pong/") as server:
+        site = re.search(r"^```nginx\n(.*?)^```", (ROOT / "docs/online.md").read_text(), re.M | re.S)[1]
+        site = site.replace("443 ssl", f"127.0.0.1:{port}").replace(":8000", f":{server.port}")
+        site = re.sub(r"ssl_.*" if passes_the_socket else r"(ssl_|proxy_set_header).*", "", site)
+        folders = "".join(f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        write("nginx.conf", f"daemon off; master_process off; pid pid; events {{}} http {{ {folders} {site} }}")
+        with subprocess.Popen(["nginx", "-p", Path.cwd(), "-c", "nginx.conf", "-e", "nginx.log"]) as nginx:
+            try:
+                until(Path("pid").exists)
+                assert b"TactfulChat" in get(f"http://127.0.0.1:{port}/pong/chat.js?participant=SECRET1").read()
+                chat = partial(connect, f"ws://127.0.0.1:{port}/pong/chat", origin=origin, proxy=None)
+                if passes_the_socket:
+                    with chat() as opened:
+                        opened.send('{"type": "hello", "version": 1}')
+                        assert '"words"' in opened.recv()
+                else:
+                    with pytest.raises(InvalidStatus), chat():
+                        pass
+                    until(lambda: "Your proxy must pass Upgrade" in server.log)
+            finally:
+                nginx.kill()
+    assert "127.0.0.1" not in Path("nginx.log").read_text()
