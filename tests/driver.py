@@ -82,11 +82,16 @@ class Window:
             self.frame(click_events(rect.center))
             self.wait(0.6)
 
+    def miss_the_ball(self):
+        """Put a ball that is in play just short of the player's goal, far from the paddle."""
+        pong = self.app.scene.pong
+        if pong.in_play and pong.x > 66.0:
+            pong.x, pong.y, pong.vx, pong.vy, pong.player = 66.0, 20.0, -300.0, 50.0, 400.0
+
     def lose_point(self):
-        """Put the ball just short of the player's goal, far from the paddle."""
         pong = self.app.scene.pong
         self.until(lambda: pong.in_play)
-        pong.x, pong.y, pong.vx, pong.vy, pong.player = 66.0, 20.0, -300.0, 50.0, 400.0
+        self.miss_the_ball()
         self.until(lambda: not pong.in_play)
 
     def lose_level(self):

@@ -14,8 +14,10 @@ STILL = 1.5  # long enough without a press for the panel to take the next one
 
 
 def key_events(name):
-    key = pygame.key.key_code(name)
-    return [pygame.Event(kind, key=key, mod=0) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
+    """A press and its release. The name may start with "ctrl+"."""
+    mod = pygame.KMOD_LCTRL if name.startswith("ctrl+") else 0
+    key = pygame.key.key_code(name.removeprefix("ctrl+"))
+    return [pygame.Event(kind, key=key, mod=mod) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
 
 
 def click_events(position):

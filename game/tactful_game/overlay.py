@@ -148,7 +148,7 @@ class Chatbot:
 
     @property
     def has_focus(self) -> bool:
-        return self._controls.focused is not None or self._view.inputs.editing
+        return self._controls.focused is not None or self._view.inputs.focus.editing
 
     @property
     def fills_window(self) -> bool:
@@ -173,6 +173,11 @@ class Chatbot:
     def remark(self) -> str:
         """What Pip now says beside its face."""
         return " ".join(map(self._say, self._view.header.lines()))
+
+    @property
+    def note(self) -> str:
+        """What shows in the remark's place to say why a press has chosen nothing."""
+        return self._view.note()
 
     @property
     def buttons(self) -> dict[str, pygame.Rect]:
@@ -200,8 +205,7 @@ class Chatbot:
             self._report = "" if self._report is None else None
             return True
         self._view.arrange()
-        arrows = self.interview.state.place.moment != "rally" or self._view.paused
-        used, button = self._view.inputs.handle(event, arrows=arrows)
+        used, button = self._view.inputs.handle(event, self.interview.state.place.moment, paused=self._view.paused)
         if button:
             self._press(button.id)
         return used or (self.fills_window and event.type in (pygame.KEYDOWN, *MOUSE_EVENTS, *TEXT_EVENTS))

@@ -168,7 +168,7 @@ def test_a_double_click_is_one_answer(data, shares_controls):
     host = asked(study=make_study(), data=data, shares_controls=shares_controls)
     for _ in range(3):
         host.click("Agree", then=0)
-        host.run(0.48, dt=0.02)
+        host.run(0.36, dt=0.02)
     assert answers(data) == ["6"]
 
 

@@ -12,7 +12,7 @@ import pytest
 from helpers import EXAMPLE, block_study, write
 from host import STILL, Host, answers, click_events, consenting, key_events, play_window
 
-TEXT = {"id": "a", "text": "?", "type": "text"}
+TEXT = {"id": "a", "text": "?", "type": "text", "max_length": 100}
 
 
 def pressed(shown, place, mod=0):

@@ -13,6 +13,7 @@ from host import Host, click_events, consenting, key_events
 OPTIONS = {"pc": "PC", "pad": "Console", "phone": "Phone"}
 NUMBER = {"type": "number", "min": -5, "max": 2000}
 TEXT = {"type": "text"}
+SHORT = {"type": "text", "max_length": 100}
 MULTIPLE = {"type": "choice", "options": OPTIONS, "multiple": True}
 SLIDER = {"scale": "long"}
 
@@ -109,7 +110,7 @@ def test_typing_triggers_no_shortcut_and_takes_paste_and_input_methods(data, mon
     host.send([pygame.Event(kind, key=pygame.K_v, mod=pygame.KMOD_LCTRL) for kind in (pygame.KEYDOWN, pygame.KEYUP)])
     host.screen = pygame.Surface((1000, 700))
     host.run(1)
-    host.press("return")
+    host.press("ctrl+return")
     assert given(host) == [("valid", ("xnumh oy1你=1+1\n" + "é" * 3000)[:2000])]
 
 
@@ -181,7 +182,7 @@ def test_the_example_study_in_the_window(data, monkeypatch, condition):
 
 
 def test_typing_on_after_enter_answers_nothing_and_shift_enter_is_a_new_line(data):
-    items = [{"id": "a", "text": "?"} | TEXT, {"id": "b", "text": "??", "type": "choice", "options": OPTIONS}]
+    items = [{"id": "a", "text": "?"} | SHORT, {"id": "b", "text": "??", "type": "choice", "options": OPTIONS}]
     host = consenting(study=block_study(("before", items)), data=data)
     type_text(host, "one")
     host.send([pygame.Event(event.type, key=event.key, mod=pygame.KMOD_SHIFT) for event in key_events("return")])

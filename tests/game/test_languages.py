@@ -78,17 +78,19 @@ def test_a_whole_study_in_a_made_up_language_has_no_english_and_nothing_clipped(
     press("return", "y")
     press("return")
     window.type("30")
-    press("return", "o", "h", "3", "return", "1", "return", "down", "return")
+    press("return", "escape", "3", "return", "1", "return", "down", "return")
     press("escape", "return", "escape", "o")
-    press("escape")
+    press("escape", "escape")
     for level in (1, 2, 3):
         window.lose_level()
         window.wait(2.5)
         while (item := window.talk.item) or (level == 3 and window.talk.dialogue.extras()[2].enabled):
             if item and item.type == "text":
                 window.type("щ")
+            elif item and item.type == "scale":
+                press("h")
             press(
-                *{"strain": ("return", "end", "return"), "disturbed": "5", "comment": ["return"]}.get(item.id, "1")
+                *{"strain": ("return", "end", "return"), "disturbed": "5", "comment": ["ctrl+return"]}.get(item.id, "1")
                 if item
                 else "m"
             )

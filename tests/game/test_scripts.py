@@ -134,7 +134,7 @@ def test_typed_text_is_shaped_and_stored_in_reading_order(data, rendered):
     host = asking(data, "ar", type="text")
     host.send([pygame.Event(pygame.TEXTINPUT, text="می\u200cخواهم 12 بُ")])
     assert left_of(host, rendered, "می\u200cخواهم") > left_of(host, rendered, "12") > 400
-    host.press("right", "delete", "backspace", "return")
+    host.press("right", "delete", "backspace", "ctrl+return")
     host.chatbot.close()
     assert answers(data) == ["می\u200cخواهم 12"]
 

@@ -97,7 +97,7 @@ class Gamepads:
     def _set(self, control: tuple[str, int], key: int | None) -> list[pygame.Event]:
         before, self._down[control] = self._down.get(control), key
         changes = ((pygame.KEYUP, before), (pygame.KEYDOWN, key)) if key != before else ()
-        return [pygame.Event(kind, key=code, mod=0) for kind, code in changes if code]
+        return [pygame.Event(kind, key=code, mod=0, gamepad=True) for kind, code in changes if code]
 
 
 class Steering:

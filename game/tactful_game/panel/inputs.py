@@ -1,72 +1,75 @@
-"""Keys and clicks for the sheet: which are meant for it, and what they choose."""
+"""Keys and clicks for the sheet: which are meant for it, and which count."""
+
+from typing import Literal
 
 import pygame
 
-from tactful_agent.conversation.chat.waits import Waits
+from tactful_agent.conversation.chat.waits import Press, Waits
 from tactful_game.panel.answers.area import EDIT, AnswerArea
-from tactful_game.panel.keys import NUMBER_SIGNS, ShortcutText, in_latin, is_french_minus, key_name
-from tactful_game.panel.text_input import want_text
+from tactful_game.panel.focus import Focus
+from tactful_game.panel.keys import ShortcutText, in_latin
+from tactful_game.panel.meanings import Meaning, Meanings, is_plain_enter
+from tactful_game.panel.text_input import InputMethod, want_text
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
+from tactful_survey.storage.records import Moment
 
 REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.04  # seconds, for a key that is held in an editor
 TEXT_EVENTS = (pygame.TEXTINPUT, pygame.TEXTEDITING)
 _REPEATING = (pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_LEFT, pygame.K_RIGHT)
 _SHIFT_KEYS = (pygame.K_LSHIFT, pygame.K_RSHIFT)  # some layouts need one for digits
-_STEPS = {pygame.K_TAB: 1, pygame.K_RIGHT: 1, pygame.K_LEFT: -1, pygame.K_DOWN: 1, pygame.K_UP: -1}
+_COMMAND_KEYS = (pygame.K_LCTRL, pygame.K_RCTRL, pygame.K_LALT, pygame.K_RALT, pygame.K_LGUI, pygame.K_RGUI)
 _OTHER_PRESSES = (pygame.MOUSEWHEEL, pygame.JOYBUTTONDOWN, pygame.JOYHATMOTION, pygame.CONTROLLERBUTTONDOWN)
 
 Handled = tuple[bool, ButtonSpec | None]  # whether the event was the sheet's, and what it chose
+Taker = Literal["game", "sheet", "draft"]  # of a press. The sheet also takes those that come too soon
 
 
 class Inputs:
-    """Tells the presses that are meant for the sheet from those for the game.
+    """Tells the presses that are meant for the sheet from those for the game, and puts them to the waits.
 
-    With `shared`, the game may use any key, and clicks. Without, only the arrows and typing can be meant for either.
+    With `shared`, the game may use any key, and clicks.
     """
 
     def __init__(self, controls: Controls, *, shared: bool) -> None:
-        self.refused = False  # a press came too soon after one for the game
-        self.takes_focus = True
-        self.typed = ""  # the start of a number
         self.shared = shared
+        self.focus = Focus(controls)
+        self.meanings = Meanings(controls, self.focus, shared=shared)
+        self.waits = Waits(shared=shared)
         self._controls = controls
-        self._waits = Waits()
         self._shortcut_text = ShortcutText()
-        self._held: dict[int, bool] = {}  # for each key that is down, whether it went to the game
+        self._input_method = InputMethod()
+        self._held: dict[int, Taker] = {}  # for each key that is down
+        self._last_key = 0  # whose text follows it
+        self._chose_with: int | None = None  # the key
         self._repeat: tuple[pygame.Event, float] | None = None  # with the seconds until it comes again
-        self._area: AnswerArea | None = None
-        self._lone_shift = self._in_editor = self._alone = False
-        self._sent_text = self._typed_on = False  # Enter sent a text, and the player has not paused since
-
-    @property
-    def resting(self) -> bool:
-        """The buttons should look out of reach."""
-        return not self._waits.still and (self.shared or self.refused)
-
-    @property
-    def editing(self) -> bool:
-        """Keys go to the open item's draft, and Enter hands it in."""
-        drafts = self._area is not None and self._area.drafts
-        return drafts and self._controls.focus is None and (self._in_editor or self._alone)
+        self._lone_shift = False
+        self._mouse_held_for_game = False
 
     def new_turn(self, area: AnswerArea | None, *, alone: bool) -> None:
         """The buttons mean something new, so no earlier press may count. `alone`: the sheet fills the window."""
-        self._waits.choices_changed()
-        self._let_go()
-        self._area, self._alone, self._in_editor, self._repeat = area, alone, not self.shared, None
+        self.waits.choices_changed()
+        self._controls.release()
+        self._repeat = None
+        self._held = {key: "sheet" if taker == "draft" else taker for key, taker in self._held.items()}
+        self.focus.area = area
+        self.focus.alone = alone
+        if self.shared:
+            self.focus.leave()
+        else:
+            self.focus.to_draft()
 
     def game_input(self) -> None:
-        if self.shared and not self._alone:
+        if self.shared and not self.focus.alone:
             self._for_the_game()
 
     def update(self, dt: float) -> None:
-        self._waits.pass_time(dt)
-        if any(self._held.values()):
+        self.waits.pass_time(dt)
+        self.focus.pass_time(dt)
+        self._input_method.pass_time(dt)
+        if "game" in self._held.values() or self._mouse_held_for_game:
             self._for_the_game()
-        if self._waits.still:
-            self.refused = self._sent_text = self._typed_on = False
-        if self.editing and (area := self._area) and area.takes_text and area.editor:
+        if (area := self.focus.area) and area.editor and self._awaits_text():
             want_text(area.editor)
         if self._repeat:
             event, left = self._repeat
@@ -74,163 +77,174 @@ class Inputs:
             if left <= dt:
                 self._edit(event)
 
-    def handle(self, event: pygame.Event, *, arrows: bool) -> Handled:
-        """`arrows` lets left and right take the focus."""
+    def handle(self, event: pygame.Event, moment: Moment, *, paused: bool) -> Handled:
         if self._shortcut_text.is_stray(event):
-            return self.editing, None
+            return self.focus.editing, None
+        if self._input_method.confirms_word(event) and self.focus.editing:
+            self._held[event.key] = "sheet"
+            return True, None
         event = in_latin(event)
         if event.type == pygame.KEYDOWN:
-            return self._key_down(event, arrows=self._alone or (arrows and not self.shared))
+            in_play = moment == "rally" and not paused
+            return self._key_down(event, arrows=self.focus.alone or not (in_play or self.shared))
         if event.type in MOUSE_EVENTS:
-            return self._mouse(event)
+            return self._mouse(event, moment, paused=paused)
         if event.type in TEXT_EVENTS:
-            return self.editing and self._waits.still and self._edit(event), None
+            return self._text(event), None
         if event.type == pygame.KEYUP:
             self._held.pop(event.key, None)
             self._repeat = None
         lone_shift = event.type == pygame.KEYUP and event.key in _SHIFT_KEYS and self._lone_shift
-        if (event.type in _OTHER_PRESSES or lone_shift) and not self.editing:
+        if (event.type in _OTHER_PRESSES or lone_shift) and not self.focus.editing:
             self.game_input()
         elif event.type in (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED):
             self._held.clear()
-            self.new_turn(self._area, alone=self._alone)
+            self._mouse_held_for_game = False
+            self.new_turn(self.focus.area, alone=self.focus.alone)
         return False, None
+
+    # Keys
 
     def _key_down(self, event: pygame.Event, *, arrows: bool) -> Handled:
         self._lone_shift = event.key in _SHIFT_KEYS
-        if event.key in self._held or self._lone_shift:
-            return not self._held.get(event.key, True), None
-        used, button = self._key(event, arrows=arrows) if self._controls.buttons else (False, None)
-        # In a form there is no game to press for, but somebody who has not stopped yet must not answer.
-        self._held[event.key] = stray = not used and not (self._alone and self._waits.still)
-        if stray:
-            self._for_the_game()
-        return used, self._choose(button)
-
-    def _mouse(self, event: pygame.Event) -> Handled:
-        controls, editor = self._controls, self._area and self._area.editor
-        button = controls.mouse(event)
-        used = event.type != pygame.MOUSEMOTION and bool(controls.buttons) and controls.claimed.collidepoint(event.pos)
-        if event.type != pygame.MOUSEBUTTONDOWN:
-            self._edit(event)
-            return used, self._choose(button)
-        in_editor = editor and event.button == pygame.BUTTON_LEFT and editor.collidepoint(event.pos)
-        if not (in_editor or any(one.held for one in controls.buttons)):
-            if not (self._alone and self._waits.still):
-                self._for_the_game()
-        elif not self._is_meant(in_doubt=self.shared):
-            self._for_the_game()
-        elif self._waits.dead:
-            self._waits.pressed_too_soon()
-            controls.release()
-        elif in_editor:
-            self._let_go()
-            self._in_editor = True
-            self._edit(event)
-        return used, None
-
-    def _key(self, event: pygame.Event, *, arrows: bool) -> Handled:
-        controls, key, mod = self._controls, event.key, getattr(event, "mod", 0)
-        if self._sent_text:
-            self.refused = self._typed_on = self._typed_on or key not in (pygame.K_SPACE, *ENTER_KEYS)
-            self._for_the_game()
-            return self._typed_on and not self.shared, None
-        if self.editing and self._waits.still:
-            if key in ENTER_KEYS and mod & pygame.KMOD_SHIFT and self._edit(event):
-                return True, None
-            if key in ENTER_KEYS:
-                self._sent_text = not self._waits.dead and self._area is not None and self._area.may_go_on
-                return True, None if self._waits.dead else self._button("submit")
-            if self._edit(event):
-                self._repeat = (event, REPEAT_AFTER) if key in _REPEATING else None
-                return True, None
-        if mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
+        if event.key in self._held:
+            return self._held[event.key] != "game", None
+        if self._lone_shift:
             return False, None
-        sideways = key in (pygame.K_LEFT, pygame.K_RIGHT) and (arrows or controls.focused)
-        if self.takes_focus and (key == pygame.K_TAB or sideways or (key in _STEPS and self._alone)):
-            if not self._is_meant(in_doubt=self.shared or (key != pygame.K_TAB and not controls.focused)):
-                return False, None
-            backwards = mod & pygame.KMOD_SHIFT if key == pygame.K_TAB else sideways and controls.look.side == "R"
-            self._move_focus(-_STEPS[key] if backwards else _STEPS[key])
+        if event.key in _COMMAND_KEYS and (self.focus.alone or self.focus.editing or self._controls.focused):
             return True, None
-        if key == pygame.K_BACKSPACE and self.typed:
-            self._let_go()
-            return True, None
-        if controls.focused and (key in ENTER_KEYS or (key == pygame.K_SPACE and self._alone)):
-            return True, None if self._waits.dead else controls.focused
-        if key == pygame.K_ESCAPE and self._alone:
-            return True, None if self._waits.dead else self._button("options")
-        name = key_name(event)
-        if any(one.key.startswith("-") for one in controls.specs) and is_french_minus(event):
-            name = "-"
-        if name in NUMBER_SIGNS:
-            return self._digit(name)
-        button = next(
-            (one for one in (*controls.specs, *controls.hidden) if name and one.key == name and one.enabled), None
-        )
-        if button is None or not self._is_meant(in_doubt=self.shared):
-            self.refused |= self.editing
-            return False, None
-        return True, None if self._waits.dead else button
-
-    def _button(self, name: str) -> ButtonSpec | None:
-        return next((one for one in self._controls.specs if one.id == name), None)
-
-    def _digit(self, sign: str) -> Handled:
-        """A number that may go on, such as 1 on a scale to 10, stays on show until Enter or its next digit."""
-        typed, specs = self.typed + sign, self._controls.specs
-        begun = [one for one in specs if one.key.startswith(typed)]
-        if not (begun or self.typed) or not self._is_meant(in_doubt=self.shared):
-            self.refused |= self.editing
-            return False, None
-        self._let_go()
-        if any(one.key != typed for one in begun):
-            self.typed = typed
-            self._controls.set_focus(next((place for place, one in enumerate(specs) if one.key == typed), None))
-        elif begun and not self._waits.dead:
-            return True, begun[0]
+        meaning = self.meanings.of(event, arrows=arrows) if self._controls.buttons else None
+        taker = self._taker(event, meaning)
+        self._held[event.key] = taker or "sheet"
+        self._last_key = event.key
+        if taker == "game":
+            self._for_the_game()
+        if taker or meaning is None:
+            return taker != "game", None
+        if meaning.act:
+            return True, self._choose(meaning.act(), event)
+        self._held[event.key] = "draft"
+        self._repeat = (event, REPEAT_AFTER) if event.key in _REPEATING else None
+        self.focus.to_draft()
+        self._edit(event)
         return True, None
 
+    def _taker(self, event: pygame.Event, meaning: Meaning | None) -> Taker | None:
+        """Who gets a key that does not count. None if it counts."""
+        waits = self.waits
+        if event.key == self._chose_with and waits.runs("talking") and waits.runs("dead"):
+            waits.judge("confirm")  # the second of a double press, which is not the game's either
+            return "sheet"
+        if meaning:
+            return self._refused(meaning.press)
+        if self.focus.alone:
+            return self._missed("confirm")
+        typed_on = waits.runs("typing") and (waits.sign or event.key not in (pygame.K_SPACE, *ENTER_KEYS))
+        if typed_on and self._controls.buttons:
+            return self._refused("edit")
+        return "game"
+
+    def _awaits_text(self) -> bool:
+        area = self.focus.area
+        if area is None or not area.takes_text:
+            return False
+        may_start = area.is_prose and self._controls.focus is None and not self.waits.runs("busy")
+        return self.focus.editing or may_start
+
+    def _text(self, event: pygame.Event) -> bool:
+        """Text goes where its key went. An input method's has no key, so it is a press of its own."""
+        if not event.text:
+            return self.focus.editing and self._edit(event)
+        if self._last_key in self._held:
+            return self._held[self._last_key] == "draft" and self._edit(event)
+        if not self._awaits_text() or self._refused("edit"):
+            return False
+        self.focus.to_draft()
+        return self._edit(event)
+
+    # Clicks
+
+    def _mouse(self, event: pygame.Event, moment: Moment, *, paused: bool) -> Handled:
+        controls = self._controls
+        button = controls.mouse(event)
+        used = event.type != pygame.MOUSEMOTION and bool(controls.buttons) and controls.claimed.collidepoint(event.pos)
+        if event.type == pygame.MOUSEBUTTONUP:
+            self._mouse_held_for_game = False
+        if event.type != pygame.MOUSEBUTTONDOWN:
+            self._edit(event)
+            if button:
+                self.focus.off_buttons()  # or Space would press the button that Tab had reached
+            return used, self._choose(button, event)
+        editor = self.focus.area and self.focus.area.editor
+        in_editor = editor and event.button == pygame.BUTTON_LEFT and editor.collidepoint(event.pos)
+        # Nobody steers a paused game, so a click on it is in doubt only if the game has clicks of its own.
+        press: Press = "shortcut" if paused and not self.shared else "pointer"
+        taker: Taker | None
+        if in_editor or any(one.held for one in controls.buttons):
+            taker = self._refused(press)
+        elif used:
+            taker = self._missed(press)
+        else:
+            taker = self._click_outside(in_menu=paused or moment in ("start", "menu"))
+        self._mouse_held_for_game = taker == "game"
+        if taker:
+            controls.release()
+        elif in_editor:
+            self.focus.to_draft()
+            self._edit(event)
+        if taker == "game":
+            self._for_the_game()
+        return used, None
+
+    def _click_outside(self, *, in_menu: bool) -> Taker:
+        """One click in the menu of a game that does not share its controls is no sign of busy hands."""
+        if self.shared or not in_menu or self.waits.runs("busy"):
+            return "game"
+        self.waits.happened("stray_press")
+        self.focus.off_buttons()
+        return "sheet"
+
+    # Both
+
+    def _refused(self, press: Press) -> Taker | None:
+        """Who gets a press on the sheet if the waits refuse it. None if it counts."""
+        wait = self.waits.judge(press)
+        if wait is None:
+            return None
+        if wait == "busy" or (wait == "typing" and self.shared and not self.focus.alone):
+            return "game"
+        if press == "shortcut":
+            self.focus.number = ""
+        return "sheet"
+
+    def _missed(self, press: Press) -> Taker:
+        """A press on the sheet has hit nothing."""
+        if not any(map(self.waits.runs, ("busy", "typing"))):
+            self.waits.happened("stray_press")
+            return "sheet"
+        return self._refused(press) or "sheet"
+
+    def _choose(self, button: ButtonSpec | None, event: pygame.Event) -> ButtonSpec | None:
+        if button is None or not button.enabled:
+            return None
+        edits = button.id.startswith(EDIT)
+        self.focus.pressed(edits=edits)
+        if edits:
+            return button
+        self.waits.happened("chose")
+        self._chose_with = event.key if event.type == pygame.KEYDOWN else None
+        area = self.focus.area
+        if button.id == "submit" and area and area.is_prose and str(area.draft).strip():
+            by_enter = self.focus.editing and is_plain_enter(event)
+            self.waits.happened("sent_text_by_enter" if by_enter else "sent_text")
+        return button
+
     def _edit(self, event: pygame.Event) -> bool:
-        used = self._area is not None and self._area.handle(event)
+        used = self.focus.area is not None and self.focus.area.handle(event)
         self._controls.dirty |= used
         return used
 
-    def _move_focus(self, step: int) -> None:
-        """The stops are the draft, each button, and then none, which leaves the keys to the game."""
-        controls = self._controls
-        stops: list[int | str | None] = [place for place, one in enumerate(controls.specs) if one.enabled]
-        stops = ["draft"] * bool(self._area and self._area.drafts) + stops
-        stops += [None] * (not self._alone or "draft" not in stops)
-        here = "draft" if self.editing else controls.focus
-        stop = stops[((stops.index(here) if here in stops else -1) + step) % len(stops)]
-        self.typed, self._in_editor, controls.dirty = "", stop == "draft", True
-        controls.set_focus(stop if isinstance(stop, int) else None)
-
-    def _is_meant(self, *, in_doubt: bool) -> bool:
-        """Whether a press on one of the sheet's controls can be taken as meant for it."""
-        too_soon = in_doubt and not self._waits.still
-        self.refused |= too_soon
-        return not too_soon
-
-    def _choose(self, button: ButtonSpec | None) -> ButtonSpec | None:
-        if button is None or not button.enabled:
-            return None
-        if button.id.startswith(EDIT):
-            self._in_editor = True
-        else:
-            self._waits.chose()
-        if self._sent_text:
-            self._waits.pressed_for_the_game()
-        self.typed = ""
-        return button
-
     def _for_the_game(self) -> None:
-        self._waits.pressed_for_the_game()
-        self._let_go()
-        self._in_editor = False
-
-    def _let_go(self) -> None:
-        self.typed = ""
+        self.waits.happened("game_press")
         self._controls.release()
-        self._controls.set_focus(None)
+        self.focus.leave()

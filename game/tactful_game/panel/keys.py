@@ -87,3 +87,17 @@ def is_french_minus(event: pygame.Event) -> bool:
 
 def key_name(event: pygame.Event) -> str:
     return _NUMBER_KEYS.get(getattr(event, "scancode", 0)) or pygame.key.name(event.key).strip("[]")
+
+
+def from_gamepad(event: pygame.Event) -> bool:
+    """The key stands for a gamepad's button or stick."""
+    return bool(getattr(event, "gamepad", False))
+
+
+def sign_of(event: pygame.Event) -> str:
+    """The character that a key types, if any."""
+    if typed := getattr(event, "unicode", ""):
+        return str(typed) if typed.isprintable() else ""
+    if 0 <= event.key <= sys.maxunicode and chr(event.key).isprintable():
+        return chr(event.key)
+    return ""

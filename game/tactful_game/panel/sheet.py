@@ -7,6 +7,7 @@ from typing import Literal
 
 import pygame
 
+from tactful_agent.conversation.chat.keys import keys_beside
 from tactful_agent.conversation.chat.messages import Choice, Message
 from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.interview import Interview
@@ -225,9 +226,11 @@ class Sheet:
         return self._specs([Choice("last_page", Line("last_page"))] * bool(page)) + replies
 
     def _specs(self, choices: Iterable[Choice]) -> list[ButtonSpec]:
-        """While the player may be typing, letters are no keys."""
-        typing = (area := self.area) and area.takes_text
-        keys = {"options": "esc" * self._dialogue.fills_window} if typing else self._keys
+        """A button shows only a key that works beside the open item."""
+        item = self._dialogue.item
+        keys = keys_beside(item.answer_type if item else None, self._keys)
+        if "options" not in keys and self._dialogue.fills_window:
+            keys["options"] = "esc"
         return [
             ButtonSpec(
                 one.id,

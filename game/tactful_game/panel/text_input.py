@@ -6,6 +6,10 @@ from contextvars import ContextVar
 
 import pygame
 
+from tactful_game.panel.widgets.controls import ENTER_KEYS
+
+CONFIRMING_SECONDS = 0.1
+
 _collected: ContextVar[list[pygame.Rect] | None] = ContextVar("text fields", default=None)
 
 
@@ -32,3 +36,24 @@ def collecting_text_fields() -> Iterator[list[pygame.Rect]]:
         yield fields
     finally:
         _collected.reset(token)
+
+
+class InputMethod:
+    """Knows the Enter that confirms a word. Some input methods send that key before the word, and some just after."""
+
+    def __init__(self) -> None:
+        self._composing = False
+        self._since_word = CONFIRMING_SECONDS
+
+    def pass_time(self, dt: float) -> None:
+        self._since_word += dt
+
+    def confirms_word(self, event: pygame.Event) -> bool:
+        """Pass it every event."""
+        if event.type == pygame.TEXTEDITING and event.text:
+            self._composing = True
+        elif event.type in (pygame.TEXTEDITING, pygame.TEXTINPUT, pygame.WINDOWFOCUSLOST) and self._composing:
+            self._composing = False
+            self._since_word = 0.0
+        is_enter = event.type == pygame.KEYDOWN and event.key in ENTER_KEYS
+        return is_enter and (self._composing or self._since_word < CONFIRMING_SECONDS)

@@ -104,8 +104,9 @@ class View:
         if self._turn != (turn := (self._dialogue.turn, form, self._browsing.page)):
             self._turn = turn
             self._browsing.options_open &= form == "sheet"
-            self.inputs.takes_focus = form == "sheet" or not self.inputs.shared
+            self.inputs.meanings.takes_focus = form == "sheet" or not self.inputs.shared
             self.inputs.new_turn(sheet.area, alone=self._dialogue.fills_window and not self.closed)
+        self.inputs.meanings.options_open = self._browsing.options_open
         self._shown = self._state()
         sheet.arrange(form, docked=self._docked)
 
@@ -116,7 +117,9 @@ class View:
         self._count_offers(form)
         if self._controls.dirty:
             words = " ".join(map(sheet.look.say, self.header.lines()))
-            sheet.paint(words, resting=inputs.resting, editing=inputs.editing, note=self._note(), dots=self._dots())
+            sheet.paint(
+                words, resting=inputs.waits.dimmed, editing=inputs.focus.editing, note=self.note(), dots=self._dots()
+            )
         hidden = self._dialogue.is_hidden(paused=self.paused)
         if self._docked and hidden:
             return surface.fill(sheet.look.colours.panel, sheet.rect)
@@ -148,15 +151,18 @@ class View:
         _unanswered_offers[self._player] += self._offering and self._dialogue.needs_consent and not offering
         self._offering = offering
 
-    def _note(self) -> str:
+    def note(self) -> str:
         """Why a press has chosen nothing."""
-        assert self.sheet
+        if self.sheet is None:
+            return ""
         say, area, problem = self.sheet.look.say, self.sheet.area, self._dialogue.problem
-        if typed := self.inputs.typed.replace("-", "−"):
+        if typed := self.inputs.focus.number.replace("-", "−"):
             return say("next_digit_or_enter" if self._controls.focused else "next_digit", typed=typed)
-        if self.inputs.refused:
-            return say("hands_off")
-        return say(problem) if problem and area and repr(area.draft) == self._refused_draft else ""
+        if self.inputs.waits.sign:
+            return say(self.inputs.waits.sign)
+        if problem and area and repr(area.draft) == self._refused_draft:
+            return say(problem)
+        return ""
 
     def _dots(self) -> int:
         """Which of three dots is raised, from 1, while Pip is about to speak."""
@@ -166,9 +172,9 @@ class View:
         form, inputs, browsing = self._form(), self.inputs, self._browsing
         open_now = self.sheet and form == "sheet"
         details = open_now and (
-            inputs.resting,
-            inputs.editing,
-            self._note(),
+            inputs.waits.dimmed,
+            inputs.focus.editing,
+            self.note(),
             self._dots(),
             self._interview.state.requested,
         )

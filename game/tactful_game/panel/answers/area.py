@@ -18,13 +18,11 @@ class AnswerArea(ABC):
 
     drafts = True  # the answer is put together, and then handed in
     takes_text = False
+    is_prose = False  # so the player may type on after sending it
+    enter_sends = True  # or else it starts a new line, and Ctrl+Enter sends
+    findable: Sequence[str] = ()  # the labels of its buttons, if letters find them
     draft: object = None
     editor: pygame.Rect | None = None  # the part, if any, that takes keys and clicks of its own
-
-    @property
-    def may_go_on(self) -> bool:
-        """Somebody who presses Enter now may mean a new line, and type on."""
-        return False
 
     @abstractmethod
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
@@ -33,6 +31,10 @@ class AnswerArea(ABC):
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:
         """Draw what is neither a button nor a text. The editor is `active` while it has the keyboard."""
         return
+
+    def takes_key(self, event: pygame.Event) -> bool:
+        """Whether this key would be the editor's."""
+        return False
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether the editor took the event."""

@@ -17,6 +17,6 @@ def area_for(answer_type: ItemType) -> AnswerArea:
             return OptionTicks(options)
         case Number():
             return NumberEntry(answer_type)
-        case FreeText(longest):
-            return TextEntry(longest)
+        case FreeText():
+            return TextEntry(answer_type)
     raise NotImplementedError(answer_type)

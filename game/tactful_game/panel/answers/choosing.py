@@ -43,6 +43,7 @@ class OptionButtons(AnswerArea):
 
     def __init__(self, options: Mapping[str, str]) -> None:
         self._options = options
+        self.findable = list(options.values())
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         _list(
@@ -55,6 +56,7 @@ class OptionButtons(AnswerArea):
 class OptionTicks(AnswerArea):
     def __init__(self, options: Mapping[str, str]) -> None:
         self._options = options
+        self.findable = list(options.values())
         self.draft: set[str] = set()
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:

@@ -54,6 +54,9 @@ class Slider(AnswerArea):
     def refused(self) -> None:
         self._typed = ""
 
+    def takes_key(self, event: pygame.Event) -> bool:
+        return event.key in (*_STEPS, pygame.K_BACKSPACE) or key_name(event) in NUMBER_SIGNS
+
     def handle(self, event: pygame.Event) -> bool:
         values = self._scale.values
         if event.type == pygame.KEYDOWN and event.key in _STEPS:
@@ -61,7 +64,7 @@ class Slider(AnswerArea):
             step *= -1 if abs(step) == 1 and self._xs[0] > self._xs[-1] else 1  # the arrows go the way they point
             place = len(values) // 2 + step * (abs(step) > 1) if self.draft is None else values.index(self.draft) + step
             self.draft, self._typed = values[min(max(place, 0), len(values) - 1)], ""
-        elif event.type == pygame.KEYDOWN and (event.key == pygame.K_BACKSPACE or key_name(event) in NUMBER_SIGNS):
+        elif event.type == pygame.KEYDOWN and self.takes_key(event):
             self._typed = self._typed[:-1] if event.key == pygame.K_BACKSPACE else (self._typed + key_name(event))[:5]
             self.draft = next((value for value in values if str(value) == self._typed), None)
         elif event.type == pygame.MOUSEBUTTONDOWN or (event.type == pygame.MOUSEMOTION and self._dragging):

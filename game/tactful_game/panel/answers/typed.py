@@ -6,12 +6,13 @@ import pygame
 
 from tactful_agent.conversation.chat.messages import Choice
 from tactful_game.panel.answers.area import EDIT, AnswerArea
+from tactful_game.panel.keys import from_gamepad
 from tactful_game.panel.layout import Layout
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import Controls
-from tactful_game.panel.widgets.text_box import TextBox
+from tactful_game.panel.widgets.text_box import PASSED_ON, TextBox
 from tactful_game.panel.widgets.text_field import TextField
-from tactful_survey.questionnaire.item_types import Number
+from tactful_survey.questionnaire.item_types import FreeText, Number
 
 LONGEST_NUMBER = 20
 _BACKSPACE = ButtonSpec(EDIT + "backspace", "←")
@@ -20,6 +21,10 @@ _BACKSPACE = ButtonSpec(EDIT + "backspace", "←")
 class TypedAnswer(AnswerArea):
     takes_text = True
     draft: str = ""
+
+    def takes_key(self, event: pygame.Event) -> bool:
+        """A gamepad has no Tab, so its left and right lead to the buttons."""
+        return event.key not in PASSED_ON and not from_gamepad(event)
 
     def edit(self, name: str) -> None:
         if name == "backspace":
@@ -64,13 +69,13 @@ class NumberEntry(TypedAnswer):
 
 
 class TextEntry(TypedAnswer):
-    def __init__(self, longest: int) -> None:
-        self._box, self._longest = TextBox(longest), longest
-        self._letters_shown = False
+    is_prose = True
 
-    @property
-    def may_go_on(self) -> bool:
-        return bool(self.draft.strip())
+    def __init__(self, text: FreeText) -> None:
+        self.enter_sends = not text.is_long
+        self._box = TextBox(text.longest)
+        self._longest = text.longest
+        self._letters_shown = False
 
     def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
         look = layout.look
@@ -88,7 +93,8 @@ class TextEntry(TypedAnswer):
         look = controls.look
         self._box.paint(surface, look, self.editor, active=active)
         ink = look.colours.warm if len(self.draft) == self._longest else look.colours.muted
-        words = f"{len(self.draft)} / {self._longest} · {look.say('enter_sends')}"
+        hint = "enter_sends" if self.enter_sends else "enter_new_line"
+        words = f"{len(self.draft)} / {self._longest} · {look.say(hint)}"
         look.block(words, 15, self._count.size).draw(surface, self._count, ink, centred=False)
 
     def handle(self, event: pygame.Event) -> bool:
