@@ -3,13 +3,12 @@
 The columns are guessed from a few files. If the whole store turns out to need others, it is read once more.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, Protocol, TypeVar
 
-from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.instrument import Instrument
 from tactful_survey.storage.collection import Collection, Wanted, collect, store_files
@@ -57,10 +56,12 @@ def gather(
     some = read_all(paths[:: len(paths) // GUESSED_FROM + 1], lambda record: record, lambda _: None)
     guessed = sorted((one for one in some if isinstance(one, Stored) and one in wanted), key=lambda one: one.started_at)
     guess = list(_telling((shape_of(one.finding), one.finding) for one in guessed))
-    collection = collect(listing, wanted, _Job(new_digester, guess, wanted), progress)
-    samples = [one.load() for one in _telling((one.finding[0], one) for one in collection.playthroughs)]
+    samples = None
+    while samples is None:
+        collection = collect(listing, wanted, _Job(new_digester, guess, wanted), progress)
+        samples = _samples_of(collection)
     if new_digester(guess).layout != new_digester(samples).layout:
-        collection.playthroughs = _read_again(collection.playthroughs, _Job(new_digester, samples, wanted), progress)
+        collection = collect(listing, wanted, _Job(new_digester, samples, wanted), progress)
     for place, one in enumerate(collection.playthroughs):
         collection.playthroughs[place] = Stored(*one[:-1], one.finding[1])
     return collection, samples
@@ -88,12 +89,15 @@ def _telling(playthroughs: Iterable[tuple[Shape, T]]) -> Iterator[T]:
             yield one
 
 
-def _read_again(playthroughs: Sequence[Stored], job: _Job, progress: Progress) -> list[Stored]:
-    again = list(read_all([one.path for one in playthroughs], job, progress))
-    for one, before in zip(again, playthroughs, strict=True):
-        if not isinstance(one, Stored):
-            raise TactfulError(f"{before.path}: it has changed while it was being read. Try again.")
-    return [one for one in again if isinstance(one, Stored)]
+def _samples_of(collection: Collection) -> list[Record] | None:
+    """Records that together show every shape. None if one has been erased since, so that the collection is stale."""
+    samples = []
+    for one in _telling((one.finding[0], one) for one in collection.playthroughs):
+        record = one.load_unless_gone()
+        if record is None:
+            return None
+        samples.append(record)
+    return samples
 
 
 @lru_cache(maxsize=64)

@@ -14,7 +14,7 @@ from tactful_survey.storage import store
 from tactful_survey.storage.folders import Listing, Unread, list_folders
 from tactful_survey.storage.headers import read_header
 from tactful_survey.storage.id_checks import erased_ids_in_use, reused_ids, shared_numbers
-from tactful_survey.storage.reading import Examine, Progress, Stored, Unreadable, read_all
+from tactful_survey.storage.reading import Examine, Gone, Progress, Stored, Unreadable, is_gone, read_all
 from tactful_survey.storage.records import Erasure, Playthrough
 
 
@@ -59,7 +59,7 @@ class Collection:
 
 def collect(listing: Listing, wanted: Wanted, examine: Examine | None, progress: Progress) -> Collection:
     """`examine` sees each record, and gives its finding."""
-    collection = Collection(unread=listing.unread)
+    collection = Collection(unread=[entry for entry in listing.unread if not is_gone(entry.path)])
     gc.disable()  # nothing here is cyclic, and scanning ever more findings would make the time grow faster than they do
     try:
         by_id, erasures = _read_latest(listing, collection, examine, progress)
@@ -80,7 +80,8 @@ def collect(listing: Listing, wanted: Wanted, examine: Examine | None, progress:
         left_out["in a recycle bin. Restore them to have them"] = len(binned - erased)
     for one in sorted(latest, key=lambda one: (one.started_at.timestamp(), one.id)):
         if one.id in erased:
-            left_out["erased, but an old copy has come back. `tactful erase` lists it, and can delete it"] += 1
+            if not is_gone(one.path):
+                left_out["erased, but an old copy has come back. `tactful erase` lists it, and can delete it"] += 1
         elif one.simulated and not wanted.simulated:
             left_out["simulated. Add --include-simulated to have them"] += 1
         elif one.pilot and not wanted.pilots:
@@ -125,9 +126,13 @@ def _read_latest(
 ) -> tuple[dict[str, Stored], list[Erasure]]:
     latest: dict[str, Stored] = {}
     erasures = []
-    for found in read_all(store_files(listing), examine, progress):
+    paths = store_files(listing)
+    changed_folders = set()
+    for found in read_all(paths, examine, progress):
         if isinstance(found, Erasure):
             erasures.append(found)
+        elif isinstance(found, Gone):
+            changed_folders.add(Path(found.path).parent)
         elif not isinstance(found, Unreadable):
             if found.id not in latest or found.recency > latest[found.id].recency:
                 latest[found.id] = found
@@ -135,7 +140,14 @@ def _read_latest(
             collection.notes.append(f"Passed over {found.path}: it is not a playthrough.")
         else:
             collection.damaged.append(found.problem)
-    return latest, erasures
+    return latest, erasures + _new_erasures(changed_folders, paths)
+
+
+def _new_erasures(folders: set[Path], listed: Sequence[str]) -> list[Erasure]:
+    """The notes that were left in these folders after they were listed. They keep other copies out too."""
+    notes = {str(path) for folder in folders for path in folder.glob(store.erasure_path(folder, "*").name)}
+    found = read_all(sorted(notes.difference(listed)), None, lambda _: None)
+    return [one for one in found if isinstance(one, Erasure)]
 
 
 def _erased(erasures: list[Erasure], copies: dict[str, Stored], wanted: Wanted) -> list[Erased]:

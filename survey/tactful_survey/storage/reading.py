@@ -45,6 +45,14 @@ class Stored(NamedTuple):
             raise TactfulError(f"{self.path}: it has changed while it was being read. Try again.")
         return record
 
+    def load_unless_gone(self) -> Record | None:
+        try:
+            return self.load()
+        except TactfulError:
+            if is_gone(self.path):
+                return None
+            raise
+
 
 class Unreadable(NamedTuple):
     """A file that is damaged or, if `foreign`, of some other kind."""
@@ -54,9 +62,25 @@ class Unreadable(NamedTuple):
     foreign: bool = False
 
 
-def read_all(
-    paths: Sequence[str], examine: Examine | None, progress: Progress
-) -> Iterator[Stored | Erasure | Unreadable]:
+class Gone(NamedTuple):
+    """A file that was deleted after its folder was listed, as when somebody withdraws."""
+
+    path: str
+
+
+Found = Stored | Erasure | Unreadable | Gone
+
+
+def is_gone(path: str | Path) -> bool:
+    """Whether nothing has this name any more. A dead link is not gone, and nor is a file in a closed folder."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
+
+
+def read_all(paths: Sequence[str], examine: Examine | None, progress: Progress) -> Iterator[Found]:
     """In the order given. `examine` sees each record, and it and its findings must be fit to pickle."""
     batches = [paths[first : first + BATCH] for first in range(0, len(paths), BATCH)]
     job, cores = partial(_read_batch, examine), min(os.cpu_count() or 1, MOST_PROCESSES)
@@ -79,10 +103,10 @@ def read_all(
         pool.shutdown(cancel_futures=True)
 
 
-_job: Callable[[Sequence[str]], list[Stored | Erasure | Unreadable]]
+_job: Callable[[Sequence[str]], list[Found]]
 
 
-def _start_worker(job: Callable[[Sequence[str]], list[Stored | Erasure | Unreadable]]) -> None:
+def _start_worker(job: Callable[[Sequence[str]], list[Found]]) -> None:
     """The job is handed over once, since it keeps what it has worked out. Ctrl-C is for the main process alone."""
     global _job
     _job = job
@@ -90,11 +114,11 @@ def _start_worker(job: Callable[[Sequence[str]], list[Stored | Erasure | Unreada
     gc.disable()  # nothing that is read is cyclic
 
 
-def _work(paths: Sequence[str]) -> list[Stored | Erasure | Unreadable]:
+def _work(paths: Sequence[str]) -> list[Found]:
     return _job(paths)
 
 
-def _read_batch(examine: Examine | None, paths: Sequence[str]) -> list[Stored | Erasure | Unreadable]:
+def _read_batch(examine: Examine | None, paths: Sequence[str]) -> list[Found]:
     for path in paths if sys.platform == "linux" else ():
         _fetch_ahead(path)
     return [_read(examine, path) for path in paths]
@@ -110,10 +134,12 @@ def _fetch_ahead(path: str) -> None:
             os.close(file)
 
 
-def _read(examine: Examine | None, name: str) -> Stored | Erasure | Unreadable:
+def _read(examine: Examine | None, name: str) -> Found:
     try:
         record = store.load(path := Path(name))
     except TactfulError as error:
+        if is_gone(name):
+            return Gone(name)
         return Unreadable(name, error.message.splitlines()[0], store.is_foreign(path))
     if isinstance(record, Erasure):
         return record

@@ -27,6 +27,7 @@ class Report:
                 min_answered,
             )
             for name, variables in digests.ReportDigester(samples).variables.items()
+            if name in by_study  # its last participant may just have withdrawn
         }
 
     def figures(self) -> dict[str, list[dict[str, object]]]:
