@@ -20,7 +20,7 @@ MOST_PROBLEMS = 30
 _LANGUAGE = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*$"
 _FILE_NAME = r"^[^\x00]*$"
 _ID = r"^[A-Za-z][A-Za-z0-9_]*$"  # an id becomes a column name, which R and SPSS must accept too
-CODE_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9_-]*$"
+CODE_PATTERN = r"^[A-Za-z0-9_-]+$"
 LINK_PATTERN = r"^https?://[^\s/]\S*$"
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]

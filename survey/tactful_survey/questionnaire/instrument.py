@@ -71,7 +71,7 @@ class ItemEntry(Checked):
     language: Language | None = None
     type: Annotated[Literal["scale", "choice", "number", "text"], ANY_CASE] = "scale"
     not_applicable: Annotated[Translatable[Label] | None, _ON_OR_OFF] = None
-    expected: int | float | str | tuple[str, ...] | None = None
+    expected: int | float | str | tuple[int | str, ...] | None = None
     show_if: ShowIf | None = None
     # Each key below belongs to one type. See TYPE_KEYS.
     scale: Id | None = None

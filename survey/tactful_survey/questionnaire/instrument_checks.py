@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tactful_survey.errors import TactfulError, raise_any, suggestion
 from tactful_survey.questionnaire.instrument import MOST_POINTS, TYPE_KEYS, Instrument, ItemEntry, ScaleEntry
-from tactful_survey.questionnaire.item_types import Scale
+from tactful_survey.questionnaire.item_types import Scale, option_suffix
 from tactful_survey.schema import MOST_PROBLEMS, load_toml
 
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -77,8 +77,8 @@ def _item_problems(instrument: Instrument, entry: ItemEntry) -> Iterator[str]:
         yield ": it has no scale. Add a [scale] to the file, or give the item a `scale` or a `type`."
     if entry.type == "choice" and not entry.options:
         yield ".options: this key is missing."
-    if len({code.lower().replace("-", "_") for code in entry.options or ()}) < len(entry.options or ()):
-        yield ".options: two codes differ only in letter case, or in - and _."
+    if len({option_suffix(code).lower() for code in entry.options or ()}) < len(entry.options or ()):
+        yield ".options: two codes differ only in letter case, or in - and _. A - at the start counts as 'minus'."
     if entry.type == "number" and (entry.min is None or entry.max is None or entry.min >= entry.max):
         yield ": a number needs a `min`, and a `max` above it."
     elif entry.whole and entry.min is not None and entry.max is not None and ceil(entry.min) > entry.max:

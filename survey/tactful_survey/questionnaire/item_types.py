@@ -107,7 +107,8 @@ class SingleChoice(ItemType):
     options: dict[str, str] = field(hash=False)  # from code to label
 
     def checked(self, value: object) -> Value | None:
-        return value if isinstance(value, str) and value in self.options else None
+        code = _code(value)
+        return code if code in self.options else None
 
     def wanted(self) -> str:
         return f"one of the codes {', '.join(self.options)}"
@@ -130,11 +131,12 @@ class MultipleChoice(ItemType):
     options: dict[str, str] = field(hash=False)
 
     def checked(self, value: object) -> Value | None:
-        if not isinstance(value, list | tuple | set) or not all(
-            isinstance(c, str) and c in self.options for c in value
-        ):
+        if not isinstance(value, list | tuple | set):
             return None
-        return tuple(code for code in self.options if code in value) or None
+        chosen = {_code(one) for one in value}
+        if not chosen <= self.options.keys():
+            return None
+        return tuple(code for code in self.options if code in chosen) or None
 
     def wanted(self) -> str:
         return f"a list of one or more of the codes {', '.join(self.options)}"
@@ -146,7 +148,7 @@ class MultipleChoice(ItemType):
     def columns(self) -> list[AnswerColumn]:
         def column(code: str) -> AnswerColumn:
             labels: dict[int | str, str] = {0: "not chosen", 1: "chosen"}
-            suffix = "_" + code.replace("-", "_")
+            suffix = option_suffix(code)
             return AnswerColumn(
                 "integer", lambda value: int(matches(value, (code,))), labels, suffix, self.options[code]
             )
@@ -215,7 +217,27 @@ class FreeText(ItemType):
 
 def matches(value: Value | None, wanted: tuple[Value, ...]) -> bool:
     """Whether an answer is one of these or, for a multiple choice, includes one."""
-    return any(one in wanted for one in value) if isinstance(value, tuple) else value in wanted
+    if isinstance(value, tuple):
+        return any(_code(one) in value for one in wanted)
+    if isinstance(value, str):
+        return any(_code(one) == value for one in wanted)
+    return value in wanted
+
+
+def option_suffix(code: str) -> str:
+    """The end of the name of an option's column. Such a name cannot hold a hyphen."""
+    if code.startswith("-"):
+        code = "minus" + code[1:]
+    return "_" + code.replace("-", "_")
+
+
+def _code(value: object) -> str | None:
+    """The option's code that a value stands for. A code such as -1 may be written as a number, without quotes."""
+    if isinstance(value, str):
+        return value
+    if type(value) is int:
+        return str(value)
+    return None
 
 
 def _number(value: object) -> int | float | None:
