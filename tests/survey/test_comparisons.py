@@ -59,7 +59,9 @@ by_person <- function(column, condition) {
 }
 compare <- function(x, y, paired) {
   test <- t.test(x, y, paired = paired); df <- length(x) + length(y) - 2
-  g <- (mean(x) - mean(y)) / sqrt(((length(x) - 1) * var(x) + (length(y) - 1) * var(y)) / df) * (1 - 3 / (4 * df - 1))
+  own_df <- if (paired) length(x) - 1 else df
+  g <- (mean(x) - mean(y)) / sqrt(((length(x) - 1) * var(x) + (length(y) - 1) * var(y)) / df)
+  g <- g * gamma(own_df / 2) / gamma((own_df - 1) / 2) / sqrt(own_df / 2)
   c(length(x), length(y), mean(x), sd(y), mean(x) - mean(y), test$conf.int, test$parameter, g, test$p.value)
 }
 """

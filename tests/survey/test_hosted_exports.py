@@ -66,8 +66,8 @@ def test_a_remembered_players_items_over_three_playthroughs(data):
     rows = exported(data)
     assert len({row["participant"] for row in rows}) == 1
     assert [cells(row, "session id_reused s s_n a_why c_why") for row in rows] == [
-        ["1", "FALSE", "", "1", "", "not_reached"],
-        ["2", "FALSE", "", "1", "done_earlier", "not_reached"],
+        ["1", "FALSE", "", "1", "", "quit"],
+        ["2", "FALSE", "", "1", "done_earlier", "quit"],
         ["3", "FALSE", "", "1", "done_earlier", ""],
     ]
     text = report(data)
@@ -80,4 +80,4 @@ def test_a_follow_up_that_an_earlier_playthrough_called_for(data):
     study = block_study(("after", ["a", "b", {"id": "more", "text": "?", "show_if": {"item": "a", "is": 1}}]))
     come_back(data, study, {"a": 1})
     come_back(data, study, {})
-    assert cells(exported(data)[1], "a_why more_why") == ["done_earlier", "not_reached"]
+    assert cells(exported(data)[1], "a_why more_why") == ["done_earlier", "quit"]

@@ -1,20 +1,21 @@
 """The columns that every export has. Each one's name, description and value are defined together."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from tactful_survey.analysis.variables import Plan
 from tactful_survey.questionnaire.items import Item
-from tactful_survey.storage.records import LevelResult, Playthrough, Prompt, Record
+from tactful_survey.storage.records import MOMENTS, OUTCOMES, LevelResult, Playthrough, Prompt, Record
 
 Cell = str | int | float | bool | None
 Kind = Literal["text", "integer", "number", "boolean", "mixed"]  # mixed: each value is a text or a number
 Row = TypeVar("Row", contravariant=True)
 
 NEVER_ASKED = "never_asked"
+LEFT = "left"  # stands for no ending
 OUTCOME_MEANINGS = (
     "valid: answered; skipped; na: put off with N/A; ignored: shown, with no reply; "
     "unseen: gone before it could be read; stopped: open when the player chose Stop asking; not_applicable"
@@ -31,7 +32,10 @@ class Translation(NamedTuple):
 
 @dataclass(frozen=True)
 class Column(Generic[Row]):
-    """What the codebook says of a column, and how to get its value from what a row is about."""
+    """What the codebook says of a column, and how to get its value from what a row is about.
+
+    `words` are all that a column of the product's own words can hold, and `codes` the options' codes that it may hold.
+    """
 
     name: str
     kind: Kind
@@ -39,6 +43,8 @@ class Column(Generic[Row]):
     value: Callable[[Row], Cell]
     labels: Mapping[int | str, str] = field(default_factory=dict)
     translations: Mapping[str, Translation] = field(default_factory=dict)
+    words: tuple[str, ...] = ()
+    codes: tuple[str, ...] = ()
 
 
 class PlaythroughRow:
@@ -63,6 +69,11 @@ def _stored(path: str, kind: Kind, description: str, convert: Callable[[Any], Ce
     """A column that holds a stored field, such as `prompt.level`, under that field's name."""
     get = attrgetter(path)
     return Column(path.partition(".")[2], kind, description, (lambda row: convert(get(row))) if convert else get)
+
+
+def _one_of(words: tuple[str, ...], path: str, description: str) -> Column[Any]:
+    """A column that holds a stored field, which is one of these words."""
+    return replace(_stored(path, "text", description), words=words)
 
 
 def listed(labels: Mapping[Any, str]) -> str:
@@ -175,8 +186,36 @@ DESIGN: list[Column[PlaythroughRow]] = [
     ),
     BROWSER,
 ]
+# These come last, and give way to every other column. A study need not avoid their names.
+LAST: list[Column[PlaythroughRow]] = [
+    Column(
+        "ending",
+        "text",
+        "finished: the game and its forms were done; stopped: the player chose Stop asking; left: neither",
+        lambda r: r.playthrough.ending or LEFT,
+        words=("finished", "stopped", LEFT),
+    ),
+    Column(
+        "left_at",
+        "text",
+        "Where the player left: start, a level, play in a game with no levels, or a form. Empty unless they left",
+        lambda r: r.playthrough.step,
+    ),
+    Column(
+        "skipped_checks",
+        "integer",
+        "Attention checks that were read, but skipped or otherwise not answered. Empty if the study has no check",
+        lambda r: len(r.plan.skipped_checks(r.record)) if r.plan.checks else None,
+    ),
+]
 LEVEL: list[Column[LevelResult]] = [
-    Column("result", "text", "won or lost, at the last try", lambda level: "won" if level.won else "lost"),
+    Column(
+        "result",
+        "text",
+        "won or lost, at the last try",
+        lambda level: "won" if level.won else "lost",
+        words=("lost", "won"),
+    ),
     Column("score", "number", "the player's score at its end", lambda level: level.score),
     Column("opponent_score", "number", "the opponent's score at its end", lambda level: level.opponent_score),
     Column(
@@ -187,7 +226,7 @@ LEVEL: list[Column[LevelResult]] = [
     ),
 ]
 ITEM: Column[PromptRow] = Column("item", "text", "The item, named as its column in the wide layout", lambda r: r.name)
-OUTCOME: Column[PromptRow] = _stored("prompt.outcome", "text", OUTCOME_MEANINGS)
+OUTCOME: Column[PromptRow] = _one_of((*OUTCOMES, NEVER_ASKED), "prompt.outcome", OUTCOME_MEANINGS)
 VALUE: Column[PromptRow] = Column(
     "value",
     "mixed",
@@ -201,7 +240,7 @@ NUMBER: Column[PromptRow] = Column(
     lambda r: r.prompt.value if isinstance(r.prompt.value, int | float) else None,
 )
 PROMPT: list[Column[PromptRow]] = [
-    _stored("prompt.moment", "text", "start: nothing played yet; rally; pause: between points; menu: after a level"),
+    _one_of(MOMENTS, "prompt.moment", "start: nothing played yet; rally; pause: between points; menu: after a level"),
     _stored("prompt.level", "integer", "The level. A menu belongs to the level just played"),
     Column(
         "asked_at",
@@ -228,7 +267,7 @@ _NO_REPLY = "Empty without a reply, and in format 1"
 REPLY: list[Column[PromptRow]] = [
     _stored("prompt.occasion", "integer", "Which asking of a repeated item this is, from 1; for each_level, the level"),
     _stored("prompt.shown_seconds", "number", "The item's time on screen. Empty in format 1", _rounded),
-    _stored("prompt.reply_moment", "text", f"The moment in which the reply was given. {_NO_REPLY}"),
+    _one_of(MOMENTS, "prompt.reply_moment", f"The moment in which the reply was given. {_NO_REPLY}"),
     _stored("prompt.reply_level", "integer", f"The level in which the reply was given. {_NO_REPLY}"),
 ]
 BLOCK: list[Column[PromptRow]] = [

@@ -12,17 +12,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tactful_survey.analysis.columns import NEVER_ASKED, Cell, Column
+from tactful_survey.analysis.columns import Cell, Column
 from tactful_survey.analysis.tables import Table, rows_of
-from tactful_survey.analysis.unasked import REASONS
 from tactful_survey.errors import TactfulError
-from tactful_survey.storage.records import OUTCOMES
 
 MOST_EXCEL_ROWS, MOST_EXCEL_COLUMNS = 1_048_575, 16_384
 LONGEST_CELL = 32_767  # characters in Excel, bytes in SPSS
 _WITH_TEXT = ("text", "mixed")
 # A spreadsheet that splits at semicolons or tabs ignores our quotes, so for it a cell may begin inside our text.
 _BEFORE_FORMULA = re.compile(r'^(?=[=+\-@\t\r])|(?<=[;\t\r\n])(?="*[=+\-@])')
+# The apostrophes that were put there, in a pattern that R reads too.
+FORMULA_GUARD = r"""^'(?=[=+\-@\t\r])|(?<=[;\t\r\n])'(?="*[=+\-@])"""
 
 
 class LongCellError(Exception):
@@ -38,17 +38,21 @@ def write_csv(table: Table, path: Path) -> None:
 
 
 def _csv_rows(table: Table) -> Iterator[list[Cell]]:
-    texts = [place for place, column in enumerate(table.columns) if column.kind in _WITH_TEXT]
+    texts = {place: _harmless_in(column) for place, column in enumerate(table.columns) if column.kind in _WITH_TEXT}
     booleans = [place for place, column in enumerate(table.columns) if column.kind == "boolean"]
-    harmless = {None, NEVER_ASKED, *OUTCOMES, *REASONS}  # most cells are one of these
     for row in table.rows():
-        for place in texts:
+        for place, harmless in texts.items():
             if (text := row[place]) not in harmless and isinstance(text, str):
                 row[place] = _without_formulas(text)
         for place in booleans:
             if row[place] is not None:
                 row[place] = "TRUE" if row[place] else "FALSE"
         yield row
+
+
+def _harmless_in(column: Column[Any]) -> set[str | None]:
+    """Cells that need no apostrophe. A code such as -1 is only a number to a spreadsheet."""
+    return {None, *column.words, *(code for code in column.codes if re.fullmatch(r"-\d+", code))}
 
 
 @lru_cache(4096)

@@ -18,9 +18,10 @@ class Long(Layout):
         self._variables = variables = Variables(samples, fixed.RESERVED)
         kind, context_names = _kind_of_values(variables), ColumnNames()
         item = replace(fixed.ITEM, translations=_every_wording(variables))
+        codes = tuple(code for one in variables.items.values() for code in one.codes)
         parts: list[tuple[list[Column[Any]], bool]] = [  # True for columns about the prompt, not its playthrough
             (fixed.IDENTIFIERS, False),
-            ([item, fixed.OUTCOME, replace(fixed.VALUE, kind=kind), *fixed.PROMPT], True),
+            ([item, fixed.OUTCOME, replace(fixed.VALUE, kind=kind, codes=codes), *fixed.PROMPT], True),
             (fixed.FILTERS, False),
             (fixed.REPLY, True),
             ([fixed.STOPPED, fixed.SESSION, fixed.LANGUAGE], False),

@@ -1,18 +1,19 @@
 """The R script that goes beside a CSV export, and reads it with the right types."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tactful_survey.analysis.columns import NEVER_ASKED, Column
+from tactful_survey.analysis.columns import Column
+from tactful_survey.analysis.formats import FORMULA_GUARD
 from tactful_survey.analysis.tables import Table
-from tactful_survey.analysis.unasked import REASONS
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import fingerprint, os_errors_named, write_text
-from tactful_survey.storage.records import MOMENTS, OUTCOMES
 
 _CLASSES = {"text": "character", "mixed": "character", "integer": "numeric", "number": "numeric", "boolean": "logical"}
-_GROUPS = ("study", "condition", "language", "item", "block")  # factors with the levels that occur
+_GROUPS = ("study", "condition", "language", "item", "block", "left_at")  # factors with the levels that occur
 _HEAD = """\
 # Reads an export of Tactful Pong into the data frame `answers`. Use it from a script of your own:
 #   source("THIS-FILE", chdir = TRUE)
@@ -21,6 +22,12 @@ _HEAD = """\
 _BODY = """
 answers <- read.csv({file}, col.names = names(classes), colClasses = unname(classes), check.names = FALSE,
                     na.strings = "", encoding = "UTF-8")
+# The CSV has an apostrophe wherever a spreadsheet might see a formula. It is taken out again here,
+# except in the rows under `own_apostrophes`, whose text had such an apostrophe of its own.
+for (name in names(classes)[classes == "character"]) {{
+  rows <- setdiff(grep("'", answers[[name]], fixed = TRUE), own_apostrophes[[name]])
+  answers[[name]][rows] <- gsub({guard}, "", answers[[name]][rows], perl = TRUE)
+}}
 as_factor <- function(x, labels = attr(x, "labels")) {{
   levels <- sort(unique(c(unname(labels), x)))
   factor(x, levels, make.unique(ifelse(levels %in% labels, names(labels)[match(levels, labels)], levels)))
@@ -33,7 +40,7 @@ for (name in groups) answers[[name]] <- factor(answers[[name]])
 for (name in times) {{
   answers[[name]] <- as.POSIXct(sub(":(..)$", "\\\\1", answers[[name]]), "UTC", format = "%Y-%m-%dT%H:%M:%OS%z")
 }}
-rm(classes, factors, labels, groups, times, name)
+rm(classes, factors, labels, groups, times, own_apostrophes, name, rows)
 """
 
 
@@ -45,7 +52,8 @@ def write_r_script(table: Table, csv: Path) -> list[str]:
             earlier = path.read_bytes().decode("ascii", "replace").replace("\r\n", "\n") if path.exists() else None
         if earlier is not None and earlier != _signed(earlier.rpartition("# Check: ")[0]):
             return [f"{path} is your own, and was left as it is. Rename it to get the R script that reads this export."]
-        write_text(path, _signed(_HEAD + "\n" + _definitions(table) + _BODY.format(file=_quoted(csv.name))))
+        body = _BODY.format(file=_quoted(csv.name), guard=_quoted(FORMULA_GUARD))
+        write_text(path, _signed(_HEAD + "\n" + _definitions(table) + _own_apostrophes(table, csv) + body))
     except TactfulError as error:
         return [f"{error.message} The export itself is whole."]
     return [f"{path} reads it into R."]
@@ -74,12 +82,31 @@ def _definitions(table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _own_apostrophes(table: Table, csv: Path) -> str:
+    """By column, the rows from 1 whose text has an apostrophe that cannot be told from one that the CSV adds."""
+    found = defaultdict(list)
+    if _may_have_guards(csv):
+        guard = re.compile(FORMULA_GUARD)
+        for number, row in enumerate(table.rows(), 1):
+            for column, cell in zip(table.columns, row, strict=True):
+                if isinstance(cell, str) and "'" in cell and guard.search(cell):
+                    found[column.name].append(number)
+    vectors = (f"{_quoted(name)} = {_vector(rows)}" for name, rows in found.items())
+    return f"own_apostrophes <- {_call('list', vectors)}\n"
+
+
+def _may_have_guards(csv: Path) -> bool:
+    """Most exports have none, and looking through the file is much quicker than making its rows again."""
+    pattern = re.compile(rb"""'"*[=+\-@\t\r]""")
+    with os_errors_named(csv, "be read"), csv.open("rb") as file:
+        return any(map(pattern.search, file))
+
+
 def _levels(column: Column[Any]) -> dict[int | str, str]:
-    """Of a column that holds one of a few words: each word, with its label."""
-    if column.kind != "text" or column.labels or column.translations:
-        return dict(column.labels) if column.kind == "text" else {}
-    kinds = {"outcome": (*OUTCOMES, NEVER_ASKED), "why": tuple(REASONS), "moment": MOMENTS, "result": ("lost", "won")}
-    return {word: word for word in kinds.get(column.name.rpartition("_")[2], ())}
+    """Of a column that holds one of a few words or codes: each of them, with its label."""
+    if column.kind != "text":
+        return {}
+    return dict(column.labels) or {word: word for word in column.words}
 
 
 def _call(function: str, arguments: Iterable[str]) -> str:
@@ -92,4 +119,5 @@ def _vector(values: Iterable[int | str]) -> str:
 
 def _quoted(text: str) -> str:
     """An R string in plain ASCII, which any locale reads alike and no text can break out of."""
-    return '"' + "".join(c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in text) + '"'
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if " " <= c <= "~" else f"\\U{{{ord(c):x}}}" for c in escaped) + '"'

@@ -1,7 +1,7 @@
 """Means with intervals, the difference of two means, Holm's adjustment, and reliability."""
 
 from collections.abc import Sequence
-from math import inf, sqrt
+from math import exp, inf, lgamma, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -76,11 +76,15 @@ def overlapping(a: Array, b: Array) -> Test | None:
     return t_test(float(np.nanmean(a) - np.nanmean(b)), float(((parts[0] - parts[1]) ** 2).sum()), min(counts) - 1)
 
 
-def hedges_g(a: Array, b: Array) -> float | None:
-    """The difference over the pooled SD, corrected for small samples. For pairs, that is g_av."""
-    df = len(a) + len(b) - 2
-    sd = sqrt(((len(a) - 1) * a.var(ddof=1) + (len(b) - 1) * b.var(ddof=1)) / df)
-    return float(a.mean() - b.mean()) / sd * (1 - 3 / (4 * df - 1)) if sd > ROUNDING else None
+def hedges_g(a: Array, b: Array, *, is_paired: bool) -> float | None:
+    """The difference over the pooled SD, with Hedges' exact correction for small samples. For pairs, that is g_av."""
+    pooled_df = len(a) + len(b) - 2
+    sd = sqrt(((len(a) - 1) * a.var(ddof=1) + (len(b) - 1) * b.var(ddof=1)) / pooled_df)
+    if sd <= ROUNDING:
+        return None
+    df = len(a) - 1 if is_paired else pooled_df
+    correction = exp(lgamma(df / 2) - lgamma((df - 1) / 2)) / sqrt(df / 2)
+    return float(a.mean() - b.mean()) / sd * correction
 
 
 def holm(ps: Sequence[float]) -> list[float]:

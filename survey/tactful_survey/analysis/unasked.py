@@ -4,6 +4,7 @@ from itertools import count
 from math import inf
 
 from tactful_survey.analysis.variables import Plan
+from tactful_survey.storage.migrations import SHOWINGS_IN_A_FORM
 from tactful_survey.storage.records import Record
 from tactful_survey.vocabulary import MOMENT_EVENTS
 
@@ -14,11 +15,11 @@ REASONS = {
     "no_opt_in": "it is sensitive, and the player did not opt in",
     "show_if": "the earlier item did not get an answer that calls for it",
     "stopped": "the player chose Stop asking first",
-    "quit": "the player quit first",
-    "not_reached": "the player left the form or the final offer, or the rules never allowed it",
+    "quit": "the player left first, in the game or in a form",
+    "declined": "the player said no to the final offer",
+    "not_reached": "play went on during its form, the final offer was left open, or the rules never allowed it",
 }
-# How often an item comes before it is given up: in a form, and elsewhere by the default rules.
-SHOWINGS_IN_A_FORM, SHOWINGS_IN_PLAY = 2, 3
+SHOWINGS_IN_PLAY = 3  # after which the default rules give an unanswered item up
 FormEnds = dict[int | None, float]
 
 
@@ -81,7 +82,20 @@ def _had_its_turn(record: Record, plan: Plan, ends: FormEnds, item: str, level: 
 def _what_ended(record: Record, plan: Plan, ends: FormEnds, item: str, level: int | None) -> str:
     """What took away the item's last chance to come."""
     playthrough = record.playthrough
+    if playthrough.offer_declined and plan.blocks[item].when == "during":
+        return "declined"
     last_chance = ends.get(level, inf) if plan.blocks[item].when == "before" or level is not None else inf
     if playthrough.stopped_at is not None and playthrough.stopped_at <= last_chance:
         return "stopped"
-    return "quit" if not playthrough.completed and last_chance == inf else "not_reached"
+    if playthrough.ending == "finished" or last_chance != inf:
+        return "not_reached"
+    if playthrough.completed and level not in (None, _last_level(record)):
+        return "not_reached"  # the game was over without this level
+    if level is not None and playthrough.last_level is not None and level < playthrough.last_level:
+        return "not_reached"  # the game was past it, or began later
+    return "quit"
+
+
+def _last_level(record: Record) -> int:
+    """In a game that tells no levels, the forms after each level are numbered as they come."""
+    return record.playthrough.last_level or max((one.occasion for one in record.prompts if one.in_form), default=1)

@@ -9,6 +9,7 @@ from tactful_survey.analysis.names import ColumnNames
 from tactful_survey.questionnaire.blocks import ONLY_BLOCK, Block
 from tactful_survey.questionnaire.instrument import Instrument, Scoring
 from tactful_survey.questionnaire.instrument_checks import load_instrument
+from tactful_survey.questionnaire.item_types import MultipleChoice, SingleChoice
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.questionnaire.scoring import Subscale, subscales_of, total_score
 from tactful_survey.storage.records import Record
@@ -32,6 +33,12 @@ class ItemVariable(Variable):
     item: Item  # in its instrument's first language
     translations: dict[str, Item]
     is_check: bool = False
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """Of its options, if it is a choice."""
+        answer_type = self.item.answer_type
+        return tuple(answer_type.options) if isinstance(answer_type, SingleChoice | MultipleChoice) else ()
 
 
 @dataclass(eq=False, kw_only=True)
@@ -72,6 +79,14 @@ class Plan:
         expected = {item.id: item.expected for item in self.checks}
         prompts = record.prompts if expected else ()
         return [p.item for p in prompts if p.item in expected and p.value not in (None, expected[p.item])]
+
+    def skipped_checks(self, record: Record) -> list[str]:
+        """The id of the item, for each occasion on which an attention check was read and got no answer."""
+        checks = {item.id for item in self.checks}
+        read = [p for p in record.prompts if p.item in checks and p.outcome != "unseen"]
+        answered = {(p.item, p.occasion) for p in read if p.value is not None}
+        askings = dict.fromkeys((p.item, p.occasion) for p in read)
+        return [item for item, occasion in askings if (item, occasion) not in answered]
 
 
 class Variables:

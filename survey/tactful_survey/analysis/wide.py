@@ -56,7 +56,8 @@ def clashes_in(blocks: Sequence[Block], repeats: Iterable[tuple[str, int]]) -> l
     for item, occasion in repeats:
         variables.note_repeat(variables.unplayed, item, occasion)
     Wide(variables, 1)
-    return variables.names.clashes
+    harmless = {_as_owner(column) for column in fixed.LAST}
+    return [clash for clash in variables.names.clashes if clash.loser not in harmless]
 
 
 class Wide(Layout):
@@ -103,6 +104,7 @@ class Wide(Layout):
             *(self._passed(one, n) for one, n in askings if one.is_check),
             *(self._count(one, n) for one in subscales for n in [None] * one.once + variables.occasions(one)),
             *(self._why(one, n) for one, n in askings),
+            *map(self._giving_way, fixed.LAST),
         ]
 
     def _planned(self, one: Variable) -> list[Occasion]:
@@ -114,7 +116,7 @@ class Wide(Layout):
         return self.variables.unused_name(f"{one.name}_{occasion}", f"occasion {occasion} of {one.name}")
 
     def _giving_way(self, column: Column[Any], owner: str = "") -> Column[_WideRow]:
-        owner = owner or f'the column "{column.description}"'
+        owner = owner or _as_owner(column)
         return replace(column, name=self.variables.unused_name(column.name, owner))
 
     def _values(self, one: ItemVariable | ScoreVariable, occasion: Occasion) -> Iterator[Column[_WideRow]]:
@@ -140,13 +142,21 @@ class Wide(Layout):
             }
             description = which + _with_detail(one.item.wording, part) + turned
             value = _answer(name, occasion, part.cell)
-            column = Column(stem + part.suffix, part.kind, description, value, part.labels, translations)
+            column = Column(
+                stem + part.suffix, part.kind, description, value, part.labels, translations, codes=one.codes
+            )
             yield self._giving_way(column, f"the option '{part.detail}' of {stem}") if part.suffix else column
 
     def _outcome(self, one: ItemVariable, occasion: Occasion) -> Column[_WideRow]:
         stem, name = self._stem(one, occasion), one.name
         description = f"What became of {stem}. {fixed.OUTCOME_MEANINGS}; {NEVER_ASKED}"
-        return Column(f"{stem}_outcome", "text", description, lambda r: r.on[occasion].outcomes.get(name, NEVER_ASKED))
+        return Column(
+            f"{stem}_outcome",
+            "text",
+            description,
+            lambda r: r.on[occasion].outcomes.get(name, NEVER_ASKED),
+            words=fixed.OUTCOME.words,
+        )
 
     def _why(self, one: ItemVariable, occasion: Occasion) -> Column[_WideRow]:
         def why(row: _WideRow) -> Cell:
@@ -155,7 +165,8 @@ class Wide(Layout):
             return why_unasked(row.record, row.plan, row.ends, row.plan.ids.get(one.name, ""), occasion)
 
         meanings = "; ".join(f"{reason}: {meaning}" for reason, meaning in REASONS.items())
-        return self._beside(one, occasion, "why", "text", f"Why {{}} was never asked. {meanings}", why)
+        column = self._beside(one, occasion, "why", "text", f"Why {{}} was never asked. {meanings}", why)
+        return replace(column, words=tuple(REASONS))
 
     def _passed(self, one: ItemVariable, occasion: Occasion) -> Column[_WideRow]:
         said = "The attention check {} got the expected answer. Empty if it got none"
@@ -176,6 +187,11 @@ class Wide(Layout):
         return self._giving_way(Column(f"{stem}_{suffix}", kind, said.format(stem), value), f"the _{suffix} of {stem}")
 
 
+def _as_owner(column: Column[Any]) -> str:
+    """What a message calls a column that wants a name."""
+    return f'the column "{column.description}"'
+
+
 def _answer(name: str, occasion: Occasion, cell: Callable[[Value], Cell]) -> Callable[[_WideRow], Cell]:
     return lambda row: None if (value := row.on[occasion].values.get(name)) is None else cell(value)
 
@@ -186,8 +202,8 @@ def _with_detail(wording: str, column: AnswerColumn) -> str:
 
 def _level_columns(level: int) -> Iterator[Column[_WideRow]]:
     for one in fixed.LEVEL:
-        description = f"Level {level}: {one.description}. Empty if it was not finished, and in format 1"
-        yield Column(f"level{level}_{one.name}", one.kind, description, _of_level(level, one.value))
+        description = f"Level {level}: {one.description}. Empty if it was neither won nor lost, and in format 1"
+        yield Column(f"level{level}_{one.name}", one.kind, description, _of_level(level, one.value), words=one.words)
 
 
 def _of_level(level: int, value: Callable[[Any], Cell]) -> Callable[[_WideRow], Cell]:

@@ -2,12 +2,19 @@
 
 from collections import Counter
 
+from tactful_survey.questionnaire.blocks import Block
+from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.storage.records import PONG, Record
+from tactful_survey.vocabulary import MOMENT_EVENTS
+
+SHOWINGS_IN_A_FORM = 2  # after which a form gives an unanswered item up
 
 
 def migrate(record: Record) -> Record:
     if record.playthrough.format == 1:
         _from_format_1(record)
+    if record.playthrough.format <= 2:
+        _work_out_ending(record)
     return record
 
 
@@ -20,3 +27,98 @@ def _from_format_1(record: Record) -> None:
     record.playthrough.version = "0.1.0"
     record.playthrough.game = PONG if any(one.name == "fullscreen" for one in record.settings) else None
     record.playthrough.stopped_at = next((step.t for step in record.trace if step.event == "StopRequested"), None)
+
+
+def _work_out_ending(record: Record) -> None:
+    """Formats 1 and 2 stored neither the ending nor the step, but the trace and the prompts tell them."""
+    playthrough = record.playthrough
+    if playthrough.stopped_at is not None:
+        playthrough.ending = "stopped"
+    elif playthrough.finished:
+        playthrough.ending = "finished"
+    elif form := _unfinished_form(record):
+        playthrough.step = f"form {form.id}"
+    elif playthrough.completed:
+        playthrough.ending = "finished"
+    elif _last_time_of(record, "rally") is None:
+        playthrough.step = "start"
+    elif (level := _last_level(record)) is not None:
+        playthrough.step = f"level {level}"
+    else:
+        playthrough.step = "play"
+
+
+def _last_time_of(record: Record, moment: str) -> float | None:
+    return next((step.t for step in reversed(record.trace) if step.event == MOMENT_EVENTS[moment]), None)
+
+
+def _last_level(record: Record) -> int | None:
+    """Format 1 did not store it, but Pong's levels come in order, and each ends with a win or a loss."""
+    playthrough = record.playthrough
+    if playthrough.format > 1 or playthrough.game != PONG:
+        return playthrough.last_level
+    level = 0
+    playing = False
+    for step in record.trace:
+        if step.event == MOMENT_EVENTS["rally"] and not playing:
+            level += 1
+            playing = True
+        elif step.event in ("LevelWon", "LevelLost"):
+            playing = False
+    return level
+
+
+def _unfinished_form(record: Record) -> Block | None:
+    """The first of the forms where the player last was that still had something to ask. Format 1 had no forms."""
+    playthrough = record.playthrough
+    if playthrough.format == 1:
+        return None
+    blocks = [block for block in playthrough.all_blocks if block.is_for(playthrough.condition)]
+    forms: list[tuple[Block, int | None]] = []
+    if _last_time_of(record, "rally") is None:
+        forms += [(block, None) for block in blocks if block.when == "before"]
+    elif (level := _level_of_open_forms(record)) is not None:
+        forms += [(block, level) for block in blocks if block.when == "each_level"]
+    if playthrough.completed:
+        last_forms = ("during", "after") if playthrough.policy == "end" else ("after",)
+        forms += [(block, None) for when in last_forms for block in blocks if block.when == when]
+    return next((block for block, level in forms if _has_more_to_ask(record, block, level)), None)
+
+
+def _level_of_open_forms(record: Record) -> int | None:
+    """The level whose forms came after the last rally. None in play, and after a second try, which has no forms."""
+    played_at = _last_time_of(record, "rally") or 0.0
+    changes = [step.event for step in record.trace if step.event in MOMENT_EVENTS.values()]
+    if changes[-1] != MOMENT_EVENTS["menu"]:
+        return None
+    each_level = {block.id for block in record.playthrough.blocks if block.when == "each_level"}
+    asked_before = {one.occasion for one in record.prompts if one.block in each_level and one.t < played_at}
+    level = record.playthrough.last_level or max(asked_before, default=0) + 1
+    return None if level in asked_before else level
+
+
+def _has_more_to_ask(record: Record, block: Block, level: int | None) -> bool:
+    playthrough = record.playthrough
+    prompts = record.prompts
+    if prompts and prompts[-1].outcome in ("ignored", "unseen"):
+        prompts = prompts[:-1]  # it was still open
+    prompts = [one for one in prompts if level in (None, one.occasion)]
+    settled = {one.item for one in prompts if one.outcome in ("valid", "skipped", "not_applicable")}
+    showings = Counter(one.item for one in prompts)
+    for entry in block.entries:
+        if entry.id in settled or entry.id not in playthrough.order or showings[entry.id] >= SHOWINGS_IN_A_FORM:
+            continue
+        item = block.instrument.item_from(entry, playthrough.language or block.instrument.language)
+        if not item.in_language or (item.sensitive and not playthrough.consent.sensitive_items):
+            continue
+        if item.show_if is None or item.show_if.holds(_answer_to(record, item.show_if.item, level)):
+            return True
+    return False
+
+
+def _answer_to(record: Record, item: str, level: int | None) -> Value | None:
+    """Of an item that is asked at each level, only this level's answer counts."""
+    each_level = (block for block in record.playthrough.blocks if block.when == "each_level")
+    if any(entry.id == item for block in each_level for entry in block.entries):
+        return record.answers(level).get(item)
+    return record.answers().get(item)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tactful_survey.analysis.report.sample import LEAST_FOR_INTERVAL, Mask, Sample, Summary, summary, within
-from tactful_survey.analysis.statistics import Array, Ends, Test, hedges_g, holm, paired, welch
+from tactful_survey.analysis.statistics import ROUNDING, Array, Ends, Test, hedges_g, holm, paired, welch
 
 
 class Measure(NamedTuple):
@@ -44,24 +44,42 @@ class Comparison:
     def too_few(self) -> bool:
         return min(one.n if one else 0 for one in (self.of_a, self.of_b)) < LEAST_FOR_INTERVAL
 
+    @property
+    def no_test(self) -> str | None:
+        """Why there is no test, if there is none."""
+        if self.test:
+            return None
+        return "too_few" if self.too_few else "no_variation"
+
+    @property
+    def differs_without_variation(self) -> bool:
+        """Enough people show a difference, and all show the same one, so that no test can be made."""
+        return self.no_test == "no_variation" and abs(self.difference or 0) > ROUNDING
+
     def figures(self) -> dict[str, object]:
         found: dict[str, object] = {"score": self.measure.name, "a": self.a, "b": self.b, "paired": self.is_paired}
         for side, one in (("a", self.of_a), ("b", self.of_b)):
             found |= {f"n_{side}": one.n if one else 0, f"mean_{side}": one and one.mean, f"sd_{side}": one and one.sd}
         test = self.test._asdict() if self.test else dict.fromkeys(Test._fields)
-        return found | {"difference": self.difference, **test, "p_holm": self.p_holm, "g": self.g}
+        return found | {
+            "difference": self.difference,
+            **test,
+            "p_holm": self.p_holm,
+            "g": self.g,
+            "no_test": self.no_test,
+        }
 
 
 def behaviour(sample: Sample) -> list[Measure]:
     """What the article cares about."""
     in_play = sample.moment_is("rally", "pause") & ~sample.prompts["requested"]
-    refused = sample.outcome_is("skipped", "ignored", "stopped")
+    refusals = sample.per_playthrough(sample.outcome_is("skipped", "ignored", "stopped")) + sample.offer_declined
     return [
         Measure("valid_answers", "Valid answers", (0, inf), sample.per_playthrough(sample.outcome_is("valid"))),
-        Measure("refusals", "Refusals", (0, inf), sample.per_playthrough(refused)),
+        Measure("refusals", "Refusals", (0, inf), refusals),
         Measure("interruptions", "Interruptions", (0, inf), sample.per_playthrough(in_play)),
         Measure("response_seconds", "Response time, in seconds", (0, inf), sample.response_seconds),
-        Measure("quit", "Quitting, as a share", (0, 1), 1.0 - sample.completed),
+        Measure("quit", "Quitting, as a share", (0, 1), sample.left.astype(float)),
     ]
 
 
@@ -93,7 +111,7 @@ def _pairs(sample: Sample, measure: Measure, firsts: Mapping[str, Array]) -> Ite
         x, y = (x[both], y[both]) if is_paired else (x[firsts[a] < firsts[b]], y[firsts[b] < firsts[a]])
         one = Comparison(measure, a, b, summary(x, measure.ends), summary(y, measure.ends), is_paired, left_out)
         if one.of_a and one.of_b and not one.too_few:
-            one.g = hedges_g(one.of_a.values, one.of_b.values)
+            one.g = hedges_g(one.of_a.values, one.of_b.values, is_paired=is_paired)
             one.test = possible((paired if is_paired else welch)(one.of_a.values, one.of_b.values), measure.ends)
         yield one
 

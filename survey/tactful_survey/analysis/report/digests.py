@@ -1,6 +1,5 @@
 """What the report keeps of each playthrough: a few facts, and a packed row for each prompt."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from functools import lru_cache
 from math import nan
@@ -12,6 +11,7 @@ import numpy as np
 
 from tactful_survey.analysis.columns import RESERVED
 from tactful_survey.analysis.replay import audit_record
+from tactful_survey.analysis.report.course import LeftAt, Results, Try, left_at
 from tactful_survey.analysis.variables import Plan, Variables
 from tactful_survey.questionnaire.blocks import When
 from tactful_survey.questionnaire.item_types import ItemType, MultipleChoice, Scale, SingleChoice, Value, matches
@@ -53,6 +53,7 @@ class Setup(NamedTuple):
     language: str | None
     consent_version: str
     condition_given: bool
+    sessions: int | None  # that the study planned. Formats 1 and 2 do not tell
     policy: str
     rules: str
     study_fingerprint: str
@@ -77,6 +78,7 @@ class Oddities(NamedTuple):
 
     texts: list[tuple[int, str]]  # by item
     failed_checks: list[str]
+    skipped_checks: list[str]
     failed_saves: tuple[FailedSave, ...]
     violations: list[Violation]
     suspect: Suspect | None
@@ -86,7 +88,9 @@ class Digest(NamedTuple):
     setup: Setup
     completed: bool
     stopped: bool
-    levels: int  # that were finished
+    left_at: LeftAt | None
+    offer_declined: bool
+    tries: tuple[Try, ...]
     seconds: float
     response_seconds: float  # the median of its valid answers, or NaN
     prompts: bytes
@@ -115,8 +119,7 @@ class ReportDigester:
         if (numbers := self._numbers.get(id(plan))) is None:
             places = {name: place for place, name in enumerate(variables.items)}
             numbers = self._numbers[id(plan)] = {item: places[name] for item, name in plan.names.items()}
-        ends = [step for step in record.trace if step.event in ("LevelWon", "LevelLost")]
-        times, results = [step.t for step in ends], {result.level: result.won for result in one.levels}
+        results = Results(record)
         rows, texts, seconds, ratings = [], [], [], []
         for p in record.prompts:
             value = nan
@@ -128,23 +131,30 @@ class ReportDigester:
                     texts.append((numbers[p.item], str(p.value)))
                 elif item.type == "scale" and item.expected is None:
                     ratings.append(value)
-            won = results.get(p.level or 0) if p.moment == "menu" else None
-            if won is None and (before := bisect_right(times, p.t)):
-                won = ends[before - 1].event == "LevelWon"
+            won = results.won_before(p)
             level = p.level if p.level is not None and abs(p.level) < -NO_LEVEL else NO_LEVEL
             where = _OUTCOMES[p.outcome], _MOMENTS[p.moment], -1 if won is None else won, p.in_form, p.requested
             rows.append(_PACK(numbers[p.item], p.occasion % 2**31, level, *where, value))
         usual = median(seconds) if seconds else nan
         failed = [plan.names[item] for item in plan.failed_checks(record)]
-        odd = Oddities(texts, failed, one.failed_saves, audit_record(record), _suspect(len(seconds), usual, ratings))
-        levels, stopped = len(results) or len(ends), one.stopped_at is not None
-        setup = self._setup(one, plan)
+        skipped = [plan.names[item] for item in plan.skipped_checks(record)]
+        suspect = _suspect(len(seconds), usual, ratings)
+        odd = Oddities(texts, failed, skipped, one.failed_saves, audit_record(record), suspect)
         return Digest(
-            setup, one.completed, stopped, levels, one.seconds, usual, b"".join(rows), odd if any(odd) else None
+            setup=self._setup(one, plan),
+            completed=one.completed,
+            stopped=one.ending == "stopped",
+            left_at=left_at(one),
+            offer_declined=one.offer_declined,
+            tries=results.tries,
+            seconds=one.seconds,
+            response_seconds=usual,
+            prompts=b"".join(rows),
+            oddities=odd if any(odd) else None,
         )
 
     def _setup(self, one: Playthrough, plan: Plan) -> Setup:
-        facts = one.game, one.version, one.browser, one.language, one.consent.version, one.condition_given
+        facts = one.game, one.version, one.browser, one.language, one.consent.version, one.condition_given, one.sessions
         more, meant = (one.policy, one.rules, one.study_fingerprint), frozenset(one.order)
         if (key := (facts, more, id(plan), meant, one.done_earlier, one.format)) not in self._setups:
             items, each_level = (frozenset(plan.names[item] for item in ids) for ids in (meant, plan.each_level))

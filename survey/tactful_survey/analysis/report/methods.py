@@ -63,8 +63,16 @@ def _participants(section: "Section") -> Iterator[str]:
     yield (
         f"We recorded {count(overview.playthroughs, 'playthrough')} under "
         f"{count(overview.participants, 'participant ID')} "
-        f"{days}, of which {overview.completed:,} reached the final screen."
+        f"{days}, of which {overview.finished:,} finished the game and any forms without stopping the questions."
     )
+    if overview.stopped:
+        yield f"The player stopped the questions in {count(overview.stopped, 'playthrough')}."
+    if overview.left:
+        steps = _listed(f"{n:,} {place.words}" for place, n in overview.left_at.items())
+        yield f"The player left early in {count(overview.left, 'playthrough')}: {steps}."
+    if overview.declined_offer:
+        declined = count(overview.declined_offer, "playthrough")
+        yield f"The final offer of the remaining questions was declined in {declined}."
     if overview.simulated:
         yield f"Simulated players, not people, made {overview.simulated:,} of them."
     if overview.pilots:
@@ -79,10 +87,11 @@ def _participants(section: "Section") -> Iterator[str]:
         )
     if len(languages := _tally((one.language, n) for one, n in setups.items() if one.language)) > 1:
         yield f"The languages were {_listed(f'{tag} ({n:,})' for tag, n in languages.items())}."
-    ended = sample.seconds[sample.completed] if overview.completed else sample.seconds
+    ended = sample.seconds[sample.finished] if overview.finished else sample.seconds
     low, middle, high = np.quantile(ended, [0.25, 0.5, 0.75]) / 60
     spread = f" (quartiles {low:.1f} and {high:.1f})" * (len(ended) >= LEAST_FOR_INTERVAL)
-    yield f"A {'completed ' * bool(overview.completed)}playthrough took a median of {middle:.1f} minutes{spread}."
+    which = "finished playthrough" if overview.finished else "playthrough"
+    yield f"A {which} took a median of {middle:.1f} minutes{spread}."
     yield f"Consent came before any question (text version {_listed(sorted({one.consent_version for one in setups}))})."
     withdrew, erased = (sum(getattr(flow, kind) for flow in section.flows.values()) for kind in ("withdrew", "erased"))
     if withdrew or erased:
@@ -92,20 +101,21 @@ def _participants(section: "Section") -> Iterator[str]:
         )
     else:
         yield "No withdrawal or erasure is on record."
-    if overview.stopped:
-        yield f"The player stopped the questions in {count(overview.stopped, 'playthrough')}."
 
 
 def _design(section: "Section") -> Iterator[str]:
     sample, overview = section.sample, section.overview
     if len(sample.conditions) > 1:
-        within = any(one.is_paired for one in section.behaviour)
-        yield (
-            f"The study compared {len(sample.conditions)} conditions {'within' if within else 'between'} participants."
-        )
+        design = "within" if _is_within(section) else "between"
+        yield f"The study compared {len(sample.conditions)} conditions {design} participants."
         yield f"Conditions were allocated {_listed(_allocations(section))}."
         if overview.in_several_conditions:
             yield f"{count(overview.in_several_conditions, 'participant')} played in more than one."
+    if (sessions := _planned_sessions(section)) > 1:
+        yield (
+            f"The study planned {sessions} sessions for each participant, and {_came_back(section):,} of "
+            f"{overview.participants:,} played more than one."
+        )
     for name, asking in section.asking.items():
         setups, people = sample.count_setups(name), count(section.flows[name].people, "participant")
         how = _listed(map(_timing, setups))
@@ -119,6 +129,29 @@ def _design(section: "Section") -> Iterator[str]:
         yield f"Saving failed {count(len(overview.failed_saves), 'time')}, and nothing was asked meanwhile."
 
 
+def _planned_sessions(section: "Section") -> int:
+    """0 if no file tells."""
+    return max(setup.sessions or 0 for setup in section.sample.setups)
+
+
+def _came_back(section: "Section") -> int:
+    """How many people played in more than one session."""
+    sample = section.sample
+    attended = set(zip(sample.person.tolist(), (one.session for one in sample.playthroughs), strict=True))
+    return sum(n > 1 for n in Counter(person for person, _ in attended).values())
+
+
+def _is_within(section: "Section") -> bool:
+    """Whether each participant was meant to meet several conditions, however many of them did."""
+    sessions = _planned_sessions(section)
+    if sessions > 1:
+        return True
+    most_met_several = any(one.is_paired for one in section.behaviour)
+    if sessions == 1:  # only the researcher can have made it so, by naming each condition
+        return most_met_several and any(setup.condition_given for setup in section.sample.setups)
+    return most_met_several or bool(section.overview.in_several_conditions and _came_back(section))
+
+
 def _allocations(section: "Section") -> Iterator[str]:
     sample, ways = section.sample, Counter[str]()
     for one, setup in zip(sample.playthroughs, sample.setup.tolist(), strict=True):
@@ -130,9 +163,7 @@ def _allocations(section: "Section") -> Iterator[str]:
             ways["at random, through a generated ID"] += 1
         else:
             ways["by participant number, in seeded balanced blocks"] += 1
-    order = ", with the sessions in a counterbalanced order" * any(
-        one.session > 1 and (one.conditions or 0) > 1 for one in sample.playthroughs
-    )
+    order = ", with the sessions in a counterbalanced order" if _is_within(section) else ""
     for way, n in ways.items():
         yield way + order * way.endswith("blocks") + f" ({count(n, 'playthrough')})" * (len(ways) > 1)
 
@@ -200,12 +231,24 @@ def _analysis(section: "Section") -> Iterator[str]:
             f"An attention check was failed in {count(len(overview.failed_checks), 'playthrough')}, and none was "
             "excluded for it."
         )
+        if overview.skipped_checks:
+            skipped = count(len(overview.skipped_checks), "playthrough")
+            yield f"A check was skipped or left unanswered in {skipped}, which counts as neither passed nor failed."
     if kinds := {one.is_paired for one in (*section.comparisons, *section.behaviour) if one.test}:
         tests = _listed("paired t tests" if kind else "Welch's t tests" for kind in sorted(kinds))
         yield (
             f"Conditions were compared by two-sided {tests}, with Hedges' g. Holm's method adjusted p across the "
             "scores, and apart from that across the measures of behaviour."
         )
+        if False in kinds and _is_within(section):
+            yield (
+                "Where too few participants met both conditions for a paired test, Welch's test counted each of them "
+                "in the condition that they met first."
+            )
+        if True in kinds:
+            yield "For pairs, g is the difference over the pooled SD, corrected with n − 1 degrees of freedom."
+    if unvarying := sum(one.differs_without_variation for one in (*section.comparisons, *section.behaviour)):
+        yield f"In {count(unvarying, 'comparison')} the conditions differed with no variation, so no test was possible."
     versions = _listed(sorted({one.version for one in section.sample.setups if one.version}))
     yield (
         f"{f'Tactful Pong {versions} collected the data, and version' if versions else 'Tactful Pong'} {__version__} "

@@ -69,14 +69,19 @@ class Sample:
     def __init__(self, playthroughs: list[Stored], variables: Variables) -> None:
         self.playthroughs, self.variables = playthroughs, variables
         digests: list[Digest] = [one.finding for one in playthroughs]
+        self.digests = digests
         self.person, people = numbered(plain_id(one.participant) for one in playthroughs)
         self.people, self.conditions = len(people), sorted({one.condition for one in playthroughs})
         self.condition = np.searchsorted(self.conditions, [one.condition for one in playthroughs])
         self.setups: list[Setup]
         self.setup, self.setups = numbered(one.setup for one in digests)
-        self.completed, self.stopped, self.levels, self.seconds, self.response_seconds = (
-            np.array([one[place] for one in digests]) for place in range(1, 6)
-        )
+        self.completed = np.array([one.completed for one in digests])
+        self.stopped = np.array([one.stopped for one in digests])
+        self.left = np.array([one.left_at is not None for one in digests])
+        self.finished = ~(self.stopped | self.left)
+        self.offer_declined = np.array([one.offer_declined for one in digests])
+        self.seconds = np.array([one.seconds for one in digests])
+        self.response_seconds = np.array([one.response_seconds for one in digests])
         self.prompts = np.frombuffer(b"".join(one.prompts for one in digests), PROMPT)
         self.owner = np.repeat(np.arange(len(digests)), [len(one.prompts) // PROMPT.itemsize for one in digests])
         self.oddities: list[tuple[Stored, Oddities]] = [

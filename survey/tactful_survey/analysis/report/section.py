@@ -1,7 +1,5 @@
 """All the figures of one study."""
 
-from dataclasses import asdict
-
 from tactful_survey.analysis.report import answers, participation
 from tactful_survey.analysis.report.comparisons import Measure, behaviour, compare
 from tactful_survey.analysis.report.sample import Sample
@@ -39,5 +37,5 @@ class Section:
             "behaviour": [one.figures() for one in self.behaviour],
             "scores": scores,
             "timing": [one.figures() for one in self.times],
-            "flow": [{"condition": name, "consented": f.consented, **asdict(f)} for name, f in self.flows.items()],
+            "flow": [{"condition": name, **flow.figures()} for name, flow in self.flows.items()],
         }

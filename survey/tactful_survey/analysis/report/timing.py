@@ -16,7 +16,10 @@ MOMENT_TITLES = {"start": "Before play", "rally": "In a rally", "pause": "Betwee
 
 
 class Time(NamedTuple):
-    """A subscale's answers at one time. `test` is of its difference from the factor's first time."""
+    """A subscale's answers at one time. `test` is of its difference from the factor's first time.
+
+    `no_test` says why a difference has no test, as a comparison does.
+    """
 
     score: Score
     factor: str
@@ -24,12 +27,14 @@ class Time(NamedTuple):
     summary: Summary
     difference: float | None
     test: Test | None
+    no_test: str | None
 
     def figures(self) -> dict[str, object]:
         low, high = self.summary.interval or (None, None)
         own = {"score": self.score.variable.name, "factor": self.factor, "when": self.title, "n": self.summary.n}
         change = {f"difference_{end}": self.test and getattr(self.test, end) for end in ("low", "high")}
-        return own | {"mean": self.summary.mean, "low": low, "high": high, "difference": self.difference} | change
+        mean = {"mean": self.summary.mean, "low": low, "high": high}
+        return own | mean | {"difference": self.difference} | change | {"no_test": self.no_test}
 
 
 def by_time(sample: Sample, scores: Iterable[Score]) -> Iterator[Time]:
@@ -54,6 +59,12 @@ def by_time(sample: Sample, scores: Iterable[Score]) -> Iterator[Time]:
             found = {title: one for title, own in given.items() if (one := summary(own, score.ends))}
             for title, one in found.items() if len(found) > 1 else ():
                 first = next(iter(found))
-                enough = title != first and min(one.n, found[first].n) >= LEAST_FOR_INTERVAL
-                test = possible(overlapping(given[title], given[first]), score.ends) if enough else None
-                yield Time(score, factor, title, one, None if title == first else one.mean - found[first].mean, test)
+                if title == first:
+                    yield Time(score, factor, title, one, None, None, None)
+                    continue
+                difference = one.mean - found[first].mean
+                if min(one.n, found[first].n) < LEAST_FOR_INTERVAL:
+                    yield Time(score, factor, title, one, difference, None, "too_few")
+                    continue
+                test = possible(overlapping(given[title], given[first]), score.ends)
+                yield Time(score, factor, title, one, difference, test, None if test else "no_variation")
