@@ -111,7 +111,7 @@ def test_width_does_not_tell_ids_apart(data):
     for participant in ("Ｐ７", "p7", "P²", "P2"):
         play(data, {}, participant=participant)
     rows = [(row["participant"], row["id_reused"]) for row in exported(data)]
-    assert rows == [("Ｐ７", "TRUE"), ("p7", "TRUE"), ("P²", "FALSE"), ("P2", "FALSE")]
+    assert rows == [("Ｐ７", "TRUE"), ("Ｐ７", "TRUE"), ("P²", "FALSE"), ("P2", "FALSE")]
     assert "2 playthrough(s)" in tactful("erase", "P7", "--data", data, "--yes").stdout
 
 

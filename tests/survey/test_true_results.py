@@ -87,6 +87,16 @@ def test_g_agrees_with_effectsize(data, paired):
     assert found["paired"] == paired and found["g"] == pytest.approx(expected, rel=1e-9)
 
 
+def test_a_participant_has_the_first_spelling_everywhere(data):
+    study = make_study(items=[{"id": "check", "text": "?", "expected": 1}], sessions=3)
+    for session, spelling in enumerate(("Ana7", "ana7", "ＡＮＡ７"), 1):
+        play(data, {"check": 2}, study, participant=spelling, session=session)
+    for layout in ("wide", "long"):
+        assert [row["participant"] for row in exported(data, "--layout", layout)] == ["Ana7"] * 3
+    text = report(data)
+    assert text.count("Ana7") == 3 and "ana7" not in text
+
+
 def withdraw_at_opening(monkeypatch, talk, opening):
     """The player withdraws just before this opening of their file, from 1. Gives a list that says so afterwards."""
     real_open, openings, withdrew = io.open, count(1), []

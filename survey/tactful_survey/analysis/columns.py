@@ -88,9 +88,13 @@ def _rounded(seconds: float | None) -> float | None:
     return None if seconds is None else round(seconds, 3)
 
 
+# `Layout.table` gives all of a person's rows one spelling.
+PARTICIPANT: Column[PlaythroughRow] = _stored(
+    "playthrough.participant", "text", "The participant ID, as text, spelt as in their first playthrough"
+)
 IDENTIFIERS: list[Column[PlaythroughRow]] = [
     Column("playthrough", "text", "The playthrough's own random UUID", lambda r: r.playthrough.id),
-    _stored("playthrough.participant", "text", "The participant ID, as text"),
+    PARTICIPANT,
     _stored("playthrough.condition", "text", "The study condition"),
 ]
 # No one playthrough can tell this, so `Layout.table` fills it in.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from tactful_survey.analysis.columns import CODEBOOK, ID_REUSED, Cell, Column, Row, Translation
+from tactful_survey.analysis.columns import CODEBOOK, ID_REUSED, PARTICIPANT, Cell, Column, Row, Translation
 from tactful_survey.storage.collection import Collection
 from tactful_survey.storage.records import Record
 
@@ -40,12 +40,14 @@ class Layout(ABC):
 
     def table(self, collection: Collection) -> Table:
         """Of a collection whose findings are this layout's digests."""
-        place = self.columns.index(ID_REUSED)
+        participant_place = self.columns.index(PARTICIPANT)
+        reused_place = self.columns.index(ID_REUSED)
 
         def rows() -> Iterator[list[Cell]]:
             for one in collection.playthroughs:
                 for row in pickle.loads(one.finding[1]):
-                    row[place] = one.id in collection.reused
+                    row[participant_place] = one.participant
+                    row[reused_place] = one.id in collection.reused
                     yield row
 
         return Table(self.columns, rows, sum(one.finding[0] for one in collection.playthroughs), self.notes)

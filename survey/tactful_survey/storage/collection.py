@@ -13,7 +13,7 @@ from tactful_survey.errors import TactfulError
 from tactful_survey.storage import store
 from tactful_survey.storage.folders import Listing, Unread, list_folders
 from tactful_survey.storage.headers import read_header
-from tactful_survey.storage.id_checks import erased_ids_in_use, reused_ids, shared_numbers
+from tactful_survey.storage.id_checks import erased_ids_in_use, in_first_spelling, reused_ids, shared_numbers
 from tactful_survey.storage.reading import Examine, Gone, Progress, Stored, Unreadable, is_gone, read_all
 from tactful_survey.storage.records import Erasure, Playthrough
 
@@ -43,7 +43,7 @@ class Wanted:
 
 @dataclass
 class Collection:
-    """Each playthrough once, oldest first.
+    """Each playthrough once, oldest first. A participant's ID is spelt as in their first playthrough of the study.
 
     `reused` has the ids of the playthroughs whose participant has another in the same study.
     `damaged` says what is wrong with each file that did not load, and `notes` what else the user should know.
@@ -91,9 +91,10 @@ def collect(listing: Listing, wanted: Wanted, examine: Examine | None, progress:
     collection.notes += [f"Left out {count} playthrough(s): {why}." for why, count in left_out.items()]
     if missing := sum(entry.kind != "harmless" for entry in collection.unread):
         collection.notes.append(f"{missing} file(s) or folder(s) that may hold playthroughs were not read.")
-    selected = collection.playthroughs
+    as_stored = collection.playthroughs
+    selected = collection.playthroughs = in_first_spelling(as_stored)
     collection.reused, notes = reused_ids(selected)
-    collection.notes += notes + shared_numbers(selected, latest) + erased_ids_in_use(selected, latest, erasures)
+    collection.notes += notes + shared_numbers(selected, latest) + erased_ids_in_use(as_stored, latest, erasures)
     return collection
 
 

@@ -16,6 +16,16 @@ MOST_NAMED = 20
 Known = TypeVar("Known", Stored, Header)
 
 
+def in_first_spelling(selected: Iterable[Stored]) -> list[Stored]:
+    """The same playthroughs, which come oldest first, with each person's ID spelt as in the first of theirs."""
+    spellings: dict[tuple[str, str], str] = {}
+    respelt = []
+    for one in selected:
+        first = spellings.setdefault((one.study.casefold(), plain_id(one.participant)), one.participant)
+        respelt.append(one if first == one.participant else one._replace(participant=first))
+    return respelt
+
+
 def reused_ids(selected: Iterable[Stored]) -> tuple[set[str], list[str]]:
     """The ids of the playthroughs that share their participant and session with another, and notes that say so."""
     uses = defaultdict(list)
