@@ -144,6 +144,14 @@ def test_a_withdrawal_in_a_store_that_is_read_twice(data, monkeypatch, command, 
     assert "1 playthrough(s)" in tactful(*command, "--data", data).output and withdrew
 
 
+@pytest.mark.parametrize("opening", [2, 3])
+def test_calibrate_goes_on_if_somebody_withdraws_after_the_first_reading(data, monkeypatch, opening):
+    play(data, {"q01": 2})
+    withdrew = withdraw_at_opening(monkeypatch, play(data, {"q01": 1}), opening)
+    tactful("calibrate", "--data", data, "--out", "player.toml", "--game-out", "rhythm.toml")
+    assert withdrew and Path("player.toml").exists()
+
+
 def test_the_report_counts_a_withdrawal_that_came_meanwhile(data, monkeypatch):
     play(data, {"q01": 2})
     withdraw_at_opening(monkeypatch, play(data, {"q01": 1}), 1)

@@ -28,9 +28,12 @@ def simulate_alike(
     named, rng = {name: load_policy(name) for name in (*POLICIES, *SCHEDULES)}, Random("alike")
     known, shipped = {policy.fingerprint: policy for policy in named.values()}, named["shipped"]
     simulated, all_known = [], True
-    load = lru_cache(maxsize=1)(lambda place: playthroughs[place].load().playthrough)
+    load = lru_cache(maxsize=1)(lambda place: playthroughs[place].load_unless_gone())
     for number in range(count := min(max(len(playthroughs), LEAST), MOST)):
-        stored = load(number * len(playthroughs) // count)
+        record = load(number * len(playthroughs) // count)
+        if record is None:
+            continue
+        stored = record.playthrough
         all_known &= stored.policy_fingerprint in known
         setup = _setup_of(stored)
         trace: list[Step] = []

@@ -117,9 +117,8 @@ def calibrate(out: Path | None, game_out: Path | None, **selected: Any) -> None:
     simulated_count = sum(one.simulated for one in records)
     origin, rhythm = f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated.", None
     if game_out:
-        rhythm, notes = fit_rhythm(
-            studies[0], [timeline_of(one.load()) for one in records[:: len(records) // ENOUGH_TIMELINES + 1]]
-        )
+        loaded = (one.load_unless_gone() for one in records[:: len(records) // ENOUGH_TIMELINES + 1])
+        rhythm, notes = fit_rhythm(studies[0], [timeline_of(record) for record in loaded if record])
         save_rhythm(game_out, rhythm, [origin, *notes])
         click.echo(f"{game_out.read_text(encoding='utf-8')}\nWrote {game_out}.")
     if out:
@@ -143,7 +142,7 @@ def _fit_player(out: Path, origin: str, records: "list[Stored]", rhythm: "Rhythm
     rows = ((f.name, f.assumed, f.fitted, f.observations, "little evidence" * (f.name in thin)) for f in fit.figures)
     print_table(origin, ("", "assumed", "fitted", "observations", ""), rows)
     simulated, notes = simulate_alike(records, fit.player, partial(RhythmGame, rhythm) if rhythm else new_pong)
-    theirs = behaviour(simulated)
+    theirs = behaviour(simulated) if simulated else {}
     pairs = ((k, f"{v:.2f}", f"{theirs[k]:.2f}" if k in theirs else "-") for k, v in behaviour(observed).items())
     title = f"The fitted player, under the same conditions, in {'the fitted rhythm' if rhythm else 'Pong'}"
     print_table(title, ("", "observed", "simulated"), pairs)
