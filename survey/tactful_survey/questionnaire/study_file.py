@@ -33,6 +33,15 @@ class ConditionEntry(Checked):
     rules: FileName = "default"
     speed: Annotated[Speed | None, ANY_CASE] = None
 
+    @property
+    def is_control(self) -> bool:
+        return names_a_control(self.policy)
+
+
+def names_a_control(policy: str | Path) -> bool:
+    """In a control condition the chatbot keeps out of play, and its items are a form after the last level."""
+    return str(policy).casefold() == "end"
+
 
 @dataclass(frozen=True, slots=True)
 class BlockEntry(Checked):

@@ -52,6 +52,11 @@ class Monitor:
         self._order = count()
         self._last_measures: Measures = {}
 
+    def keep_trace(self, trace: list[Step]) -> None:
+        """Add each event from now on to this trace, which holds those so far."""
+        self.trace = trace
+        self._last_measures = dict(self.measures) if trace else {}
+
     def needs_measures(self, event: str) -> bool:
         """Whether observing this event reads the measures, for a caller who works them out on demand."""
         return event in self.book.reactions or self.book.falls_back or self.trace is not None

@@ -4,14 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.storage import store
 from tactful_survey.storage.folders import Listing, unreadable
-from tactful_survey.storage.headers import Header, read_header
-from tactful_survey.storage.records import Erasure
+from tactful_survey.storage.headers import Header, note_on, read_header
 
 _FILES_A_STEP = 250  # of progress
 
@@ -117,19 +115,8 @@ def _leave_note(folder: Path, header: Header, participant_key: str | None) -> li
     path = store.erasure_path(folder, header.id)
     if os.path.lexists(path):
         return []
-    erasure = Erasure(
-        erased_at=datetime.now().astimezone(),
-        playthroughs=(header.id,),
-        participant_key=participant_key,
-        withdrawn=participant_key is None,
-        study=header.study,
-        condition=header.condition,
-        simulated=header.simulated,
-        pilot=header.pilot,
-        browser_key=header.browser_key,
-    )
     try:
-        store.save_erasure(path, erasure)
+        store.save_erasure(path, note_on(header, participant_key))
     except TactfulError as error:
         return [error.message]
     return []

@@ -2,12 +2,14 @@
 
 import codecs
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 
 from pydantic_core import from_json
 
+from tactful_survey.questionnaire.participants import id_key, plain_id
 from tactful_survey.schema import adapter
+from tactful_survey.storage.records import Erasure, Playthrough
 from tactful_survey.storage.store import LARGEST_FILE
 
 _HEADER_BYTES = 4096  # enough for the longest ID and names
@@ -30,6 +32,33 @@ class Header:
     started_at: datetime | None = None
     completed: bool = False
     finished: bool = False
+    ending: str | None = None
+    study_fingerprint: str | None = None
+
+    def is_by(self, participant: str) -> bool:
+        """Whether a person with this ID played it."""
+        return not self.simulated and plain_id(self.participant or "") == plain_id(participant)
+
+
+def header_of(playthrough: Playthrough) -> Header:
+    return Header(**{field.name: getattr(playthrough, field.name) for field in fields(Header)})
+
+
+def note_on(header: Header, participant_key: str | None) -> Erasure:
+    """The note that says that this playthrough is erased. A withdrawal has no key."""
+    return Erasure(
+        erased_at=datetime.now().astimezone(),
+        playthroughs=(header.id,),
+        participant_key=participant_key,
+        withdrawn=participant_key is None,
+        study=header.study,
+        condition=header.condition,
+        simulated=header.simulated,
+        pilot=header.pilot,
+        browser_key=header.browser_key,
+        arrival=header.arrival,
+        arrival_key=id_key(header.participant) if header.arrival and header.participant else None,
+    )
 
 
 def read_header(path: os.PathLike[str]) -> Header | None:
@@ -47,8 +76,8 @@ def read_header(path: os.PathLike[str]) -> Header | None:
 
 def _parse(content: bytes) -> Header | None:
     try:
-        (fields,) = from_json(content.partition(b"\0")[0], allow_partial=True)["playthrough"].values()
-        header: Header = adapter(Header).validate_python(fields)
+        (written,) = from_json(content.partition(b"\0")[0], allow_partial=True)["playthrough"].values()
+        header: Header = adapter(Header).validate_python(written)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
     return header

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +16,7 @@ from tactful_survey.files import MEGABYTE, fingerprint, os_errors_named, read_te
 from tactful_survey.questionnaire.participants import clean_id, plain_id
 from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.storage import store
-from tactful_survey.storage.records import Consent, Erasure
+from tactful_survey.storage.records import Consent
 
 LOCK_SECONDS = 2.0  # the longest wait for another program that is changing a player
 
@@ -67,29 +67,36 @@ def path_of(folder: Path, study: str, participant: str | None, *, rehearsal: boo
     return _folder() / f"{fingerprint(json.dumps(key))}.json"
 
 
-def load(path: Path) -> Player | None:
-    """None if the file is absent or damaged. One that cannot be read just now raises an error."""
-    try:
-        return validated(path, Player, read_text(path, 10 * MEGABYTE))
-    except TactfulError as error:
-        if isinstance(error.__cause__, OSError) and not isinstance(error.__cause__, FileNotFoundError):
-            raise
-        return None
+class PlayerFile:
+    """The `PlayerSlot` of a folder's store."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
 
-def save(path: Path, player: Player) -> None:
-    write_text(path, adapter(Player).dump_json(player).decode(), private=True)
+    def load(self) -> Player | None:
+        """None if the file is absent or damaged. One that cannot be read just now raises an error."""
+        try:
+            return validated(self._path, Player, read_text(self._path, 10 * MEGABYTE))
+        except TactfulError as error:
+            if isinstance(error.__cause__, OSError) and not isinstance(error.__cause__, FileNotFoundError):
+                raise
+            return None
 
+    def change(self, edit: Callable[[Player | None], Player | None]) -> None:
+        with _locked():
+            player = edit(self.load())
+            if player:
+                write_text(self._path, adapter(Player).dump_json(player).decode(), private=True)
 
-def forget(path: Path) -> None:
-    """Delete the file, with any temporary one that a crash left."""
-    with locked(), os_errors_named(path, "be deleted"):
-        for one in (path, *path.parent.glob(f".{path.name}.*.tmp")):
-            one.unlink(missing_ok=True)
+    def forget(self) -> None:
+        """Delete the file, with any temporary one that a crash left."""
+        with _locked(), os_errors_named(self._path, "be deleted"):
+            for path in (self._path, *self._path.parent.glob(f".{self._path.name}.*.tmp")):
+                path.unlink(missing_ok=True)
 
 
 @contextmanager
-def locked() -> Iterator[None]:
+def _locked() -> Iterator[None]:
     """Keep out other threads and programs. SQLite's lock works on every system, and ends if its holder is killed."""
     path = _folder().with_suffix(".lock")
     with os_errors_named(path, "be written"):
@@ -129,22 +136,11 @@ def _is_player_of(folder: Path, path: Path, player: Player) -> bool:
     )
 
 
-def was_erased(player: Player, folder: Path) -> bool:
-    """Whether `tactful erase` has left a note on the player, as when it ran on another computer or account."""
-    with suppress(OSError):
-        for path in folder.glob(store.erasure_path(folder, "*").name):
-            with suppress(TactfulError):
-                note = store.load(path)
-                if isinstance(note, Erasure) and not note.withdrawn and player.launches.keys() & note.playthroughs:
-                    return True
-    return False
-
-
 def _readable() -> Iterator[tuple[Path, Player]]:
-    """A file that cannot be read must not hold up an erasure. `was_erased` catches up with it."""
+    """A file that cannot be read must not hold up an erasure. Its player sees the erasure's note at the next launch."""
     for path in sorted(_folder().glob("*.json")):
         with suppress(TactfulError):
-            if player := load(path):
+            if player := PlayerFile(path).load():
                 yield path, player
 
 

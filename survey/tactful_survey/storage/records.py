@@ -1,7 +1,7 @@
 """What is stored about a playthrough. docs/data.md describes each field."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field
 
@@ -14,6 +14,7 @@ from tactful_survey.sleec.monitor import Step
 Moment = Literal["start", "rally", "pause", "menu"]
 Outcome = Literal["valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable"]
 EndingName = Literal["finished", "stopped"]  # the endings that leave a file
+Seen = dict[str, bool | int | str]  # what a policy sees of the state, by name
 MOMENTS: tuple[Moment, ...] = ("start", "rally", "pause", "menu")
 OUTCOMES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored", "unseen", "stopped", "not_applicable")
 PONG = "Tactful Pong"
@@ -52,6 +53,22 @@ class Prompt(Checked):
     block: str = ONLY_BLOCK
     in_form: bool = False
     context: tuple[tuple[str, int | float | str], ...] = ()  # the game's own facts, each with its name
+
+
+@dataclass(frozen=True, slots=True)
+class Decision(Checked):
+    """A policy's choice between Ask and Wait, at a time when the guard allowed both.
+
+    `is_point`: it is a decision point, the first in a break or after a reply. `probability` is that of asking.
+    """
+
+    t: float
+    moment: Moment
+    level: int | None
+    is_point: bool
+    saw: Seen
+    probability: float
+    asked: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +131,8 @@ class Playthrough(Checked):
     seconds: float
     completed: bool
     finished: bool = False  # the study's last page was reached
+    ending: EndingName | None = None  # None while the participant's part goes on, and if they left
+    study_fingerprint: str = ""
     revision: int
     seed: int
     consent: Consent
@@ -123,7 +142,6 @@ class Playthrough(Checked):
     rules: str
     instrument: StoredInstrument | None
     order: tuple[str, ...]
-    study_fingerprint: str = ""
     stopped_at: float | None = None
     failed_saves: tuple[FailedSave, ...] = ()
     blocks: tuple[Block, ...] = ()
@@ -137,8 +155,9 @@ class Playthrough(Checked):
     on_show: int | None = None  # the place among the prompts of the one that is open
     done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
     sessions: int | None = None  # that the study plans for each participant
-    ending: EndingName | None = None  # None while the participant's part goes on, and if they left
     step: str | None = None  # where they were at the last save: "start", "level 2", "play" or "form ID"
+    control: bool = False  # the chatbot kept out of play, and its items were a form after the last level
+    away_seconds: float = 0.0  # the part of `seconds` in which no page was connected
     offer_declined: bool = False  # the player said no to the leftovers on the final screen
 
     @property
@@ -154,6 +173,8 @@ class Record:
     prompts: list[Prompt]
     settings: list[Setting] = field(default_factory=list)
     trace: list[Step] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    state: dict[str, Any] | None = None  # all else that it takes to go on. None once the playthrough is closed
 
     def answers(self, occasion: int | None = None) -> dict[str, Value]:
         """The valid answer to each item, as given: on this occasion, or else the last."""
@@ -182,3 +203,5 @@ class Erasure(Checked):
     simulated: bool = False
     pilot: bool = False
     browser_key: str | None = None  # of a playthrough by link, so that its browser is not asked again
+    arrival: int | None = None  # its place, which is not dealt again
+    arrival_key: str | None = None  # a hash of the ID that holds that place

@@ -22,7 +22,7 @@ from tactful_survey.questionnaire.participants import id_key
 from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.sleec.monitor import Step
 from tactful_survey.storage.migrations import migrate
-from tactful_survey.storage.records import Erasure, Playthrough, Prompt, Record, Setting
+from tactful_survey.storage.records import Decision, Erasure, Playthrough, Prompt, Record, Setting
 
 LARGEST_FILE = 50 * MEGABYTE
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -37,6 +37,8 @@ class _Tables(Checked):
     prompts: dict[str, Prompt] = field(default_factory=dict)
     settings: dict[str, Setting] = field(default_factory=dict)
     trace: dict[str, Step] = field(default_factory=dict)
+    decisions: dict[str, Decision] = field(default_factory=dict)
+    state: dict[str, dict[str, Any]] = field(default_factory=dict)
     erasure: dict[str, Erasure] = field(default_factory=dict)
 
 
@@ -76,8 +78,9 @@ def warm_up() -> None:
 
 
 def save(folder: Path, record: Record) -> None:
-    tables = adapter(Record).dump_python(record, mode="json", by_alias=True)
+    tables = adapter(Record).dump_python(record, mode="json", by_alias=True, exclude={"state"})
     tables["playthrough"] = [tables["playthrough"]]
+    tables["state"] = [record.state] if record.state else []
     _write(path_of(folder, record.playthrough.participant, record.playthrough.id), tables)
 
 
@@ -106,8 +109,15 @@ def load(path: Path) -> Record | Erasure:
         answer_type, valid = types.get(prompt.item), prompt.outcome == "valid"
         if answer_type is None or (answer_type.checked(prompt.value) is None if valid else prompt.value is not None):
             raise TactfulError(f"{path}: prompts.{number}: its item or value does not fit the instrument.")
-    parts = [*tables.prompts.values()], [*tables.settings.values()], [*tables.trace.values()]
-    return migrate(Record(playthrough, *parts))
+    record = Record(
+        playthrough,
+        prompts=list(tables.prompts.values()),
+        settings=list(tables.settings.values()),
+        trace=list(tables.trace.values()),
+        decisions=list(tables.decisions.values()),
+        state=next(iter(tables.state.values()), None),
+    )
+    return migrate(record)
 
 
 @lru_cache(maxsize=64)

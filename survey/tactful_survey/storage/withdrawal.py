@@ -3,37 +3,27 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError
-from tactful_survey.questionnaire.participants import name_keys, plain_id
+from tactful_survey.questionnaire.participants import name_keys
 from tactful_survey.storage import store
-from tactful_survey.storage.copies import Copies, Deletion, erase, find_copies
+from tactful_survey.storage.copies import Copies, erase, find_copies
 from tactful_survey.storage.folders import Listing, Unread, list_folders
 from tactful_survey.storage.headers import Header
+from tactful_survey.storage.interface import Withdrawal
 
 _COARSEST_FILE_TIME = 2  # seconds, on FAT drives
 _LONGEST_PLAYTHROUGH = timedelta(days=1)  # assumed when no file is left to tell its start
 _OUR_NAME = re.compile(rf"(?P<key>[0-9a-f]{{16}}|erased)-(?P<playthrough>{store.UUID.pattern})\.json")
 
 
-@dataclass
-class Withdrawal:
-    """What a withdrawal did, and what it could not do.
-
-    `out_of_reach` names each archive or closed folder that may hold a copy. Trying again would not help with those.
-    `others_remain`: the study has more under the same ID. They stay, since the ID may be somebody else's too.
-    """
-
-    deletion: Deletion
-    out_of_reach: list[str]
-    others_remain: bool
-
-
-def withdraw(folder: Path, study: str, participant: str, playthroughs: Collection[str]) -> Withdrawal:
-    """Erase these playthroughs, given by their ids. A second call leaves no second note."""
+def withdraw(
+    folder: Path, study: str, participant: str, playthroughs: Collection[str]
+) -> tuple[Withdrawal, dict[str, list[Path]]]:
+    """Erase these playthroughs, given by their ids. Also gives the files deleted of each."""
     problems = []
     try:
         listing = _list_candidates(folder, participant, playthroughs)
@@ -45,14 +35,16 @@ def withdraw(folder: Path, study: str, participant: str, playthroughs: Collectio
     for copies in own:
         copies.header = replace(copies.header, study=copies.header.study or study)
     deletion = erase(own, [folder], participant_key=None)
-    deletion.problems += problems
-    out_of_reach = [
+    backups = [
         f"{entry} A copy may be in it."
         for entry in listing.unread
         if os.path.lexists(entry.path) and any(_may_hold(entry, copies.header) for copies in own)
     ]
-    others = (copies.header for copies in found.values() if copies.live)
-    return Withdrawal(deletion, out_of_reach, any(_is_of(header, study, participant) for header in others))
+    others = [copies.header for copies in found.values() if copies.live]
+    others_remain = any((one.study or "").casefold() == study.casefold() and one.is_by(participant) for one in others)
+    return Withdrawal(
+        problems=problems + deletion.problems, backups=backups, others_remain=others_remain
+    ), deletion.deleted
 
 
 def _list_candidates(folder: Path, participant: str, playthroughs: Collection[str]) -> Listing:
@@ -66,11 +58,6 @@ def _list_candidates(folder: Path, participant: str, playthroughs: Collection[st
     if not os.path.lexists(folder):
         return Listing()
     return list_folders([folder], pass_over=is_somebody_elses)
-
-
-def _is_of(header: Header, study: str, participant: str) -> bool:
-    same_study = (header.study or "").casefold() == study.casefold()
-    return same_study and plain_id(header.participant or "") == plain_id(participant) and not header.simulated
 
 
 def _may_hold(entry: Unread, header: Header) -> bool:
