@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from helpers import edited_rules, make_study, play, refusal, rules_text, tactful, tactful_json, write
-from tactful_agent.conversation.events import Decision
+from tactful_agent.conversation.events import DecisionDue
 from tactful_agent.conversation.setup import Part, Setup
 from tactful_agent.interview import Interview
 from tactful_agent.study import default_setup
@@ -105,7 +105,7 @@ def test_it_leaves_an_engaged_or_beaten_player_alone(data):
     for tenth in range(100, 200):
         talk.player_input(tenth / 10)
         talk.update(tenth / 10)
-    assert str(talk.state.verdict.bans[0]) == "M1_not_while_engaged bans Ask while its condition holds"
+    assert str(talk.conversation.verdict.bans[0]) == "M1_not_while_engaged bans Ask while its condition holds"
     assert 20.8 < next_prompt(talk).t < 22
 
 
@@ -156,7 +156,7 @@ def test_no_policy_gets_a_banned_prompt_through(batch):
         talk, state, stopped = playthrough.conversation, playthrough.conversation.state, None
         for event in playthrough.events():
             talk.act(ask=rng.random() < eagerness)
-            if isinstance(event, Decision) and stopped is None and not state.showing and rng.random() < 0.002:
+            if isinstance(event, DecisionDue) and stopped is None and not state.showing and rng.random() < 0.002:
                 talk.stop(stopped := state.now)
         assert talk.guard.violations(state.now) == []
         done = set()

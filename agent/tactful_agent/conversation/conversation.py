@@ -1,40 +1,77 @@
 """The one conversation, driven alike by a person, a simulated player or somebody else's game."""
 
-from math import floor, inf, isnan
-from random import Random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from math import floor, inf
 
-from tactful_agent.conversation.events import Decision, Events, Notice, Replied, Shown
-from tactful_agent.conversation.forms import current_form, draw_order, follow_answers, move_forms, open_forms
+from tactful_agent.conversation.events import DecisionDue, Events, Notice, Replied, Shown
+from tactful_agent.conversation.forms import current_form, move_forms, open_forms
+from tactful_agent.conversation.order import follow_answers, new_queue
+from tactful_agent.conversation.progress import done_earlier
 from tactful_agent.conversation.queue import FINAL_OFFERS, FINAL_OUTCOMES, Entry, ItemQueue
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.conversation.state import Place, Showing, State, engaged, may_ask, screen_time, was_read
-from tactful_agent.conversation.verdicts import first_allowed, judge, measures, offerable
+from tactful_agent.conversation.state import (
+    ASSUMED_PLAY_SECONDS,
+    THIRDS,
+    Facts,
+    LastReply,
+    Place,
+    Showing,
+    State,
+    engaged,
+    entry_of,
+    may_ask,
+    play_time,
+    prompt_of,
+    queue_with,
+    screen_time,
+    third_of,
+    was_read,
+)
+from tactful_agent.conversation.verdicts import ALLOWED, first_allowed, judge, measures, offerable
 from tactful_survey.questionnaire.item_types import Value
+from tactful_survey.questionnaire.items import Item
 from tactful_survey.sleec import Guard
-from tactful_survey.storage.records import LevelResult, Outcome, Prompt, Undo
+from tactful_survey.storage.players import Progress
+from tactful_survey.storage.records import Decision, LevelResult, Outcome, Prompt, Seen, Undo
 from tactful_survey.vocabulary import MOMENT_EVENTS, REPLY_EVENTS, REQUESTED_PROMPT, UNREQUESTED_PROMPT
 
 DECISION_SECONDS = 1.0
 FIRST_LOOK_SECONDS = 0.5  # after the moment changes, so that a two-second pause holds two decisions
 INSTANT = 0.001
 
-_MAY_ASK, _MUST_WAIT = (Decision(may_ask=True),), (Decision(may_ask=False),)
-_MENU, _MOVED_ON = (Notice.MENU,), (Notice.MOVED_ON,)
+_MAY_ASK = (DecisionDue(may_ask=True),)
+_MUST_WAIT = (DecisionDue(may_ask=False),)
+_MENU = (Notice.MENU,)
+_MOVED_ON = (Notice.MOVED_ON,)
 
 
 class Conversation:
     """Each method takes something that happened at time `t`, and gives back the events that follow from it.
 
-    Whenever `state.due` has come, the driver calls `consider`. If that gives a decision at which the policy may ask,
-    it calls `act`. The conversation reads no clock, disk or screen.
+    Whenever `state.due` has come, the driver calls `consider`. If the guard then allows an item, which `allowed` holds,
+    the driver calls `decide` or `act` straight away. The conversation reads no clock, disk or screen.
     """
 
-    def __init__(self, setup: Setup, rng: Random, guard: Guard | None = None) -> None:
-        order = draw_order(setup, rng)
+    def __init__(self, setup: Setup, state: State, guard: Guard | None = None) -> None:
         self.setup = setup
-        self.state = State(order, ItemQueue([entry for entry in order if not entry.in_form]))
-        self._has_forms = any(part.when != "during" for part in setup.parts)
+        self.state = state
         self.guard = guard or Guard(setup.rules, {})
+        self.allowed: Entry | None = None
+        self.verdict = ALLOWED  # the guard's last
+
+    @property
+    def item(self) -> Item | None:
+        """The item on show."""
+        showing = self.state.showing
+        return self.setup.item_by_id[showing.item] if showing else None
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The prompt on show."""
+        showing = self.state.showing
+        return prompt_of(self.state, showing) if showing else None
 
     def tick(self, t: float) -> float:
         """Move the clock on, never back, and give the time."""
@@ -43,54 +80,103 @@ class Conversation:
             state.now = t
         return state.now
 
+    # Before any item is asked
+
     def translate(self, setup: Setup) -> None:
-        """Take the same items in another language, before any has been asked."""
-        self.setup, items = setup, {item.id: item for item in setup.items}
-        for entry in self.state.order:
-            entry.item = items[entry.item.id]
+        """Take the same items in another language."""
+        self.setup = setup
+        self.state.queue = new_queue(setup, self.state)
+
+    def carry_over(self, earlier: Sequence[Progress]) -> tuple[str, ...]:
+        """Go on from a remembered player's earlier playthroughs. Gives the ids of the items that this leaves out."""
+        state = self.state
+        done = done_earlier(self.setup, earlier)
+        left_out = tuple(name for name in state.order if name in done)
+        state.order = [name for name in state.order if name not in done]
+        state.called_for_earlier = [name for progress in earlier for name in progress.called_for]
+        state.unanswered_earlier = dict(Counter(name for progress in earlier for name in progress.unanswered))
+        state.queue = new_queue(self.setup, state)
+        return left_out
+
+    def take_game_from(self, t: float, other: State) -> None:
+        """Stand where another conversation stood, whose place this one takes in a game that goes on."""
+        state = self.state
+        state.context = other.context
+        state.levels = other.levels
+        state.has_played = other.has_played
+        self.tell(t, other.place)
+
+    def skip_to_the_last_page(self, levels: Sequence[LevelResult]) -> Events:
+        """For somebody who has finished before."""
+        state = self.state
+        state.consented = True
+        state.has_played = True
+        state.completed = True
+        state.levels = list(levels)
+        state.place = Place("menu", final=True, third=THIRDS)
+        return self.finish(state.now)
 
     # What the game says
 
     def tell(self, t: float, place: Place) -> Events:
         """Where the game is now. Outside a rally, a new level is a new break."""
-        old = self.state.place
-        if place.moment != old.moment or place.final != old.final or self._is_new_level(place):
+        if self.is_elsewhere(place):
             return self.enter(t, place)
         self.update_place(place)
         return ()
+
+    def is_elsewhere(self, place: Place) -> bool:
+        """Whether this place would end the present rally or break."""
+        here = self.state.place
+        return place.moment != here.moment or place.final != here.final or self._is_new_level(place)
 
     def update_place(self, place: Place) -> None:
         """The progress or the score changed, within one moment."""
         if self._is_new_level(place):
             self.state.undoable = None
         self.state.place = place
+        self._guess_progress()
+
+    def set_context(self, facts: Facts) -> None:
+        self.state.context = facts
 
     def enter(self, t: float, place: Place) -> Events:
         """A new moment begins. A question from a break that is now over is dismissed, and its replies are final."""
         state = self.state
-        events = self.dismiss(t) if state.showing and state.place.moment != "rally" else ()
+        events: Events = ()
+        if state.showing and (state.place.moment != "rally" or state.showing.form is not None):
+            events = self.dismiss(t)
         self._count_play(self.tick(t))
         if state.place.moment == "menu":
             state.play_before_menu = state.play_seconds
-        if self._has_forms:
-            move_forms(state, place)
-        state.place, state.requested, state.undoable = place, False, None
-        state.completed |= place.final
+        if self.setup.has_forms:
+            move_forms(self.setup, state, place)
+        state.place = place
+        state.requested = False
+        state.undoable = None
+        state.at_decision_point = True
+        if place.final:
+            state.completed = True
         if place.moment == "rally":
             state.has_played = True
             self._end_run()
+        self._guess_progress()
         self._observe(t, MOMENT_EVENTS.get(place.moment), FIRST_LOOK_SECONDS)
         return events + (_MENU if place.moment == "menu" else _MOVED_ON)
 
     def level_ended(self, t: float, *, won: bool) -> Events:
-        state, place = self.state, self.state.place
+        state = self.state
+        place = state.place
         self._count_play(self.tick(t))
         level = len(state.levels) + 1 if place.level is None else place.level
-        seconds = None if isnan(state.rally_seconds) else state.rally_seconds
-        state.levels.append(LevelResult(level, won, place.score, place.opponent_score, seconds))
+        state.levels.append(LevelResult(level, won, place.score, place.opponent_score, state.rally_seconds))
         state.rally_seconds = 0.0
         self._observe(t, "LevelWon" if won else "LevelLost", FIRST_LOOK_SECONDS)
         return (Notice.LEVEL_ENDED,)
+
+    def lose_level_time(self, *, afresh: bool) -> None:
+        """The game was out of touch. Unless its level begins `afresh`, nobody knows how long it took."""
+        self.state.rally_seconds = 0.0 if afresh else None
 
     def pause(self, until: float) -> None:
         """The game stands still from now until this time, which is therefore no play time."""
@@ -106,81 +192,97 @@ class Conversation:
 
     def set_visible(self, t: float, *, visible: bool) -> None:
         """Whether the player can see the question. Only that time counts toward reading and answering it."""
-        state, now = self.state, self.tick(t)
+        state = self.state
+        now = self.tick(t)
         if state.hidden_at is not None:
             state.hidden_seconds += now - state.hidden_at
         state.hidden_at = None if visible else now
 
     def shown_for(self, t: float, seconds: float) -> None:
         """A screen elsewhere has shown the open question for this long. It cannot be longer than since it was asked."""
-        state, now = self.state, self.tick(t)
-        if showing := state.showing:
-            showing.since = min(showing.since, screen_time(state) - min(seconds, now - showing.prompt.t))
-
-    def reopen(self, showing: Showing) -> None:
-        """Bring back the question that was open when the playthrough was last saved, if the guard allows."""
-        if not self._show_again(showing, undoing=False):
-            showing.queue.settle(showing.entry, showing.prompt.outcome)
+        now = self.tick(t)
+        showing = self.state.showing
+        if showing:
+            seconds = min(seconds, now - showing.asked_at)
+            showing.since = min(showing.since, screen_time(self.state) - seconds)
 
     # What the player says
 
     def consent(self, t: float, *, given: bool, sensitive_items: bool = False) -> Events:
+        setup = self.setup
         state = self.state
-        state.consented, state.sensitive_opt_in = given, given and sensitive_items
+        state.consented = given
         state.consented_at = self.tick(t) if given else None
         state.declined = not given
+        state.sensitive_opt_in = given and sensitive_items
         if given and not sensitive_items:
-            state.order = [entry for entry in state.order if not entry.item.sensitive]
-            state.queue = ItemQueue([entry for entry in state.order if not entry.in_form])
-        if may_ask(state) and self._has_forms and (state.completed or not state.has_played):
-            open_forms(state, "after" if state.completed else "before")
+            state.order = [name for name in state.order if not setup.item_by_id[name].sensitive]
+            state.queue = new_queue(setup, state)
+        if may_ask(state) and setup.has_forms:
+            if state.completed:
+                open_forms(setup, state, "after")
+            elif not state.has_played:
+                open_forms(setup, state, "before")
         self._observe(t, "ConsentGiven" if given else "ConsentDeclined", FIRST_LOOK_SECONDS)
         return (Notice.AGREED if given else Notice.DECLINED,)
 
     def reply(self, t: float, outcome: Outcome, value: Value | None = None) -> Events:
-        state, now = self.state, self.tick(t)
-        showing = self._take_down(outcome)
-        entry, prompt = showing.entry, showing.prompt
-        outcome, prompt.value, state.fresh_reply = prompt.outcome, value, None if entry.in_form else prompt
+        state = self.state
+        now = self.tick(t)
+        showing, prompt = self._take_down(outcome)
+        outcome = prompt.outcome  # one that was ignored at once is unseen
+        prompt.value = value
+
+        # What it means for the run, and for the policy
+        state.last_reply = None
+        state.at_decision_point = True
         if outcome == "ignored":
             state.ignored_in_a_row += 1
         elif outcome != "unseen":
-            state.ignored_in_a_row, state.undoable = 0, showing
+            state.ignored_in_a_row = 0
+            state.undoable = showing
             prompt.response_seconds = screen_time(state) - showing.since
-            prompt.reply_moment, prompt.reply_level = state.place.moment, state.place.level
-        showing.queue.settle(entry, outcome)
+            prompt.reply_moment = state.place.moment
+            prompt.reply_level = state.place.level
+            if showing.form is None:
+                state.last_reply = LastReply(outcome == "valid", prompt.response_seconds)
+
+        # What it means for the item, and for the guard
+        queue = queue_with(state, showing)
+        entry = queue.entry_of(showing.item)
+        queue.settle(entry, outcome)
         self._observe(now, REPLY_EVENTS[outcome], DECISION_SECONDS if outcome == "unseen" else 0.0, entry)
-        kept = outcome != "valid" or self._store(showing)
-        events: Events = (Replied(entry.item, prompt, kept),)
+        kept = outcome != "valid" or self._keep_answer(prompt)
         if value is not None and kept:
             state.answers[prompt.item] = value
-            follow_answers(state)
+            follow_answers(self.setup, state)
+
+        events: Events = (Replied(self.setup.item_by_id[prompt.item], prompt, kept),)
         if prompt.undone:
-            self._forget_ruled_out_follow_ups(prompt)
-        if waiting := state.set_aside:
-            state.set_aside = None
-            if waiting.entry is not entry and waiting.entry in waiting.queue.entries:
-                events += self._show_again(waiting, undoing=False)
+            events += self._go_on_after_undo(prompt)
         return events
 
-    def dismiss(self, t: float) -> Events:
-        """The player played on."""
+    def dismiss(self, t: float, outcome: Outcome = "ignored") -> Events:
+        """The player played on or, with the outcome "unseen", the question was taken from them."""
         state = self.state
-        state.requested, state.set_aside = False, None
-        return self.reply(t, "ignored") if state.showing else ()
+        state.requested = False
+        state.set_aside = None
+        return self.reply(t, outcome) if state.showing else ()
 
     def undo(self, t: float) -> Events:
         """Take back this break's last reply and show its prompt again, if the guard allows."""
         self.tick(t)
-        shown = self._show_again(self.state.undoable, undoing=True) if self.state.undoable else ()
+        undoable = self.state.undoable
+        shown = self._show_again(undoable, undoing=True) if undoable else ()
         return (Notice.UNDONE, *shown) if shown else (Notice.UNDO_REFUSED,)
 
     def request(self, t: float) -> Events:
         """The player asks for one more question or, on the final screen, for all that are left."""
-        for entry in self.state.queue.entries:
+        state = self.state
+        for entry in state.queue.entries:
             entry.offers = 0
-        self.state.requested = may_ask(self.state) and not self.setup.control
-        self.state.offer_declined = False
+        state.requested = may_ask(state) and not self.setup.control
+        state.offer_declined = False
         self._observe(t, "MoreRequested", 0)
         return (Notice.REQUESTED,)
 
@@ -191,21 +293,26 @@ class Conversation:
         return (Notice.OFFER_DECLINED,)
 
     def stop(self, t: float) -> Events:
-        state, now = self.state, self.tick(t)
+        state = self.state
+        now = self.tick(t)
         if state.set_aside:
-            state.set_aside.prompt.outcome = "stopped"
+            prompt_of(state, state.set_aside).outcome = "stopped"
         self._end_asking("stopped")
         state.forms = []
-        state.stopped_at = now if state.stopped_at is None else state.stopped_at
+        if state.stopped_at is None:
+            state.stopped_at = now
         self._observe(now, "StopRequested", 0)
         return (Notice.STOPPED,)
 
     def withdraw(self, t: float) -> Events:
+        state = self.state
         self._end_asking("stopped")
-        self.state.forms = []
-        self.state.consented, self.state.withdrawn = False, True
-        self.state.prompts.clear()
-        self.state.answers.clear()
+        state.forms = []
+        state.consented = False
+        state.withdrawn = True
+        state.prompts.clear()
+        state.answers.clear()
+        state.decisions.clear()
         self._observe(t, "ConsentWithdrawn", 0)
         self._observe(t, "EraseAnswers", 0)
         return (Notice.WITHDRAWN,)
@@ -229,58 +336,90 @@ class Conversation:
 
     def consider(self, t: float) -> Events:
         """Try the items against the guard. A question that the player asked for needs no policy, and is shown now."""
-        state, now = self.state, self.tick(t)
-        state.allowed, state.due = None, now + DECISION_SECONDS
-        events: Events = _MUST_WAIT
+        state = self.state
+        now = self.tick(t)
+        self.allowed = None
+        state.due = now + DECISION_SECONDS
+        if not state.place.tells_progress:
+            self._guess_progress()
+        shown: Events = ()
         if state.showing or not may_ask(state):
             state.due = inf
         elif state.forms and (form := current_form(state)):
-            events = self._serve_form(form) + events
+            shown = self._serve_form(form)
         elif state.requested:
-            events = self._serve_request() + events
+            shown = self._serve_request()
         else:
-            state.allowed, verdict = first_allowed(self.guard, state, state.queue.entries, UNREQUESTED_PROMPT)
-            state.verdict = verdict
-            if state.allowed:
+            self.allowed, self.verdict = first_allowed(self.guard, state, state.queue.entries, UNREQUESTED_PROMPT)
+            if self.allowed:
                 return _MAY_ASK
-            # Pass over the decisions that are sure to be banned too. In a rally, input may end the run at any time.
-            if verdict.sure_until > now and not (state.run and state.place.moment == "rally"):
-                state.due = inf if verdict.sure_until == inf else state.due + floor(verdict.sure_until - now)
-        state.fresh_reply = None
-        return events
+            self._sleep_through_the_ban()
+        state.last_reply = None
+        return shown + _MUST_WAIT
+
+    def decide(self, saw: Seen, probability: float, *, ask: bool) -> Events:
+        """Record a policy's decision, and carry it out. A certain Wait that repeats the last one is not recorded."""
+        state = self.state
+        repeats = not state.at_decision_point and probability == 0 and state.decisions[-1].saw == saw
+        if not repeats:
+            place = state.place
+            decision = Decision(state.now, place.moment, place.level, state.at_decision_point, saw, probability, ask)
+            state.decisions.append(decision)
+        state.at_decision_point = False
+        return self.act(ask=ask)
 
     def act(self, *, ask: bool) -> Events:
         """Carry out Ask or Wait. Only the item that the guard has just allowed can be shown."""
+        entry = self.allowed
+        self.allowed = None
+        self.state.last_reply = None
+        if ask and entry:
+            return self._show(entry, None, UNREQUESTED_PROMPT)
+        return ()
+
+    def _sleep_through_the_ban(self) -> None:
+        """Pass over the decisions that are sure to be banned too. In a rally, input may end the run at any time."""
         state = self.state
-        entry, state.allowed, state.fresh_reply = state.allowed, None, None
-        return self._show(entry, state.queue, UNREQUESTED_PROMPT) if ask and entry else ()
+        sure_until = self.verdict.sure_until
+        if sure_until <= state.now or (state.run and state.place.moment == "rally"):
+            return
+        if sure_until == inf:
+            state.due = inf
+        else:
+            state.due += floor(sure_until - state.now)
 
     def _serve_request(self) -> Events:
         state = self.state
-        shown, worth_waiting = self._serve(state.queue)
-        state.requested = state.place.final if shown else worth_waiting
-        return shown or (Notice.REQUEST_WAITING,) * worth_waiting
+        shown, worth_waiting = self._serve(state.queue, None)
+        if shown:
+            state.requested = state.place.final
+            return shown
+        state.requested = worth_waiting
+        return (Notice.REQUEST_WAITING,) if worth_waiting else ()
 
     def _serve_form(self, form: ItemQueue) -> Events:
-        shown, worth_waiting = self._serve(form)
+        shown, worth_waiting = self._serve(form, self.state.forms.index(form))
         if shown or worth_waiting:
             return shown
-        form.given_up, self.state.due = True, self.state.now
+        form.given_up = True
+        self.state.due = self.state.now
         return (Notice.FORM_GIVEN_UP,)
 
-    def _serve(self, queue: ItemQueue) -> tuple[Events, bool]:
+    def _serve(self, queue: ItemQueue, form: int | None) -> tuple[Events, bool]:
         """Show the next item as a requested one. If the guard allows none, say whether it soon will."""
-        state = self.state
         entries = [entry for entry in queue.remaining() if entry.offers < FINAL_OFFERS]
-        entry, state.verdict = first_allowed(self.guard, state, entries, REQUESTED_PROMPT)
+        entry, self.verdict = first_allowed(self.guard, self.state, entries, REQUESTED_PROMPT)
         if entry:
-            return self._show(entry, queue, REQUESTED_PROMPT), False
-        return (), offerable(self.guard, state, entries) > 0
+            return self._show(entry, form, REQUESTED_PROMPT), False
+        return (), offerable(self.guard, self.state, entries) > 0
 
-    def _show(self, entry: Entry, queue: ItemQueue, events: tuple[str, ...]) -> Events:
-        state, place = self.state, self.state.place
+    # Putting prompts up, and taking them down
+
+    def _show(self, entry: Entry, form: int | None, events: tuple[str, ...]) -> Events:
+        state = self.state
+        place = state.place
         prompt = Prompt(
-            entry.item.id,
+            entry.item,
             state.now,
             place.moment,
             place.level,
@@ -288,80 +427,116 @@ class Conversation:
             place.score,
             place.opponent_score,
             state.run,
-            state.requested or entry.in_form,
-            engaged(state),
+            requested=state.requested or entry.in_form,
+            engaged=engaged(state),
             occasion=entry.first_occasion + len(entry.settled),
-            block=entry.part.id,
+            block=self.setup.part_of[entry.item].id,
             in_form=entry.in_form,
             context=state.context,
         )
         state.prompts.append(prompt)
         state.run += 1
-        state.run_in_forms += entry.in_form
+        if entry.in_form:
+            state.run_in_forms += 1
         entry.offers += 1
-        return self._put_up(entry, queue, prompt, events)
+        return self._put_up(prompt, form, events)
 
     def _show_again(self, showing: Showing, *, undoing: bool) -> Events:
-        """Bring a prompt back, in its own place in the run, if the guard allows it. A newer one waits behind it."""
-        state, entry, prompt = self.state, showing.entry, showing.prompt
-        requested = undoing or prompt.requested
-        events = ("AnswerUndone",) * undoing + (REQUESTED_PROMPT if requested else UNREQUESTED_PROMPT)
-        values = measures(state, entry.without(prompt.outcome)) | {"requested": requested, "promptsInRun": prompt.run}
-        values["itemsLeft"] += prompt.outcome in FINAL_OUTCOMES and len(entry.settled) == 1 and not entry.in_form
-        state.verdict = judge(self.guard, state.now, values, events)
-        if state.verdict.bans:
-            return ()
-        if undoing:
-            state.undoable, state.set_aside = None, self._take_down("ignored") if state.showing else None
-            showing.queue.take_back(entry, prompt.outcome)
-            state.answers.pop(prompt.item, None)
-            follow_answers(state)
-            prompt.undone += (Undo(state.now, prompt.outcome),)
-        prompt.outcome = "ignored"
-        prompt.value = prompt.response_seconds = prompt.reply_moment = prompt.reply_level = None
-        return self._put_up(entry, showing.queue, prompt, events)
-
-    def _put_up(self, entry: Entry, queue: ItemQueue, prompt: Prompt, events: tuple[str, ...]) -> Events:
-        """The only place where an item goes on show. The guard has just allowed it, with the measures that it holds."""
-        state, skip_offered = self.state, self.state.verdict.skip_offered
-        for event in events if skip_offered else events[:-1]:
-            self.guard.observe(state.now, event)
-        state.showing, state.allowed, state.due = (
-            Showing(entry, queue, prompt, skip_offered, screen_time(state)),
-            None,
-            inf,
-        )
-        state.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
-        return (Shown(entry.item, prompt),)
-
-    def _take_down(self, outcome: Outcome) -> Showing:
+        """Bring a prompt back, in its own place in the run, if the guard allows it."""
         state = self.state
-        showing, state.showing = state.showing, None
-        assert showing, "no question is open"
-        prompt = showing.prompt
-        prompt.outcome = "unseen" if outcome == "ignored" and not was_read(state, showing) else outcome
-        prompt.shown_seconds = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
-        return showing
+        entry = entry_of(state, showing)
+        prompt = prompt_of(state, showing)
+        requested = undoing or prompt.requested
+        events: tuple[str, ...] = REQUESTED_PROMPT if requested else UNREQUESTED_PROMPT
+        if undoing:
+            events = ("AnswerUndone", *events)
+
+        # The guard judges it as it stood before its last outcome.
+        values = measures(state, entry.without(prompt.outcome))
+        values["requested"] = requested
+        values["promptsInRun"] = prompt.run
+        if prompt.outcome in FINAL_OUTCOMES and len(entry.settled) == 1 and not entry.in_form:
+            values["itemsLeft"] += 1
+        self.verdict = judge(self.guard, state.now, values, events)
+        if self.verdict.bans:
+            return ()
+
+        if undoing:
+            self._take_back(showing)
+        prompt.outcome = "ignored"
+        prompt.value = None
+        prompt.response_seconds = None
+        prompt.reply_moment = None
+        prompt.reply_level = None
+        return self._put_up(prompt, showing.form, events)
+
+    def _take_back(self, showing: Showing) -> None:
+        """Undo a reply. A newer question that is open waits behind it."""
+        state = self.state
+        prompt = prompt_of(state, showing)
+        state.undoable = None
+        state.set_aside = state.showing
+        if state.showing:
+            self._take_down("ignored")
+        queue_with(state, showing).take_back(entry_of(state, showing), prompt.outcome)
+        state.answers.pop(prompt.item, None)
+        follow_answers(self.setup, state)
+        prompt.undone += (Undo(state.now, prompt.outcome),)
+
+    def _go_on_after_undo(self, changed: Prompt) -> Events:
+        """The undone prompt has its new reply. The question that waited behind it comes back, if it still applies."""
+        state = self.state
+        waiting = state.set_aside
+        state.set_aside = None
+        self._forget_ruled_out_follow_ups(changed)
+        if waiting is None or waiting.item == changed.item:
+            return ()
+        if entry_of(state, waiting) in queue_with(state, waiting).held_back:
+            return ()
+        return self._show_again(waiting, undoing=False)
 
     def _forget_ruled_out_follow_ups(self, changed: Prompt) -> None:
         """A follow-up that was shown for an answer which has since been changed counts as never asked."""
         state = self.state
-        ruled_out = {
-            entry.item.id: entry
-            for queue in (state.queue, *state.forms)
-            for entry in queue.follow_ups
-            if entry not in queue.entries
-        }
+        ruled_out = {entry.item: entry for queue in (state.queue, *state.forms) for entry in queue.held_back}
         for prompt in list(state.prompts):
-            if prompt.t > changed.t and (entry := ruled_out.get(prompt.item)):
+            if prompt.t > changed.t and prompt.item in ruled_out:
                 state.prompts.remove(prompt)
-                entry.offers = entry.unanswered = 0
+                entry = ruled_out[prompt.item]
+                entry.offers = 0
+                entry.unanswered = 0
                 entry.put_off = False
 
-    def _store(self, showing: Showing) -> bool:
+    def _put_up(self, prompt: Prompt, form: int | None, events: tuple[str, ...]) -> Events:
+        """The only place where an item goes on show. The guard has just allowed it, with the measures that it holds."""
+        state = self.state
+        skip_offered = self.verdict.skip_offered
+        for event in events:
+            if skip_offered or event != "OfferSkip":
+                self.guard.observe(state.now, event)
+        state.showing = Showing(prompt.item, prompt.t, form, skip_offered, screen_time(state))
+        state.due = inf
+        state.now += INSTANT  # whatever comes next is later, so it cannot ban this prompt in hindsight
+        self.allowed = None
+        return (Shown(self.setup.item_by_id[prompt.item], prompt),)
+
+    def _take_down(self, outcome: Outcome) -> tuple[Showing, Prompt]:
+        state = self.state
+        showing = state.showing
+        assert showing, "no question is open"
+        prompt = prompt_of(state, showing)
+        if outcome == "ignored" and not was_read(state, showing):
+            outcome = "unseen"
+        prompt.outcome = outcome
+        prompt.shown_seconds = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
+        state.showing = None
+        return showing, prompt
+
+    def _keep_answer(self, prompt: Prompt) -> bool:
+        """False if the rules ban storing it. Its prompt then goes too."""
         state = self.state
         if self.guard.bans(state.now, ("StoreAnswer",)):
-            state.prompts.remove(showing.prompt)
+            state.prompts.remove(prompt)
             state.undoable = None
             return False
         self.guard.observe(state.now, "StoreAnswer")
@@ -371,34 +546,50 @@ class Conversation:
     def _end_asking(self, outcome: Outcome) -> None:
         state = self.state
         if state.showing:
-            prompt = self._take_down(outcome).prompt
+            _, prompt = self._take_down(outcome)
             if prompt.undone:
                 self._forget_ruled_out_follow_ups(prompt)
         state.requested = False
-        state.allowed = state.undoable = state.set_aside = state.fresh_reply = None
+        state.undoable = None
+        state.set_aside = None
+        state.last_reply = None
+        self.allowed = None
+
+    # Keeping count
 
     def _is_new_level(self, place: Place) -> bool:
         level = self.state.place.level
         return place.level != level and None not in (place.level, level) and place.moment != "rally"
 
+    def _guess_progress(self) -> None:
+        """A game that tells no progress is taken to have two minutes of play."""
+        state = self.state
+        if not state.place.tells_progress:
+            third = third_of(play_time(state) / ASSUMED_PLAY_SECONDS)
+            if third != state.place.third:
+                state.place = replace(state.place, third=third)
+
     def _count_play(self, now: float) -> None:
         state = self.state
         if state.place.moment == "rally":
-            state.rally_seconds += now - state.rally_began
-            state.play_seconds += now - state.rally_began
+            played = now - state.rally_began
+            state.play_seconds += played
+            if state.rally_seconds is not None:
+                state.rally_seconds += played
         state.rally_began = now
 
     def _end_run(self) -> None:
-        self.state.run = self.state.run_in_forms = 0
+        self.state.run = 0
+        self.state.run_in_forms = 0
         self.state.queue.end_break()
 
     def _observe(self, t: float, event: str | None, next_look: float, entry: Entry | None = None) -> None:
-        now, guard = self.tick(t), self.guard
+        """Tell the guard of an event, and look for a question again after `next_look` seconds. A form does not wait."""
+        state = self.state
+        now = self.tick(t)
         if event:
-            if entry or guard.needs_measures(event):
-                guard.measures = measures(self.state, entry)
-            guard.observe(now, event)
-        self.state.allowed, self.state.due = (
-            None,
-            now + (0 if self.state.forms and current_form(self.state) else next_look),
-        )
+            if entry or self.guard.needs_measures(event):
+                self.guard.measures = measures(state, entry)
+            self.guard.observe(now, event)
+        self.allowed = None
+        state.due = now if state.forms and current_form(state) else now + next_look

@@ -1,6 +1,7 @@
 """How a participant's part ended, and which step they are at until it has."""
 
 from tactful_agent.conversation.forms import current_form
+from tactful_agent.conversation.setup import Setup
 from tactful_agent.conversation.state import State
 from tactful_survey.storage.records import EndingName
 
@@ -14,12 +15,12 @@ def ending_of(state: State) -> EndingName | None:
     return None
 
 
-def step_of(state: State) -> str | None:
+def step_of(setup: Setup, state: State) -> str | None:
     """Where somebody who goes now has left. None once their part has ended."""
     if ending_of(state):
         return None
     if form := current_form(state):
-        return f"form {form.entries[0].part.id}"
+        return f"form {setup.part_of[form.entries[0].item].id}"
     if state.place.level is not None and state.has_played:
         return f"level {state.place.level}"
     if state.has_played:

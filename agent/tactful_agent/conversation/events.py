@@ -25,7 +25,7 @@ class Replied:
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class DecisionDue:
     """It is time for the policy to choose. If it may not ask, Wait is all there is."""
 
     may_ask: bool
@@ -67,5 +67,5 @@ class Erased:
     backups_remain: bool
 
 
-Event = Shown | Replied | Decision | Notice | Written | Erased
+Event = Shown | Replied | DecisionDue | Notice | Written | Erased
 Events = tuple[Event, ...]

@@ -1,11 +1,9 @@
 """The items, in the order in which they are tried. Whether one may be asked is for the guard to say."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 
-from tactful_agent.conversation.setup import Part
-from tactful_survey.questionnaire.item_types import Value
-from tactful_survey.questionnaire.items import Item, ShowIf
+from tactful_survey.schema import Checked
 from tactful_survey.storage.records import Outcome
 
 FINAL_OUTCOMES = ("valid", "skipped", "not_applicable")
@@ -13,24 +11,20 @@ FINAL_OFFERS = 2  # how often an item is shown in a form, or for one request on 
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
-    """An item, and what has become of it. An `each_level` item has a new entry for each level."""
+class Entry(Checked):
+    """An item's id, with all that the rules can read of it. An `each_level` item has a new entry for each level."""
 
-    item: Item
-    part: Part
+    item: str
     position: int  # in the order that was drawn
     in_form: bool = False
+    sensitive: bool = False
+    in_language: bool = True
+    is_follow_up: bool = False  # it is asked only if an answer in this playthrough calls for it
+    unanswered: int = 0  # how often it was read, and then put off or ignored
     first_occasion: int = 1
     settled: tuple[Outcome, ...] = ()  # its final outcomes, one for each occasion
     put_off: bool = False  # since the player last played
-    unanswered: int = 0  # how often it was read, and then put off or ignored
     offers: int = 0  # since the player last asked for more
-    called_for: bool = False  # a follow-up to an answer that was given in an earlier playthrough
-
-    @property
-    def show_if(self) -> ShowIf | None:
-        """The answer that it still waits for, if any."""
-        return None if self.called_for else self.item.show_if
 
     def stands_like(self, other: "Entry") -> bool:
         """The rules cannot tell the two apart."""
@@ -38,69 +32,98 @@ class Entry:
             self.settled == other.settled
             and self.put_off == other.put_off
             and self.unanswered == other.unanswered
-            and self.item.sensitive == other.item.sensitive
-            and self.item.in_language == other.item.in_language
+            and self.sensitive == other.sensitive
+            and self.in_language == other.in_language
         )
 
     def without(self, outcome: Outcome) -> "Entry":
         """A copy, as it would be if this, its last outcome, were taken back."""
-        settled = self.settled[:-1] if outcome in FINAL_OUTCOMES else self.settled
-        return replace(self, settled=settled, put_off=False, unanswered=self.unanswered - (outcome == "na"))
+        earlier = replace(self, put_off=False)
+        if outcome in FINAL_OUTCOMES:
+            earlier.settled = self.settled[:-1]
+        elif outcome == "na":
+            earlier.unanswered -= 1
+        return earlier
 
 
-class ItemQueue:
-    """The items of the policy, or of one form. The first `left` entries are open, and the settled ones follow.
+@dataclass(slots=True, eq=False)
+class ItemQueue(Checked):
+    """The items of the policy, or of one form. The first `left` entries are open, and the settled ones follow."""
 
-    A follow-up is among the entries only while its `show_if` holds.
-    """
-
-    def __init__(self, entries: list[Entry]) -> None:
-        self.follow_ups = [entry for entry in entries if entry.item.show_if and not entry.called_for]
-        self.entries = [entry for entry in entries if not entry.show_if] if self.follow_ups else entries
-        self.left = len(self.entries)
-        self.given_up = False  # a form whose remaining items cannot be asked
-        self._put_off: list[Entry] = []
+    entries: list[Entry] = field(default_factory=list)
+    held_back: list[Entry] = field(default_factory=list)  # the follow-ups that no answer calls for
+    left: int = 0
+    given_up: bool = False  # a form whose remaining items cannot be asked
+    has_put_off: bool = False
 
     def remaining(self) -> list[Entry]:
         return self.entries[: self.left]
 
+    def entry_of(self, item: str) -> Entry:
+        for entry in self.entries:
+            if entry.item == item:
+                return entry
+        return next(entry for entry in self.held_back if entry.item == item)
+
     def settle(self, entry: Entry, outcome: Outcome) -> None:
         """Send an entry to the back: of the open ones if it was put off, else of them all. If unseen, it stays."""
         if outcome in FINAL_OUTCOMES:
-            self.left -= not entry.settled
+            if not entry.settled:
+                self.left -= 1
             entry.settled += (outcome,)
         elif outcome in ("na", "ignored"):
             entry.put_off = True
             entry.unanswered += 1
-            self._put_off.append(entry)
+            self.has_put_off = True
         else:
             return
         self.entries.remove(entry)
         self.entries.insert(len(self.entries) if entry.settled else self.left - 1, entry)
 
     def take_back(self, entry: Entry, outcome: Outcome) -> None:
-        was_open, before = not entry.settled, entry.without(outcome)
-        entry.settled, entry.put_off, entry.unanswered = before.settled, False, before.unanswered
+        """Undo the entry's last outcome. If that leaves it open, it comes first."""
+        was_settled = bool(entry.settled)
+        earlier = entry.without(outcome)
+        entry.settled = earlier.settled
+        entry.unanswered = earlier.unanswered
+        entry.put_off = False
         self.given_up = False
-        if not entry.settled:
-            self.entries.remove(entry)
-            self.entries.insert(0, entry)
-            self.left += not was_open
+        if entry.settled:
+            return
+        self.entries.remove(entry)
+        self.entries.insert(0, entry)
+        if was_settled:
+            self.left += 1
 
-    def follow(self, answers: Mapping[str, Value]) -> None:
-        """Bring in, at their places, the follow-ups that these answers call for, and take out the others."""
-        for entry in self.follow_ups:
-            wanted = entry.item.show_if and entry.item.show_if.holds(answers.get(entry.item.show_if.item))
-            if wanted and entry not in self.entries:
-                later = (
-                    n for n, other in enumerate(self.remaining()) if other.position > entry.position or other.put_off
-                )
-                self.entries.insert(next(later, self.left), entry)
-                self.left += 1
-            elif not wanted and entry in self.remaining():
+    def follow(self, called_for: Container[str]) -> None:
+        """Bring in, at their places, the follow-ups with these ids, and hold back the other open ones."""
+        for entry in self.remaining():
+            if entry.is_follow_up and entry.item not in called_for:
                 self.entries.remove(entry)
+                self.held_back.append(entry)
                 self.left -= 1
+        for entry in sorted(self.held_back, key=lambda entry: entry.position):
+            if entry.item in called_for:
+                self.held_back.remove(entry)
+                self.entries.insert(self._place_for(entry), entry)
+                self.left += 1
 
     def end_break(self) -> None:
-        while self._put_off:
-            self._put_off.pop().put_off = False
+        """What was put off may be asked again."""
+        if self.has_put_off:
+            self.has_put_off = False
+            for entry in self.entries + self.held_back:
+                entry.put_off = False
+
+    def _place_for(self, follow_up: Entry) -> int:
+        for place, other in enumerate(self.remaining()):
+            if other.position > follow_up.position or other.put_off:
+                return place
+        return self.left
+
+
+def queue_of(entries: list[Entry]) -> ItemQueue:
+    """A new queue, in which no follow-up is called for yet."""
+    open_entries = [entry for entry in entries if not entry.is_follow_up]
+    held_back = [entry for entry in entries if entry.is_follow_up]
+    return ItemQueue(open_entries, held_back, left=len(open_entries))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from tactful_survey.questionnaire.blocks import WHENS, Block, When
 from tactful_survey.questionnaire.items import Item
@@ -19,25 +20,44 @@ class Part:
     postponed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Setup:
-    """In a `control` condition the chatbot keeps out of play."""
+    """The parts, in the order in which they are asked, and the rules. In a `control` the chatbot keeps out of play.
+
+    The state names items by their ids, and this is where they are looked up.
+    """
 
     parts: tuple[Part, ...]
     rules: RuleBook
     control: bool = False
 
-    @property
+    @cached_property
     def items(self) -> list[Item]:
         return [item for part in self.parts for item in part.items]
 
+    @cached_property
+    def item_by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
+
+    @cached_property
+    def part_of(self) -> dict[str, Part]:
+        """By the id of an item."""
+        return {item.id: part for part in self.parts for item in part.items}
+
+    @cached_property
+    def follow_ups(self) -> list[Item]:
+        return [item for item in self.items if item.show_if]
+
+    @cached_property
+    def has_forms(self) -> bool:
+        return any(part.when != "during" for part in self.parts)
+
 
 def setup_of(blocks: Iterable[Block], rules: RuleBook, language: str, *, control: bool = False) -> Setup:
-    """The parts come in the order in which they are asked."""
     parts = []
     for block in blocks:
         postponed = control and block.when == "during"
-        parts.append(
-            Part(block.id, block.items(language), "after" if postponed else block.when, block.shuffled, postponed)
-        )
-    return Setup(tuple(sorted(parts, key=lambda part: (WHENS.index(part.when), not part.postponed))), rules, control)
+        when = "after" if postponed else block.when
+        parts.append(Part(block.id, block.items(language), when, block.shuffled, postponed))
+    parts.sort(key=lambda part: (WHENS.index(part.when), not part.postponed))
+    return Setup(tuple(parts), rules, control)

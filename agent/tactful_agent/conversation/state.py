@@ -1,71 +1,65 @@
-"""All that a conversation knows. Every time is in seconds since the playthrough began."""
+"""All that a conversation knows, as plain data. Every time is in seconds since the playthrough began."""
 
 from dataclasses import dataclass, field
-from math import inf
+from math import inf, isfinite
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, PlainSerializer
 
 from tactful_agent.conversation.queue import Entry, ItemQueue
 from tactful_survey.questionnaire.item_types import Value
-from tactful_survey.sleec import Ban
-from tactful_survey.storage.records import LevelResult, Moment, Prompt
+from tactful_survey.schema import Checked
+from tactful_survey.storage.records import Decision, LevelResult, Moment, Prompt
 
 THIRDS = 3
 ENGAGED_SECONDS = 1.0
 READING_SECONDS = 1.5  # a prompt that goes sooner was unseen, not ignored
 ASSUMED_PLAY_SECONDS = 120.0  # the whole of a game that tells no progress
 
+# A time that may be infinite, for "never". JSON has no number for that, so it is saved as a word.
+TimeOrNever = Annotated[float, Field(allow_inf_nan=True), PlainSerializer(lambda t: t if isfinite(t) else str(t))]
+Facts = tuple[tuple[str, int | float | str], ...]  # the game's own, each with its name
+
 
 @dataclass(slots=True)
-class Place:
+class Place(Checked):
     """Where the game says that it is."""
 
     moment: Moment = "start"
     final: bool = False  # this menu is the last
     third: int = 1  # of the whole game, from 1. Pong's levels are its thirds
     level: int | None = None
-    score: float | None = None
-    opponent_score: float | None = None
-    tells_progress: bool = False  # or else `third` is only a guess
-
-
-def third_of(progress: float) -> int:
-    """`progress` runs from 0 to 1."""
-    thirds = progress * THIRDS + 1e-9
-    return 1 if thirds < 1 else 2 if thirds < 2 else 3
+    score: int | float | None = None
+    opponent_score: int | float | None = None
+    tells_progress: bool = False  # or else the conversation guesses `third` from the time played
 
 
 @dataclass(slots=True)
-class Showing:
-    """A prompt that is, or was just now, on show."""
+class Showing(Checked):
+    """A prompt that is, or was just now, on show. `prompt_of`, `entry_of` and `queue_with` look up what it names."""
 
-    entry: Entry
-    queue: ItemQueue  # that holds the entry
-    prompt: Prompt
+    item: str
+    asked_at: float  # its prompt's `t`, which no other prompt has
+    form: int | None  # the place of its form among the state's forms. None for the policy's own queue
     skip_offered: bool
     since: float  # by the screen's clock
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """What some bans mean for showing an item. A ban on OfferSkip only takes the Skip button away."""
+class LastReply(NamedTuple):
+    """What a policy may see of a reply."""
 
-    bans: tuple[Ban, ...] = ()  # those that keep it from being shown
-    skip_offered: bool = True
-    every_item: bool = False  # no other item would fare better
-    sure_until: float = -inf  # it stands at least until this time, unless an event comes
-    gone_by: float = -inf  # when it will have ended by itself. Infinity if a condition has to change
-
-
-ALLOWED = Verdict()
+    valid: bool
+    seconds: float
 
 
 @dataclass(slots=True)
-class State:
+class State(Checked):
     """Only the conversation changes it. Measures, observations and the stored record are all derived from it."""
 
-    order: list[Entry]  # every item, as drawn
-    queue: ItemQueue  # of the items that the policy asks
+    order: list[str] = field(default_factory=list)  # the id of every item, as drawn
+    queue: ItemQueue = field(default_factory=ItemQueue)  # of the items that the policy asks
     now: float = 0.0
-    due: float = inf  # the next decision
+    due: TimeOrNever = inf  # the next decision
 
     # The game
     place: Place = field(default_factory=Place)
@@ -73,12 +67,12 @@ class State:
     over: bool = False
     has_played: bool = False
     rally_began: float = 0.0
-    rally_seconds: float = 0.0  # since the last level ended, without the rally under way. NaN if unknown
+    rally_seconds: float | None = 0.0  # since the last level ended, without the rally under way. None if unknown
     play_seconds: float = 0.0  # in all, without the rally under way
     play_before_menu: float = 0.0  # what that was when the player last left a menu
     levels: list[LevelResult] = field(default_factory=list)
-    context: tuple[tuple[str, int | float | str], ...] = ()  # the game's own facts, each with its name
-    last_input_at: float = -inf
+    context: Facts = ()
+    last_input_at: TimeOrNever = -inf
     hidden_at: float | None = None  # since when the player cannot see the chat
     hidden_seconds: float = 0.0  # before that
 
@@ -93,22 +87,49 @@ class State:
     offer_declined: bool = False  # the player said no to the leftovers on the final screen
     requested: bool = False  # the player is waiting for a question
 
+    # What a remembered player did in earlier playthroughs
+    called_for_earlier: list[str] = field(default_factory=list)  # follow-ups
+    unanswered_earlier: dict[str, int] = field(default_factory=dict)  # showings, by item
+
     # The questions
     prompts: list[Prompt] = field(default_factory=list)
     answers: dict[str, Value] = field(default_factory=dict)  # the latest, by item
     forms: list[ItemQueue] = field(default_factory=list)  # of this break
-    levels_asked: set[int] = field(default_factory=set)  # whose `each_level` forms have been opened
+    levels_asked: list[int] = field(default_factory=list)  # whose `each_level` forms have been opened
     run: int = 0
     run_in_forms: int = 0  # the part of the run that was not the policy's doing
     ignored_in_a_row: int = 0
     showing: Showing | None = None
     set_aside: Showing | None = None  # waits behind an undone reply
     undoable: Showing | None = None  # this break's last reply
-    fresh_reply: Prompt | None = None  # the last reply outside a form, for the one decision that follows it
 
-    # The guard's verdict at the last decision
-    allowed: Entry | None = None
-    verdict: Verdict = ALLOWED
+    # The policy
+    decisions: list[Decision] = field(default_factory=list)
+    at_decision_point: bool = True  # it has not chosen since this break began, or since the last reply
+    last_reply: LastReply | None = None  # outside a form, for the one decision that follows it
+
+
+def prompt_of(state: State, showing: Showing) -> Prompt:
+    for prompt in reversed(state.prompts):
+        if prompt.t == showing.asked_at:
+            return prompt
+    raise LookupError(showing)
+
+
+def queue_with(state: State, showing: Showing) -> ItemQueue:
+    return state.queue if showing.form is None else state.forms[showing.form]
+
+
+def entry_of(state: State, showing: Showing) -> Entry:
+    return queue_with(state, showing).entry_of(showing.item)
+
+
+def third_of(progress: float) -> int:
+    """`progress` runs from 0 to 1."""
+    thirds = progress * THIRDS + 1e-9
+    if thirds < 1:
+        return 1
+    return 2 if thirds < 2 else 3
 
 
 def engaged(state: State) -> bool:
@@ -118,12 +139,9 @@ def engaged(state: State) -> bool:
 
 def play_time(state: State) -> float:
     """The seconds of play so far, without breaks and pauses."""
-    return state.play_seconds + (state.now - state.rally_began if state.place.moment == "rally" else 0.0)
-
-
-def guessed_third(state: State) -> int:
-    """For a game that tells no progress."""
-    return third_of(play_time(state) / ASSUMED_PLAY_SECONDS)
+    if state.place.moment == "rally":
+        return state.play_seconds + (state.now - state.rally_began)
+    return state.play_seconds
 
 
 def may_ask(state: State) -> bool:
@@ -137,5 +155,6 @@ def screen_time(state: State) -> float:
 
 
 def was_read(state: State, showing: Showing) -> bool:
-    prompt = showing.prompt
-    return bool(prompt.undone) or (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since >= READING_SECONDS
+    prompt = prompt_of(state, showing)
+    seconds_shown = (prompt.shown_seconds or 0.0) + screen_time(state) - showing.since
+    return bool(prompt.undone) or seconds_shown >= READING_SECONDS

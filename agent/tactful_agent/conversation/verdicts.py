@@ -1,48 +1,65 @@
 """Asking the guard: the measures that it reads, derived from the state, and what its bans mean for the asking."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from typing import cast
 
 from tactful_agent.conversation.forms import current_form
 from tactful_agent.conversation.queue import Entry
-from tactful_agent.conversation.state import ALLOWED, State, Verdict, engaged, may_ask
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.state import State, engaged, may_ask
 from tactful_survey.sleec import Ban, Guard
 from tactful_survey.vocabulary import ITEM_MEASURES, MEASURES, REQUESTED_PROMPT, UNREQUESTED_PROMPT, ChatbotMeasures
 
 SOON_SECONDS = 60.0
 
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What some bans mean for showing an item. A ban on OfferSkip only takes the Skip button away."""
+
+    bans: tuple[Ban, ...] = ()  # those that keep it from being shown
+    skip_offered: bool = True
+    every_item: bool = False  # no other item would fare better
+    sure_until: float = -inf  # it stands at least until this time, unless an event comes
+    gone_by: float = -inf  # when it will have ended by itself. Infinity if a condition has to change
+
+
+ALLOWED = Verdict()
+
+
+def _blank_measures(moment_measure: str) -> ChatbotMeasures:
+    values = {name: 0 if kind == "numeric" else False for name, kind in MEASURES.items()}
+    values[moment_measure] = True
+    values["itemInStudyLanguage"] = True
+    return cast(ChatbotMeasures, values)
+
+
 # Copying one of these takes half as long as building the measures anew.
 _BY_MOMENT = {
-    moment: cast(
-        ChatbotMeasures,
-        {name: 0 if kind == "numeric" else False for name, kind in MEASURES.items()}
-        | {measure: True, "itemInStudyLanguage": True},
-    )
-    for moment, measure in (
-        ("start", "beforePlay"),
-        ("rally", "rallyActive"),
-        ("pause", "betweenPoints"),
-        ("menu", "inMenu"),
-    )
+    "start": _blank_measures("beforePlay"),
+    "rally": _blank_measures("rallyActive"),
+    "pause": _blank_measures("betweenPoints"),
+    "menu": _blank_measures("inMenu"),
 }
 
 
 def measures(state: State, entry: Entry | None) -> ChatbotMeasures:
     """The state in the rules' vocabulary, with this item as the one being tried."""
-    place, values = state.place, _BY_MOMENT[state.place.moment].copy()
+    place = state.place
+    values = _BY_MOMENT[place.moment].copy()
     if entry:
-        if settled := entry.settled:
-            values["itemAnswered"], values["itemSkipped"] = (
-                settled.count("skipped") < len(settled),
-                "skipped" in settled,
-            )
+        if entry.settled:
+            values["itemAnswered"] = entry.settled.count("skipped") < len(entry.settled)
+            values["itemSkipped"] = "skipped" in entry.settled
         values["itemPutOff"] = entry.put_off
-        values["itemSensitive"] = entry.item.sensitive
-        values["itemInStudyLanguage"] = entry.item.in_language
+        values["itemSensitive"] = entry.sensitive
+        values["itemInStudyLanguage"] = entry.in_language
         values["itemUnanswered"] = entry.unanswered
-    values["inForm"] = in_form = entry.in_form if entry else current_form(state) is not None
+    in_form = entry.in_form if entry else current_form(state) is not None
+    values["inForm"] = in_form
     values["consented"] = state.consented
     values["sensitiveOptIn"] = state.sensitive_opt_in
     values["finalScreen"] = place.final
@@ -83,33 +100,47 @@ def first_allowed(
     guard: Guard, state: State, entries: Iterable[Entry], events: tuple[str, ...]
 ) -> tuple[Entry | None, Verdict]:
     """The first entry that the guard allows, or else its verdict on the first of all."""
-    first = refused = None
+    first_verdict = None
+    last_refused = None
     for entry in entries:
-        if refused and entry.stands_like(refused):
+        if last_refused and entry.stands_like(last_refused):
             continue
         guard.measures = measures(state, entry)
-        if not (bans := guard.bans(state.now, events)):
+        bans = guard.bans(state.now, events)
+        if not bans:
             return entry, ALLOWED
-        if not (verdict := verdict_of(bans)).bans:
+        verdict = verdict_of(bans)
+        if not verdict.bans:
             return entry, verdict
-        first, refused = first or verdict, entry
+        first_verdict = first_verdict or verdict
+        last_refused = entry
         if verdict.every_item:
             break
-    return None, first or ALLOWED
+    return None, first_verdict or ALLOWED
 
 
 def offerable(guard: Guard, state: State, entries: Iterable[Entry]) -> int:
     """How many of these items the player could ask for here, now or soon."""
     if not may_ask(state):
         return 0
-    asking = (measures(state, entry) | {"requested": True, "engaged": False} for entry in entries)
-    return sum(judge(guard, state.now, one, REQUESTED_PROMPT).gone_by < state.now + SOON_SECONDS for one in asking)
+    count = 0
+    for entry in entries:
+        values = measures(state, entry)
+        values["requested"] = True
+        values["engaged"] = False
+        if judge(guard, state.now, values, REQUESTED_PROMPT).gone_by < state.now + SOON_SECONDS:
+            count += 1
+    return count
 
 
-def exhausted(guard: Guard, state: State) -> bool:
+def exhausted(setup: Setup, guard: Guard, state: State) -> bool:
     """No form is to come, nothing is left, and the rules keep every settled item from coming back."""
-    to_come = not state.completed and any(entry.part.when in ("each_level", "after") for entry in state.order)
-    verdicts = (judge(guard, state.now, measures(state, entry), UNREQUESTED_PROMPT) for entry in state.queue.entries)
-    return not (state.queue.left or current_form(state) or to_come) and all(
-        any(ban.rule.reads & {"itemAnswered", "itemSkipped"} for ban in verdict.bans) for verdict in verdicts
-    )
+    if state.queue.left or current_form(state):
+        return False
+    if not state.completed and any(setup.part_of[name].when in ("each_level", "after") for name in state.order):
+        return False
+    for entry in state.queue.entries:
+        bans = judge(guard, state.now, measures(state, entry), UNREQUESTED_PROMPT).bans
+        if not any(ban.rule.reads & {"itemAnswered", "itemSkipped"} for ban in bans):
+            return False
+    return True

@@ -78,6 +78,14 @@ WORDS: Table = {
     "hello": ("Hello, I'm {name}. I'm a program, not a person.",),
     "welcome_back": ("Welcome back! If you are somebody else, please choose New player under Options.",),
     "returning": ("Somebody has already begun in this browser. Go on, or a new participant?",),
+    "afresh_changed": (
+        "The study has changed since you began, so we have to start again. Your earlier answers stay, unless you "
+        "withdraw them.",
+    ),
+    "afresh_late": (
+        "You began over {days} days ago, so we have to start again. Your earlier answers stay, unless you withdraw"
+        " them.",
+    ),
     "switching": (
         "Is somebody else playing now? Then I forget the last player. Their answers stay, "
         "and they can no longer erase them here.",
