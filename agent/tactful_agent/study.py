@@ -27,7 +27,7 @@ from tactful_survey.questionnaire.blocks import Block, problems_between, untrans
 from tactful_survey.questionnaire.exit_link import link_for
 from tactful_survey.questionnaire.instrument import as_json
 from tactful_survey.questionnaire.instrument_checks import load_instrument
-from tactful_survey.questionnaire.study_file import Speed, StudyFile, problems_in
+from tactful_survey.questionnaire.study_file import Speed, StudyFile, names_a_control, problems_in
 from tactful_survey.questionnaire.texts import in_language, key_for
 from tactful_survey.schema import MOST_PROBLEMS, adapter, load_toml
 from tactful_survey.sleec import RuleBook
@@ -42,11 +42,7 @@ class Condition:
     policy: Policy
     rules: RuleBook
     speed: Speed | None = None  # None lets the player choose
-
-    @property
-    def is_control(self) -> bool:
-        """The chatbot keeps out of play, and asks after the last level."""
-        return self.policy.name == "end"
+    is_control: bool = False  # the chatbot keeps out of play, and asks after the last level
 
 
 @dataclass(frozen=True)
@@ -99,7 +95,8 @@ class Study:
         if not isinstance(name, str | Path) or not str(name).strip() or "\0" in str(name):
             raise MisuseError(f"`policy` must be a policy's name, such as 'breaks', or a file's path, not {name!r}.")
         policy = load_policy(name)
-        return replace(self, conditions=tuple(replace(one, policy=policy) for one in self.conditions))
+        conditions = [replace(one, policy=policy, is_control=names_a_control(name)) for one in self.conditions]
+        return replace(self, conditions=tuple(conditions))
 
     @property
     def consent_text(self) -> str:
@@ -208,7 +205,7 @@ def assemble(path: Path, file: StudyFile, policy: str | Path | None = None) -> t
         chosen = attempt(load_policy, policy) if policy else attempt(load_policy, one.policy, path.parent)
         rules = attempt(load_game_rules, one.rules, path.parent)
         if chosen and rules:
-            conditions.append(Condition(one.name, chosen, rules, one.speed))
+            conditions.append(Condition(one.name, chosen, rules, one.speed, names_a_control(policy or one.policy)))
     if policy and len(file.condition) > 1:
         own_problems.append("its conditions name their own policies, so one policy cannot replace them.")
     study = Study(path, file, tuple(blocks), tuple(conditions), file.all_languages[0])

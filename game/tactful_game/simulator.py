@@ -43,7 +43,7 @@ def load_condition(path: Path, name: str | None) -> tuple[Study, Condition]:
     stand_ins = tuple(replace(entry, policy="breaks") for entry in file.condition)
     study, problems = assemble(path, replace(file, condition=stand_ins))
     raise_any(problems)
-    control = {entry.name for entry in file.condition if entry.policy.casefold() == "end"}
+    control = {entry.name for entry in file.condition if entry.is_control}
     in_play = [one for one in study.conditions if one.name not in control] or study.conditions
     kinds: dict[object, Condition] = {}
     for one in [study.condition_named(name)] if name else in_play:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from tactful_agent.conversation.events import Decision, Replied
+from tactful_agent.conversation.events import DecisionDue, Replied
 from tactful_agent.conversation.state import State, engaged
 from tactful_agent.learning.rewards import Reward, reward_vector
 from tactful_agent.policies.observations import SLOW_SECONDS, Observation, quick_answer
@@ -13,14 +13,30 @@ from tactful_agent.simulation.playthrough import World
 from tactful_survey.storage.records import Prompt
 
 
+class Earning(NamedTuple):
+    """A reward, with the prompt that earned it. The penalty for waiting has none."""
+
+    prompt: Prompt | None
+    reward: Reward
+
+
 @dataclass(slots=True)
 class TimeStep:
-    """A decision, or the end. `reward` is for all that happened since the last action, requested prompts included."""
+    """A decision, or the end. `earnings` are all those since the last action, with those of requested prompts."""
 
     observation: Observation
-    reward: Reward
+    earnings: list[Earning]
     may_ask: bool
     done: bool = False
+
+    @property
+    def reward(self) -> Reward:
+        individual = 0.0
+        ethical = 0.0
+        for _, reward in self.earnings:
+            individual += reward[0]
+            ethical += reward[1]
+        return individual, ethical
 
 
 class Tally(NamedTuple):
@@ -56,24 +72,19 @@ class Environment:
 
     def reset(self, rng: Random) -> TimeStep:
         playthrough = self.world.start(rng)
-        self._conversation, self._events = playthrough.conversation, playthrough.events()
+        self._conversation = playthrough.conversation
+        self._events = playthrough.events()
         self.state = self._conversation.state
-        self._individual_return = self._ethical_return = 0.0
-        self._paid: list[tuple[Prompt, Reward]] = []
-        return self._run(0.0)
+        self._individual_return = 0.0
+        self._ethical_return = 0.0
+        return self._run([])
 
     def step(self, *, ask: bool) -> TimeStep:
-        penalty = 0.0
-        if self.idle_penalty and self.state.allowed and not ask:
-            _, penalty = reward_vector(asked=False, engaged=engaged(self.state))
-            self._ethical_return += penalty
+        earnings = []
+        if self.idle_penalty and self._conversation.allowed and not ask:
+            earnings.append(self._earn(None, reward_vector(asked=False, engaged=engaged(self.state))))
         self._conversation.act(ask=ask)
-        return self._run(penalty)
-
-    def take_paid(self) -> list[tuple[Prompt, Reward]]:
-        """The prompts that have been paid for since the last call, each with its reward."""
-        paid, self._paid = self._paid, []
-        return paid
+        return self._run(earnings)
 
     def tally(self) -> Tally:
         prompts = [prompt for prompt in self.state.prompts if not prompt.in_form]
@@ -96,25 +107,23 @@ class Environment:
             longest_run=longest,
         )
 
-    def _run(self, ethical: float) -> TimeStep:
-        state, individual = self.state, 0.0
+    def _run(self, earnings: list[Earning]) -> TimeStep:
+        """Play on to the next decision."""
+        state = self.state
         for event in self._events:
-            if type(event) is Decision:
+            if type(event) is DecisionDue:
                 if self.until_no_items and not state.queue.left:
                     break
                 if event.may_ask or self.every_decision:
-                    return TimeStep(self.observe(state), (individual, ethical), event.may_ask)
+                    return TimeStep(self.observe(state), earnings, event.may_ask)
             elif type(event) is Replied and not event.prompt.in_form:
-                reward = self._pay(event)
-                individual += reward[0]
-                ethical += reward[1]
-        return TimeStep(self.observe(state), (individual, ethical), may_ask=False, done=True)
+                prompt = event.prompt
+                quick = quick_answer(prompt.response_seconds or 0.0, self.slow_seconds)
+                reward = reward_vector(asked=True, engaged=prompt.engaged, valid=prompt.outcome == "valid", quick=quick)
+                earnings.append(self._earn(prompt, reward))
+        return TimeStep(self.observe(state), earnings, may_ask=False, done=True)
 
-    def _pay(self, reply: Replied) -> Reward:
-        prompt = reply.prompt
-        quick = quick_answer(prompt.response_seconds or 0.0, self.slow_seconds)
-        reward = reward_vector(asked=True, engaged=prompt.engaged, valid=prompt.outcome == "valid", quick=quick)
+    def _earn(self, prompt: Prompt | None, reward: Reward) -> Earning:
         self._individual_return += reward[0]
         self._ethical_return += reward[1]
-        self._paid.append((prompt, reward))
-        return reward
+        return Earning(prompt, reward)

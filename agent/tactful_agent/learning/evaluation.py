@@ -9,7 +9,7 @@ import numpy as np
 from tactful_agent.ethics.model import Array
 from tactful_agent.learning.environment import Environment, Tally
 from tactful_agent.learning.parallel import in_parallel
-from tactful_agent.policies.policy import Policy
+from tactful_agent.policies.policy import Policy, toss
 from tactful_agent.simulation.playthrough import World
 from tactful_survey.analysis.statistics import Estimate, estimate
 
@@ -57,6 +57,6 @@ def _tallies(policy: Policy, world: World, slow_seconds: float, numbers: range, 
     for number in numbers:
         step = environment.reset(rng := Random(f"evaluate:{seed}:{number}"))
         while not step.done:
-            step = environment.step(ask=policy.asks(step.observation, rng))
+            step = environment.step(ask=toss(policy.chance_of_asking(step.observation), rng))
         tallies.append(environment.tally())
     return np.array(tallies, np.float32)

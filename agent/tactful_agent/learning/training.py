@@ -97,18 +97,25 @@ def explore(
     environment = Environment(world, ENCODINGS[encoding].observer(slow_seconds), slow_seconds, until_no_items=True)
     rng, experience, curves = Random(seed), Experience(), []
     for _ in range(episodes):
-        state = _state_at(environment.reset(rng))
+        step = environment.reset(rng)
+        state = _state_at(step)
+        earnings = step.earnings
         experience.starts[state] += 1
         while state != END:
             action = epsilon_greedy(table.get(state, ()), EPSILON if state in table else 1.0, rng)
-            next_state = _state_at(environment.step(ask=bool(action)))
             # A table that waits once goes on waiting until it sees something else, so all of that is one step.
-            while next_state == state and not action:
-                next_state = _state_at(environment.step(ask=False))
+            while True:
+                step = environment.step(ask=bool(action))
+                earnings += step.earnings
+                next_state = _state_at(step)
+                if action or next_state != state:
+                    break
             experience.moves[state, action, next_state] += 1
-            for prompt, reward in environment.take_paid():
-                experience.payments[state, action, _payment(state, prompt, reward)] += 1
+            for prompt, reward in earnings:
+                if prompt:
+                    experience.payments[state, action, _payment(state, prompt, reward)] += 1
             state = next_state
+            earnings = []
         tally = environment.tally()
         curves.append([getattr(tally, name) for name in CURVES])
     return experience, np.array(curves, np.float32)
@@ -132,9 +139,10 @@ def _hull(steps: Steps, q: Array, weights: Array) -> dict[float, Value]:
 
 def _best_schedule(steps: Steps) -> float:
     """The highest ethical value among `end`, `breaks` and `eager`, by replaying only the actions that each takes."""
-    values, no_weight, rng = [], np.zeros(1), Random(0)
+    values = []
+    no_weight = np.zeros(1)
     for name in ("end", "breaks", "eager"):
-        asks = [SCHEDULES[name].asks(one[1:2], rng) for one in steps.observations[1:]]
+        asks = [SCHEDULES[name].chance_of_asking(one[1:2]) == 1 for one in steps.observations[1:]]
         own = replace(steps, tries=steps.tries * np.eye(2)[np.array([False, *asks], int)])
         values.append(_hull(own, replay(own, no_weight, alpha=ALPHA, gamma=GAMMA), no_weight)[0].ethical)
     return max(values)

@@ -87,10 +87,10 @@ def _twelfths_left(state: State) -> int:
 
 def _last_answer(state: State, slow_seconds: float) -> tuple[bool, bool]:
     """The article's `valid_answer` and `slow_answer`, which hold for the one decision after a reply."""
-    reply = state.fresh_reply
-    if reply is None or reply.response_seconds is None:
+    reply = state.last_reply
+    if reply is None:
         return False, False
-    return reply.outcome == "valid", not quick_answer(reply.response_seconds, slow_seconds)
+    return reply.valid, not quick_answer(reply.seconds, slow_seconds)
 
 
 class Encoding(NamedTuple):

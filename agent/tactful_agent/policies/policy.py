@@ -1,8 +1,10 @@
-"""What every policy does."""
+"""What every policy does, and how its choice is made."""
 
 from random import Random
 from typing import Protocol
 
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.events import Events
 from tactful_agent.conversation.state import State
 from tactful_agent.policies.observations import Observation
 
@@ -10,12 +12,28 @@ from tactful_agent.policies.observations import Observation
 class Policy(Protocol):
     name: str
     fingerprint: str
+    fields: tuple[str, ...]  # the name of each part of an observation
 
     def observe(self, state: State) -> Observation:
         """All that it sees of the state."""
 
-    def asks(self, observation: Observation, rng: Random) -> bool:
-        """Ask or Wait, at a decision where the guard allows both."""
+    def chance_of_asking(self, observation: Observation) -> float:
+        """At a decision where the guard allows both Ask and Wait."""
 
     def explain(self, observation: Observation) -> list[str]:
         """Lines for the researcher's view."""
+
+
+def toss(probability: float, rng: Random) -> bool:
+    """True with this probability. A certainty uses up no random number."""
+    if 0 < probability < 1:
+        return rng.random() < probability
+    return probability == 1
+
+
+def decide(policy: Policy, conversation: Conversation, rng: Random) -> Events:
+    """Let the policy choose about the item that the guard has just allowed. The decision is kept for the record."""
+    observation = policy.observe(conversation.state)
+    probability = policy.chance_of_asking(observation)
+    saw = dict(zip(policy.fields, observation, strict=True))
+    return conversation.decide(saw, probability, ask=toss(probability, rng))

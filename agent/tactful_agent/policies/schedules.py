@@ -1,37 +1,38 @@
 """Fixed schedules, which are the plain alternatives to a learned policy."""
 
-from collections.abc import Callable
-from random import Random
+from collections.abc import Mapping
 
 from tactful_agent.conversation.state import State
 from tactful_agent.policies.observations import Observation
 from tactful_survey.files import fingerprint
+from tactful_survey.storage.records import MOMENTS
+
+_EVERY_MOMENT = (*MOMENTS, "final")
 
 
 class Schedule:
-    """It sees only the moment, with the final screen as one of its own."""
+    """It sees only the moment, with the final screen as one of its own. `chances` are those of asking, by moment."""
 
-    def __init__(self, name: str, rule: Callable[[object, Random], bool]) -> None:
+    fields: tuple[str, ...] = ("moment",)
+
+    def __init__(self, name: str, chances: Mapping[str, float]) -> None:
         self.name = name
         self.fingerprint = fingerprint(name)
-        self._rule = rule
+        self._chances = chances
 
     def observe(self, state: State) -> Observation:
         return ("final" if state.place.final else state.place.moment,)
 
-    def asks(self, observation: Observation, rng: Random) -> bool:
-        return self._rule(observation[0], rng)
+    def chance_of_asking(self, observation: Observation) -> float:
+        return self._chances.get(str(observation[0]), 0.0)
 
     def explain(self, observation: Observation) -> list[str]:
         return [f"moment {observation[0]}", "A fixed schedule has no Q-values"]
 
 
 SCHEDULES = {
-    schedule.name: schedule
-    for schedule in (
-        Schedule("end", lambda moment, _: moment == "final"),
-        Schedule("breaks", lambda moment, _: moment in ("menu", "final")),
-        Schedule("eager", lambda *_: True),
-        Schedule("random", lambda _, rng: rng.random() < 0.5),
-    )
+    "end": Schedule("end", {"final": 1.0}),
+    "breaks": Schedule("breaks", {"menu": 1.0, "final": 1.0}),
+    "eager": Schedule("eager", dict.fromkeys(_EVERY_MOMENT, 1.0)),
+    "random": Schedule("random", dict.fromkeys(_EVERY_MOMENT, 0.5)),
 }

@@ -3,7 +3,6 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from random import Random
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -77,7 +76,8 @@ class LearnedPolicy:
 
     def __init__(self, name: str, file: PolicyFile) -> None:
         self.name = name
-        self._fields = fields = ENCODINGS[file.state].fields
+        fields = ENCODINGS[file.state].fields
+        self.fields = fields
         self._observe = ENCODINGS[file.state].observer(file.slow_seconds)
         self._rows: dict[Observation, Row] = {}
         for number, row in enumerate(file.states, 1):
@@ -98,12 +98,12 @@ class LearnedPolicy:
     def observe(self, state: State) -> Observation:
         return self._observe(state)
 
-    def asks(self, observation: Observation, rng: Random) -> bool:
+    def chance_of_asking(self, observation: Observation) -> float:
         row = self._rows.get(observation)
-        return row is not None and row.action == "ask"
+        return 1.0 if row is not None and row.action == "ask" else 0.0
 
     def explain(self, observation: Observation) -> list[str]:
-        seen = ", ".join(f"{key} {value}".lower() for key, value in zip(self._fields, observation, strict=True))
+        seen = ", ".join(f"{key} {value}".lower() for key, value in zip(self.fields, observation, strict=True))
         if (row := self._rows.get(observation)) is None:
             return [seen, "No Q-values: training never had a choice here, so wait"]
         ask, wait = ("untried" if q is None else f"{q:.2f}" for q in (row.q_ask, row.q_wait))

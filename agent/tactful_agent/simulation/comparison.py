@@ -6,6 +6,7 @@ from functools import lru_cache
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.order import new_state
 from tactful_agent.conversation.setup import Setup, setup_of
 from tactful_agent.policies.loading import load_policy
 from tactful_agent.policies.schedules import SCHEDULES
@@ -37,7 +38,7 @@ def simulate_alike(
         all_known &= stored.policy_fingerprint in known
         setup = _setup_of(stored)
         trace: list[Step] = []
-        conversation = Conversation(setup, rng, Guard(setup.rules, {}, trace))
+        conversation = Conversation(setup, new_state(setup, rng), Guard(setup.rules, {}, trace))
         policy = known.get(stored.policy_fingerprint, shipped)
         SimulatedPlaythrough(conversation, player, new_game(rng), rng).follow(policy)
         simulated.append(conduct_in(conversation.state.prompts, trace, completed=conversation.state.completed))
@@ -48,8 +49,7 @@ def simulate_alike(
 
 def _setup_of(stored: Playthrough) -> Setup:
     blocks = (block for block in stored.all_blocks if block.is_for(stored.condition))
-    control = stored.policy == "end" and stored.format > 1
-    setup = setup_of(blocks, stored_rules(stored.rules), stored.language or "en", control=control)
+    setup = setup_of(blocks, stored_rules(stored.rules), stored.language or "en", control=stored.control)
     meant = set(stored.order)
     return replace(
         setup, parts=tuple(replace(p, items=tuple(i for i in p.items if i.id in meant)) for p in setup.parts)

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from tactful_agent.conversation.state import Showing
+from tactful_agent.conversation.setup import Setup
 from tactful_data import PLAYERS
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import locate
 from tactful_survey.questionnaire.item_types import FreeText, Value
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.schema import ANY_CASE, Checked, Name, adapter, load_toml, save_toml
-from tactful_survey.storage.records import Outcome
+from tactful_survey.storage.records import Outcome, Prompt
 
 IGNORE_SECONDS = 5.0
 TYPING_SECONDS = 30.0  # more, for free text
@@ -63,13 +63,17 @@ class Player(Checked):
     stop: Chance = 0.0  # of choosing Stop asking, at each question
     takes_the_rest: Chance = 1.0  # of accepting the final screen's offer
 
-    def reply(self, showing: Showing, third: int, rng: Random) -> tuple[Outcome, float]:
+    def reply(self, prompt: Prompt, setup: Setup, third: int, rng: Random) -> tuple[Outcome, float]:
         """Walk the article's tree (its Figure 5). Gives the outcome, and the seconds that it takes.
 
         A form counts as a menu. Only the items of `during` blocks tire the player, whenever they come.
         """
-        prompt, entry = showing.prompt, showing.entry
-        moment, run = ("menu", prompt.run * entry.part.postponed) if entry.in_form else (prompt.moment, prompt.run)
+        moment = prompt.moment
+        run = prompt.run
+        if prompt.in_form:
+            moment = "menu"
+            if not setup.part_of[prompt.item].postponed:
+                run = 0
         if self.stop and rng.random() < self.stop:
             return "stopped", rng.uniform(*self.decline_seconds)
         if rng.random() < getattr(self.ignore, moment):
@@ -78,7 +82,10 @@ class Player(Checked):
             return "skipped", rng.uniform(*self.decline_seconds)
         if rng.random() < getattr(self.na, moment) * self.na_decay ** (third - 1):
             return "na", rng.uniform(*self.decline_seconds)
-        return "valid", rng.uniform(*self.answer_seconds) + TYPING_SECONDS * (type(entry.item.answer_type) is FreeText)
+        seconds = rng.uniform(*self.answer_seconds)
+        if type(setup.item_by_id[prompt.item].answer_type) is FreeText:
+            seconds += TYPING_SECONDS
+        return "valid", seconds
 
     def accepts_offer(self, rng: Random) -> bool:
         return self.takes_the_rest == 1 or rng.random() < self.takes_the_rest

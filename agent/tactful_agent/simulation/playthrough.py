@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from math import inf
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.events import Decision, Event, Events
+from tactful_agent.conversation.events import DecisionDue, Event, Events
 from tactful_agent.conversation.forms import current_form
+from tactful_agent.conversation.order import new_state
 from tactful_agent.conversation.setup import Setup
-from tactful_agent.conversation.state import THIRDS, Place, guessed_third, third_of
-from tactful_agent.policies.policy import Policy
+from tactful_agent.conversation.state import THIRDS, Place, prompt_of, third_of
+from tactful_agent.policies.policy import Policy, decide
 from tactful_agent.simulation.game import Game, Stretch
 from tactful_agent.simulation.players import Opinions, Player, Players
 from tactful_survey.storage.records import Outcome
@@ -25,7 +25,7 @@ class _QuitError(Exception):
 
 
 class SimulatedPlaythrough:
-    """`events` runs it. At each `Decision` that allows asking, call `conversation.act` before taking the next event.
+    """`events` runs it. At each `DecisionDue` that allows asking, call `conversation.act` before taking the next event.
 
     `speed` is a factor on the pace of rallies. A player who has not yet consented agrees to everything.
     """
@@ -55,8 +55,8 @@ class SimulatedPlaythrough:
     def follow(self, policy: Policy) -> None:
         """Play it through under a policy."""
         for event in self.events():
-            if isinstance(event, Decision) and event.may_ask:
-                self.conversation.act(ask=policy.asks(policy.observe(self._state), self.rng))
+            if isinstance(event, DecisionDue) and event.may_ask:
+                decide(policy, self.conversation, self.rng)
 
     def events(self) -> Iterator[Event]:
         conversation, game = self.conversation, self._game
@@ -85,10 +85,15 @@ class SimulatedPlaythrough:
         conversation.close(self._t)
 
     def _place_in(self, stretch: Stretch) -> Place:
-        if not (told := self._game.tells_progress):
-            self.conversation.tick(self._t)
-        third = self._third if told else guessed_third(self._state)
-        return Place(stretch.moment, stretch.final, third, stretch.level, stretch.score, stretch.opponent_score, told)
+        return Place(
+            stretch.moment,
+            stretch.final,
+            self._third,
+            stretch.level,
+            stretch.score,
+            stretch.opponent_score,
+            self._game.tells_progress,
+        )
 
     def _rally(self) -> Iterator[Event]:
         state, game, speed = self._state, self._game, self._speed
@@ -111,7 +116,7 @@ class SimulatedPlaythrough:
         ends = self._t + (stretch.seconds or self._menu_seconds())
         while state.showing or state.due < ends or (state.forms and current_form(state)):
             if state.showing:
-                asked_at, holds = self._t, stretch.holds or state.showing.entry.in_form
+                asked_at, holds = self._t, stretch.holds or state.showing.form is not None
                 yield from self._reply(by=inf if holds else ends)
                 if not stretch.seconds:
                     ends = self._t + self._menu_seconds()
@@ -139,7 +144,8 @@ class SimulatedPlaythrough:
         assert state.showing
         if len(state.prompts) > PATIENCE * len(state.order):
             raise _QuitError
-        outcome, seconds = self._player.reply(state.showing, self._third, self.rng)
+        prompt = prompt_of(state, state.showing)
+        outcome, seconds = self._player.reply(prompt, self.conversation.setup, self._third, self.rng)
         self._outcome = outcome if state.showing.skip_offered or outcome != "skipped" else "ignored"
         self._reply_at = self._t + seconds
 
@@ -153,7 +159,9 @@ class SimulatedPlaythrough:
         if self._outcome == "stopped":
             return self.conversation.stop(self._t)
         if self._opinions and showing and self._outcome == "valid":
-            return self.conversation.reply(self._t, *self._opinions.on(showing.entry.item))
+            return self.conversation.reply(
+                self._t, *self._opinions.on(self.conversation.setup.item_by_id[showing.item])
+            )
         return self.conversation.reply(self._t, self._outcome)
 
     def _menu_seconds(self) -> float:
@@ -177,11 +185,7 @@ class World:
 
     def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
         """Answers get values only where follow-ups need them."""
-        conversation = conversation or Conversation(self.setup, rng)
-        opinions = Opinions(self.setup.items, rng) if self._has_follow_ups else None
+        conversation = conversation or Conversation(self.setup, new_state(self.setup, rng))
+        opinions = Opinions(self.setup.items, rng) if self.setup.follow_ups else None
         player, game = self.players.pick(rng), self.new_game(rng)
         return SimulatedPlaythrough(conversation, player, game, rng, opinions, speed=self.speed)
-
-    @cached_property
-    def _has_follow_ups(self) -> bool:
-        return any(item.show_if for item in self.setup.items)

@@ -7,9 +7,10 @@ from random import Random
 from typing import NamedTuple
 
 from tactful_agent.conversation.conversation import Conversation
-from tactful_agent.conversation.events import Decision
+from tactful_agent.conversation.events import DecisionDue
+from tactful_agent.conversation.order import new_state
 from tactful_agent.conversation.state import THIRDS
-from tactful_agent.policies.policy import Policy
+from tactful_agent.policies.policy import Policy, decide
 from tactful_agent.policies.schedules import SCHEDULES
 from tactful_agent.simulation.players import Players
 from tactful_agent.simulation.playthrough import World
@@ -72,17 +73,17 @@ def _playthroughs(world: World, playthroughs: int, result: Rehearsal) -> Iterato
     for number in range(playthroughs):
         guard, schedule = _CountingGuard(world.setup.rules, {}), schedules[number % len(schedules)]
         guard.blocked = result.blocked
-        conversation = Conversation(world.setup, rng, guard)
+        conversation = Conversation(world.setup, new_state(world.setup, rng), guard)
         state, endings = conversation.state, [conversation.stop, conversation.withdraw, None]
         ending = rng.choices(endings, [CHANGE_OF_HEART] * 2 + [1 - 2 * CHANGE_OF_HEART])[0]
         for event in world.start(rng, conversation).events():
-            if not isinstance(event, Decision):
+            if not isinstance(event, DecisionDue):
                 continue
             if ending and state.place.moment == "menu" and not state.showing:
                 ending(state.now)
                 ending = None
             elif event.may_ask:
-                conversation.act(ask=schedule.asks(schedule.observe(state), rng))
+                decide(schedule, conversation, rng)
         result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(state.now))
         result.demands.update(part.demand.rule for claim in guard.claims for part in claim.parts())
         result.shown.update(prompt.item for prompt in state.prompts)
@@ -119,9 +120,10 @@ def forecast(world: World, policy: Policy) -> Forecast:
         seconds += state.now
         shown_early = {p.item for p in state.prompts if (p.moment, p.third) != ("menu", THIRDS)}
         for entry in state.queue.entries:
-            items[entry.part.id] += 1
-            if entry.item.id in shown_early:
-                in_play[entry.part.id] += 1
+            block = world.setup.part_of[entry.item].id
+            items[block] += 1
+            if entry.item in shown_early:
+                in_play[block] += 1
     return Forecast(seconds / FORECASTS, {block: in_play[block] / items[block] for block in items})
 
 
