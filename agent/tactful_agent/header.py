@@ -3,7 +3,7 @@
 from math import inf
 
 from tactful_agent.conversation.chat.words import Line
-from tactful_agent.interview import Interview
+from tactful_agent.interviewer.interviewer import Interviewer
 from tactful_agent.policies.forecast import questions_in_mind
 from tactful_survey.storage.records import PONG
 
@@ -11,7 +11,7 @@ from tactful_survey.storage.records import PONG
 class Header:
     """It announces a break's questions in fixed words, which name the level but never its result."""
 
-    def __init__(self, interview: Interview) -> None:
+    def __init__(self, interview: Interviewer) -> None:
         self._interview = interview
         self._counted_for: object = None
         self._count = 0
@@ -39,7 +39,7 @@ class Header:
         state = self._interview.state
         if not state.levels or state.levels[-1].level != state.place.level:
             return False
-        return state.levels[-1].won or self._interview.game == PONG
+        return state.levels[-1].won or self._interview.playthrough.game == PONG
 
     def _in_mind(self) -> int:
         """From the start of a break until its first question is settled, and else 0."""

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
 
-from tactful_agent.conversation.state import Place, third_of
+from tactful_agent.conversation.state import Facts, Place, third_of
 from tactful_survey.errors import MisuseError
-from tactful_survey.storage.records import MOMENTS, Moment
+from tactful_survey.questionnaire.item_types import Value
+from tactful_survey.questionnaire.items import Item
+from tactful_survey.storage.records import MOMENTS, Moment, Outcome
 
 LARGEST = 2**53
 OWN_CLOCK_SECONDS = 5.0  # a first time that is further than this from the playthrough's age is by another clock
@@ -50,13 +52,40 @@ def with_score(place: Place, *scores: float | None) -> Place:
     return replace(place, score=own, opponent_score=theirs)
 
 
+def place_from(
+    moment: Moment,
+    progress: float | None,
+    level: int | None,
+    score: float | None,
+    opponent_score: float | None,
+    *,
+    final: bool,
+) -> Place:
+    place = with_moment(Place(), moment, final=final)
+    place = with_progress(place, progress, level)
+    return with_score(place, score, opponent_score)
+
+
+def checked_reply(item: Item, outcome: Outcome, value: object) -> Value | None:
+    """The value as it is stored. Only a valid reply has one."""
+    declines: tuple[Outcome, ...] = ("skipped", "na", "ignored")
+    if item.not_applicable is not None:
+        declines += ("not_applicable",)
+    answer = item.answer_type.checked(value)
+    if outcome == "valid" and answer is not None:
+        return answer
+    if outcome in declines and value is None:
+        return None
+    raise MisuseError(f"Reply 'valid' with {item.answer_type.wanted()}, or one of {declines} with no value.")
+
+
 class HostFacts:
     """Checks a game's own facts. Each name becomes a column, so the names are counted over the whole playthrough."""
 
     def __init__(self) -> None:
         self._names: set[str] = set()
 
-    def checked(self, context: Mapping[str, object]) -> tuple[tuple[str, int | float | str], ...]:
+    def checked(self, context: Mapping[str, object]) -> Facts:
         if not isinstance(context, Mapping):
             raise MisuseError(f"context must be a dict, such as {{'boss': 'crab'}}, not {context!r:.80}.")
         names = self._names if self._names.issuperset(context) else self._names_with(context)

@@ -262,7 +262,7 @@ class Chatbot:
         except TactfulError:  # or the new player would inherit the last one's consent
             self._new_interview = partial(self._new_interview, remember=False)
         self._begin()
-        self.interview.state.context = old.state.context
+        self.interview.conversation.set_context(old.state.context)
         self.interview.conversation.tell(0.0, old.state.place)
         self._view.summon()
         if sheet:

@@ -59,13 +59,16 @@ class Demo:
 
     def _reply(self) -> Script:
         interview, showing = self._interview, self._interview.state.showing
-        assert showing
-        outcome, seconds = self._player.reply(showing, interview.state.place.third, self._rng)
+        prompt = interview.prompt
+        setup = interview.conversation.setup
+        assert showing and prompt
+        outcome, seconds = self._player.reply(prompt, setup, interview.state.place.third, self._rng)
         yield from self._sleep(min(seconds, LONGEST_REPLY))
-        if interview.prompt is showing.prompt:
+        if interview.prompt is prompt:
             outcome = "ignored" if outcome == "skipped" and not showing.skip_offered else outcome
             interview.reply(
-                interview.now, *self._opinions.on(showing.entry.item) if outcome == "valid" else (outcome, None)
+                interview.now,
+                *self._opinions.on(setup.item_by_id[showing.item]) if outcome == "valid" else (outcome, None),
             )
 
     def _sleep(self, seconds: float) -> Script:

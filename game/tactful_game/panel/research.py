@@ -14,7 +14,7 @@ def report(interview: Interview) -> str:
     elif interview.prompt:
         verdict = [f"Waiting for a reply to {interview.prompt.item}"]
     else:
-        verdict = [f"Blocked: {ban}" for ban in state.verdict.bans[:3]] or ["No rule is blocking"]
+        verdict = [f"Blocked: {ban}" for ban in interview.conversation.verdict.bans[:3]] or ["No rule is blocking"]
     head = f"t={state.now:.0f}, condition {interview.condition.name}, policy {policy.name}"
     return "\n".join([head, *policy.explain(policy.observe(state)), *verdict, *filter(None, [interview.failure])])
 

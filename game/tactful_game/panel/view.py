@@ -38,7 +38,7 @@ class View:
     ) -> None:
         self.inputs = Inputs(controls, shared=shared)
         self.sheet: Sheet | None = None
-        self.header = Header(interview)
+        self.header = Header(interview.interviewer)
         self.paused = self.closed = False
         self._interview, self._dialogue, self._controls = interview, interview.dialogue, controls
         self._theme, self._keys, self._player, self._docked = theme, keys, player, docked

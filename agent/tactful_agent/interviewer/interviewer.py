@@ -1,0 +1,280 @@
+"""A conversation, a policy and a store. `Interview`, `Chatbot` and the server's visit are shells around this."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from random import Random
+
+from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.events import Event, Events, Notice, Replied, Shown, Written
+from tactful_agent.conversation.order import new_state
+from tactful_agent.conversation.state import may_ask
+from tactful_agent.interviewer.keeper import Keeper
+from tactful_agent.interviewer.records import next_revision, prompts_to_store
+from tactful_agent.interviewer.saved_state import SavedState, as_json, guard_after, state_in
+from tactful_agent.policies.policy import decide
+from tactful_agent.study import Study
+from tactful_survey.storage.records import FailedSave, Playthrough, Record, Setting
+
+PATIENCE_SECONDS = 1.5  # how long a save is tried before it counts as failing
+CLOSING_PATIENCE_SECONDS = 5.0
+RETRY_SECONDS = 1.0
+
+# These, and every prompt and reply, must reach the store even once the playthrough has ended.
+_NEWS = (
+    Notice.AGREED,
+    Notice.DECLINED,
+    Notice.LEVEL_ENDED,
+    Notice.OFFER_DECLINED,
+    Notice.FINISHED,
+    Notice.STOPPED,
+    Notice.WITHDRAWN,
+)
+
+
+class Interviewer:
+    """Its times are seconds since the playthrough began. It reads no clock, and trusts what it is given.
+
+    A shell tells `conversation` or `dialogue` what has happened, and passes the events that come back to `follow`.
+    It calls `update` or `frame` as time passes, and `flush` when changes should reach the store.
+    Nothing is stored without consent, and nothing new is asked until the last answer is saved.
+    """
+
+    def __init__(self, study: Study, record: Record, saved: SavedState, keeper: Keeper) -> None:
+        self.playthrough = record.playthrough
+        self.study = study.in_language(self.playthrough.language or study.language)
+        self.condition = self.study.condition_named(self.playthrough.condition)
+        self.keeper = keeper
+        self.state = saved.conversation
+        self.bookmark = saved.bookmark
+        guard = guard_after(self.condition.rules, record.trace)
+        self.conversation = Conversation(self.study.setup(self.condition), self.state, guard)
+        ending = self.study.ending(self.playthrough.participant)
+        self.dialogue = Dialogue(self.conversation, saved.chat, self.playthrough.consent.text, ending)
+        self.dialogue.remembers = keeper.history.remembers
+        self.dialogue.erases_all = keeper.history.reaches_back
+        self.dialogue.can_withdraw = lambda: self.can_withdraw
+        self.closed = False
+        self._saved = saved
+        self._settings = record.settings
+        self._trace = record.trace
+        self._is_stored = self.playthrough.revision > 0
+        self._may_save = True
+        self._changed = False  # since the last write began
+        self._write_unheard = self._is_stored  # the dialogue has yet to hear how the last write ended
+        self._written_at = self.state.now
+        self._was_failing = False
+
+    @classmethod
+    def begin(cls, study: Study, playthrough: Playthrough, keeper: Keeper) -> "Interviewer":
+        study = study.in_language(playthrough.language or study.language)
+        state = new_state(study.setup(study.condition_named(playthrough.condition)), Random(playthrough.seed))
+        playthrough.order = tuple(state.order)
+        return cls(study, Record(playthrough, []), SavedState(state), keeper)
+
+    @classmethod
+    def load(cls, study: Study, record: Record, keeper: Keeper) -> "Interviewer | None":
+        """Go on from a record. None if it has no state, or was played under another version of the study."""
+        saved = state_in(record)
+        if saved is None or record.playthrough.study_fingerprint != study.fingerprint:
+            return None
+        return cls(study, record, saved, keeper)
+
+    @property
+    def can_withdraw(self) -> bool:
+        """The player has agreed, or has answers from earlier playthroughs."""
+        return self.state.consented or (self.keeper.history.has_playthroughs and not self.state.withdrawn)
+
+    @property
+    def failure(self) -> str | None:
+        """Why saving or erasing is failing. It is tried again until it works."""
+        return self.keeper.writer.failure
+
+    @property
+    def is_settled(self) -> bool:
+        """Every change has been written, well or in `failure`, and the dialogue has heard so."""
+        return not (self._changed or self._write_unheard or self.keeper.writer.busy)
+
+    @property
+    def size(self) -> int:
+        """The events and settings so far. Each write takes time in proportion."""
+        return len(self._trace) + len(self._settings)
+
+    # What has happened
+
+    def follow(self, events: Events) -> None:
+        for event in events:
+            if event is Notice.AGREED:
+                self._note_consent()
+            self.dialogue.hear(event)
+            self.keeper.history.hear(event, self.playthrough)
+            if _is_news(event):
+                self._changed = True
+            elif event is Notice.MENU:
+                self.save_soon()
+
+    def choose(self, t: float, choice: str, draft: object = None) -> None:
+        """One of the dialogue's choices, by its id. "submit" needs the `draft` of the answer."""
+        if choice.startswith(LANGUAGE) and self.dialogue.phase == "language":
+            self._speak(choice.removeprefix(LANGUAGE))
+        self.follow(self.dialogue.choose(self.conversation.tick(t), choice, draft))
+
+    def withdraw(self, t: float) -> None:
+        if not self.state.withdrawn:
+            self.follow(self.conversation.withdraw(self.conversation.tick(t)))
+
+    def note_settings(self, t: float, settings: Mapping[str, str]) -> None:
+        """Those that differ from the last noted, so that hearing them twice does nothing."""
+        noted = {setting.name: setting.value for setting in self._settings}
+        for name, value in settings.items():
+            if noted.get(name) != value:
+                self._settings.append(Setting(self.conversation.tick(t), name, value))
+                self.save_soon()
+
+    def take_game_from(self, other: "Interviewer") -> None:
+        """Stand where another interviewer stood, whose place this one takes before any consent."""
+        self._settings += other._settings
+        self.bookmark |= other.bookmark
+        self.playthrough.game = other.playthrough.game
+        self.playthrough.away_seconds = other.playthrough.away_seconds
+        self._saved.chat.turn = other.dialogue.turn
+        self.conversation.take_game_from(other.state.now, other.state)
+
+    def show_the_last_page_again(self, earlier: Playthrough) -> None:
+        """For somebody whose finished playthrough cannot be loaded. It stays as it is, and this one is never stored."""
+        self._may_save = False
+        self.follow(self.conversation.skip_to_the_last_page(earlier.levels))
+        self.dialogue.resume()
+
+    # As time passes
+
+    def update(self, t: float) -> None:
+        """Make the decision that is due, if any."""
+        self._hear_the_store(t)
+        state = self.state
+        while state.now >= state.due and self.keeper.result is Written.DONE and not self.closed:
+            events = self.conversation.consider(state.now)
+            self.follow(events)
+            if self.conversation.allowed:
+                rng = Random(f"{self.playthrough.seed} {len(state.decisions)}")  # so that it needs no saving
+                self.follow(decide(self.condition.policy, self.conversation, rng))
+            if Notice.FORM_GIVEN_UP not in events:
+                break
+
+    def frame(self, t: float, *, paused: bool) -> None:
+        """`update`, for a front end that shows the dialogue. While the game is paused, nothing is asked unrequested."""
+        self.follow(self.dialogue.pass_time(t, paused=paused))
+        if self.dialogue.phase == "talking" and (self.state.requested or self.dialogue.fills_window or not paused):
+            self.update(t)
+        else:
+            self._hear_the_store(t)
+
+    # The store
+
+    def save_soon(self) -> None:
+        """Have the next `flush` save.
+
+        A link can be opened again at any time, so a playthrough that has ended by link changes only for news.
+        """
+        last = self.playthrough
+        has_ended = last.completed and last.ending is not None and last.on_show is None
+        if not (last.browser and has_ended):
+            self._changed = True
+
+    def flush(self) -> None:
+        """Begin to write what has changed."""
+        if self._changed and (self.state.withdrawn or not self.closed):
+            self._write(0 if self.failure and not self.state.withdrawn else PATIENCE_SECONDS)
+        self._changed = False
+
+    def close(self, t: float) -> None:
+        """Save for the last time, and wait until it is done. If that fails, calling it again tries again."""
+        if not self.state.over:
+            self.conversation.close(t)
+        self.keeper.writer.finish()
+        if self.failure or not (self.closed or self.state.withdrawn):
+            self._write(CLOSING_PATIENCE_SECONDS)
+        self.closed = True
+        self._follow_other_windows()
+        self.flush()
+
+    def _hear_the_store(self, t: float) -> None:
+        """Tell the dialogue how the last write ended, and try a failed one again once a second."""
+        now = self.conversation.tick(t)
+        self._follow_other_windows()
+        if self.state.withdrawn:
+            self.flush()  # or the dialogue would take the last save for the erasure
+        if self.failure and not self.keeper.writer.busy and now >= self._written_at + RETRY_SECONDS:
+            self._write(patience=0)
+        if self._write_unheard and (result := self.keeper.result):
+            self._write_unheard = False
+            if erased := self.keeper.erased:
+                self.dialogue.hear(erased)
+            if self.failure or not self._changed:  # a newer change has yet to be written
+                self.dialogue.hear(result)
+
+    def _follow_other_windows(self) -> None:
+        """The same player may have withdrawn or stopped there, or the researcher may have erased them."""
+        state = self.state
+        history = self.keeper.history
+        if state.consented and (self.keeper.erased_elsewhere or history.withdrawn):
+            self.withdraw(state.now)
+        elif may_ask(state) and history.stopped and not state.over:
+            self.follow(self.conversation.stop(state.now))
+
+    def _write(self, patience: float) -> None:
+        state = self.state
+        if state.consented and self._may_save and self.keeper.history.is_worth_storing(self.conversation):
+            self._is_stored = True
+        if state.withdrawn:
+            self.keeper.erase(self.playthrough, patience, is_stored=self._is_stored)
+        elif self._is_stored:
+            self.keeper.save(self._next_record(), self.conversation, patience)
+        else:
+            self.keeper.save_the_history(patience)
+        self._changed = False
+        self._write_unheard = True
+        self._written_at = state.now
+
+    def _next_record(self) -> Record:
+        """A copy of everything, which another thread can write while the conversation goes on."""
+        state = self.state
+        self._note_failed_saves()
+        self.playthrough = next_revision(self.playthrough, self.conversation.setup, state)
+        return Record(
+            replace(self.playthrough),
+            prompts=prompts_to_store(state, by_link=self.playthrough.browser),
+            settings=list(self._settings),
+            trace=list(self._trace),
+            decisions=list(state.decisions),
+            state=None if state.over else as_json(self._saved),
+        )
+
+    def _note_failed_saves(self) -> None:
+        """A stretch of failures is one entry, which grows for as long as it lasts."""
+        if self.failure:
+            failures = list(self.playthrough.failed_saves)
+            since = failures.pop().t if self._was_failing else self._written_at
+            failures.append(FailedSave(since, self.state.now - since, self.keeper.writer.cause))
+            self.playthrough.failed_saves = tuple(failures)
+        self._was_failing = bool(self.failure)
+
+    def _note_consent(self) -> None:
+        playthrough = self.playthrough
+        given_at = playthrough.started_at + timedelta(seconds=self.state.consented_at or 0.0)
+        playthrough.consent = replace(
+            playthrough.consent, given_at=given_at, sensitive_items=self.state.sensitive_opt_in
+        )
+
+    def _speak(self, language: str) -> None:
+        self.study = self.study.in_language(language)
+        self.conversation.translate(self.study.setup(self.condition))
+        self.dialogue.ending = self.study.ending(self.playthrough.participant)
+        self.dialogue.consent_text = self.study.consent_text
+        self.playthrough.language = self.study.language
+        self.playthrough.consent = replace(self.playthrough.consent, text=self.study.consent_text)
+
+
+def _is_news(event: Event) -> bool:
+    return isinstance(event, Shown | Replied) or event in _NEWS

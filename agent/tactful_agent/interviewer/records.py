@@ -1,0 +1,81 @@
+"""A playthrough's record: as it begins, and as it stands at each save."""
+
+from copy import copy
+from dataclasses import replace
+from datetime import datetime
+from uuid import uuid4
+
+from tactful_agent.conversation.endings import ending_of, step_of
+from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.state import State, was_read
+from tactful_agent.study import Condition, Study
+from tactful_survey import __version__
+from tactful_survey.storage.records import Consent, Playthrough, Prompt
+
+
+def new_playthrough(
+    study: Study, condition: Condition, *, participant: str, session: int, seed: int, started_at: datetime
+) -> Playthrough:
+    """Of a person, on this computer. The caller sets whatever is otherwise."""
+    return Playthrough(
+        id=str(uuid4()),
+        participant=participant,
+        study=study.file.name,
+        condition=condition.name,
+        conditions=len(study.conditions),
+        control=condition.is_control,
+        session=session,
+        sessions=study.file.sessions,
+        simulated=False,
+        pilot=False,
+        started_at=started_at,
+        seconds=0.0,
+        completed=False,
+        revision=0,
+        seed=seed,
+        consent=Consent(study.file.consent.version, study.consent_text, started_at, sensitive_items=False),
+        policy=condition.policy.name,
+        policy_fingerprint=condition.policy.fingerprint,
+        rules_fingerprint=condition.rules.fingerprint,
+        rules=condition.rules.text,
+        instrument=None if study.file.block else study.blocks[0].instrument,
+        blocks=study.blocks if study.file.block else (),
+        language=study.language,
+        order=(),
+        study_fingerprint=study.fingerprint,
+        version=__version__,
+    )
+
+
+def next_revision(last: Playthrough, setup: Setup, state: State) -> Playthrough:
+    """A copy, with all that the state tells of how far it has come."""
+    return replace(
+        last,
+        revision=last.revision + 1,
+        seconds=state.now,
+        completed=state.completed,
+        finished=state.finished,
+        ending=ending_of(state),
+        step=step_of(setup, state),
+        offer_declined=state.offer_declined,
+        stopped_at=state.stopped_at,
+        levels=tuple(state.levels),
+        last_level=state.place.level,
+        tells_progress=state.place.tells_progress,
+        on_show=_place_on_show(state),
+    )
+
+
+def prompts_to_store(state: State, *, by_link: bool) -> list[Prompt]:
+    """Copies. By link, an open prompt may still be on its way, so it is unseen until the page has shown it."""
+    prompts = [copy(prompt) for prompt in state.prompts]
+    on_show = _place_on_show(state)
+    if by_link and state.showing and on_show is not None:
+        prompts[on_show].outcome = "ignored" if was_read(state, state.showing) else "unseen"
+    return prompts
+
+
+def _place_on_show(state: State) -> int | None:
+    if state.showing is None:
+        return None
+    return [prompt.t for prompt in state.prompts].index(state.showing.asked_at)
