@@ -20,6 +20,7 @@ from tactful_agent.study import load_study
 from tactful_game.web.lobby import Lobby
 from tactful_game.web.messages import read_message
 from tactful_game.web.tokens import browser_with
+from tactful_survey.storage.folder_store import FolderStore
 
 THREE = [{"name": name, "policy": "eager"} for name in ("alpha", "beta", "gamma")]
 
@@ -238,13 +239,13 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
 
     def play(folder, restarts):
         def new_lobby():
-            return Lobby(study, Path(folder).absolute(), pilot=False, most_playthroughs=9, warn=print)
+            return Lobby(study, FolderStore(Path(folder).absolute()), pilot=False, most_playthroughs=9, warn=print)
 
         def settle():
             for _ in range(3):
-                visit.interview.wait_for_the_disk()
+                visit.interviewer.keeper.writer.wait()
                 visit.step()
-            visit.interview.wait_for_the_disk()
+            visit.interviewer.keeper.writer.wait()
 
         def send(kind, **fields):
             nonlocal visit, place
@@ -252,12 +253,10 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
             visit.hear(read_message(json.dumps(message)), plays_pong=False)
             place = message if kind == "tell" else place
             settle()
-            if restarts and visit.interview.state.consented:
-                visit.interview.flush(clock[0], anyway=True)
-                settle()
+            if restarts and visit.interviewer.state.consented:
                 visit = runner.submit(asyncio.run, new_lobby().find(browser, 1, "en")).result()
                 visit.connect(print)
-                visit.hear(read_message(json.dumps(place | {"n": 1, "turn": None})), plays_pong=False)
+                visit.hear(read_message(json.dumps(place | {"n": visit.heard + 1, "turn": None})), plays_pong=False)
 
         def stay(seconds):
             for _ in range(seconds):

@@ -55,7 +55,7 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
     click.echo(f"Erased {deletion.playthroughs} playthrough(s) of '{participant}', in {deletion.files} file(s).")
     for path in remembered:
         try:
-            players.forget(path)
+            players.PlayerFile(path).forget()
             click.echo(f"This computer no longer remembers '{participant}' as its player.")
         except TactfulError as error:
             left.append(error.message)

@@ -48,21 +48,22 @@ def serve(
     from tactful_game.web.server import make_app
     from tactful_game.web.terminal import Terminal
     from tactful_survey.files import require_writable
-    from tactful_survey.storage import store
+    from tactful_survey.storage.folder_store import FolderStore
+    from tactful_survey.storage.store import data_folder
 
     loaded = load_study(study or ONLINE_STUDY)
     require_askable(loaded)
     require_true_online(loaded)
     origins = [plain_origin(one) for one in origin]
     public, base = origin_and_path(address) if address else (None, "")
-    folder = store.data_folder(data)
+    folder = data_folder(data)
     require_writable(folder, private=True)
     with listening.listen(host, port) as listener, only_server_of(folder):
         port = listener.getsockname()[1]
         own = _own_origin(host, port)
         terminal = Terminal(say)
         logging.getLogger().addHandler(terminal)
-        lobby = Lobby(loaded, folder, pilot=pilot, most_playthroughs=most_playthroughs, warn=terminal.warn)
+        lobby = Lobby(loaded, FolderStore(folder), pilot=pilot, most_playthroughs=most_playthroughs, warn=terminal.warn)
         app = make_app(lobby, terminal, {own, public or own}, origins, base)
         click.echo(f"{public or own}{base}/")
         session = "&session=1" if loaded.file.sessions > 1 else ""

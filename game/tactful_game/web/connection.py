@@ -83,7 +83,7 @@ class Connection:
                 visit.hear(message, plays_pong=self._plays_pong)
                 if not isinstance(message, Input):
                     self.wake()
-                    await asyncio.sleep(max(0, visit.interview.size - _FREE_EVENTS) * _SECONDS_AN_EVENT)
+                    await asyncio.sleep(max(0, visit.interviewer.size - _FREE_EVENTS) * _SECONDS_AN_EVENT)
 
     async def _show(self, listening: "asyncio.Task[None]") -> None:
         """A view goes out only when no write is under way, so nothing is acknowledged before it is on disk."""
@@ -93,8 +93,8 @@ class Connection:
             timer = None
             if visit := self.visit:
                 visit.step()
-                if not visit.interview.saved:
-                    visit.interview.when_saved(lambda: loop.call_soon_threadsafe(self._woken.set))
+                if not visit.interviewer.is_settled:
+                    visit.interviewer.keeper.writer.when_done(lambda: loop.call_soon_threadsafe(self._woken.set))
                 elif (view := self._view_of(visit)) != self._sent:
                     self._sent = view
                     await self._send(view)
@@ -131,24 +131,23 @@ class Connection:
             self._changeable.discard("language")
         result = await sign_in(hello, lobby, plays_pong=self._plays_pong)
         if isinstance(result, SignedIn):
+            self._say = result.visit.say
+            result.visit.connect(self.wake, hello.tab, reconnecting=hello.reconnecting)
             await self._welcome(result.visit, result.token)
         else:
             await self._send({"type": "words", **self._words(self._say)})
             await self._send(result | {"heard": 0, "stored": 0})
 
     async def _welcome(self, visit: Visit, token: str) -> None:
-        self._say = visit.say
-        visit.connect(self.wake)
-        interview = visit.interview
         welcome = {
             "type": "welcome",
             "version": VERSION,
-            "participant": interview.participant,
+            "participant": visit.interviewer.playthrough.participant,
             "token": token,
             "heard": visit.heard,
             "levels": [
                 {"level": one.level, "won": one.won, "score": one.score, "opponent_score": one.opponent_score}
-                for one in interview.state.levels
+                for one in visit.interviewer.state.levels
             ],
         }
         try:
@@ -160,7 +159,7 @@ class Connection:
 
     def _view_of(self, visit: Visit) -> View:
         view: View = visit.view() | {"heard": visit.heard, "stored": visit.stored}
-        if visit.interview.dialogue.phase == "consent":
+        if visit.interviewer.dialogue.phase == "consent":
             view["options"] = ways_back(visit.say, self._changeable) + view["options"]
         return view
 

@@ -25,6 +25,8 @@ class Hello(_Strict):
     generated: bool = False  # the server made the ID up, so it holds only together with its token
     session: Count | None = None
     language: Short | None = None
+    tab: Short | None = None  # a name that the page makes up each time that it is opened
+    reconnecting: bool = False  # this tab has had a welcome before
     unsure: bool = False  # the ID is only remembered, so it may be that of the last person at this computer
     changeable: list[Literal["participant", "language"]] = []  # what the page can ask for again, before the consent
 

@@ -91,7 +91,7 @@ def make_app(
         tidying.cancel()
         await lobby.tidy()
         terminal.say(lobby.status())
-        await asyncio.to_thread(lobby.close)
+        await asyncio.to_thread(lobby.playthroughs.close)
 
     sockets = [WebSocketRoute(path, chat) for path in {"/chat", f"{base}/chat"}]
     return Starlette(routes=[*sockets, Route("/{path:path}", get)], lifespan=lifespan)

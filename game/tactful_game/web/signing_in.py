@@ -57,7 +57,7 @@ async def sign_in(hello: Hello, lobby: Lobby, *, plays_pong: bool) -> SignedIn |
         if hello.unsure and _has_begun(browser, visit, lobby, plays_pong=plays_pong):
             return returning_view(visit.say if visit else say, participant)
         if visit:
-            return SignedIn(visit, browser.token_for(visit.link.playthrough))
+            return SignedIn(visit, browser.token_for(visit.id))
         if hello.generated and not lobby.register.given_by(browser):
             browser = None
 
@@ -67,7 +67,7 @@ async def sign_in(hello: Hello, lobby: Lobby, *, plays_pong: bool) -> SignedIn |
         return sign_in_view(say)
     browser = browser or browser_with(generate_id())
     visit = lobby.admit(browser, session, language)
-    return SignedIn(visit, browser.token_for(visit.link.playthrough))
+    return SignedIn(visit, browser.token_for(visit.id))
 
 
 def _has_begun(browser: Browser, visit: Visit | None, lobby: Lobby, *, plays_pong: bool) -> bool:

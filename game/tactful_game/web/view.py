@@ -7,7 +7,7 @@ from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.chat.keys import KEYS, by_choice, option_keys, scale_keys
 from tactful_agent.conversation.chat.messages import Choice
 from tactful_agent.header import Header
-from tactful_agent.interview import Interview
+from tactful_agent.interviewer.interviewer import Interviewer
 from tactful_survey.questionnaire.item_types import FreeText, ItemType, MultipleChoice, Number, Scale, SingleChoice
 
 View = dict[str, Any]
@@ -34,15 +34,12 @@ BLANK: View = {
 }
 
 
-def turn_of(interview: Interview) -> str:
-    """Names what awaits a reply. It is the same after a restart, so that an answer still on its way counts once."""
-    state, dialogue = interview.state, interview.dialogue
-    showing = next((n for n, one in enumerate(state.prompts) if one is interview.prompt), "-")
-    undos = sum(len(prompt.undone) for prompt in state.prompts)
-    return f"{dialogue.phase} {len(state.prompts)} {showing} {undos} {dialogue.current is not None:d}"
+def turn_of(interview: Interviewer) -> str:
+    """Names what awaits a reply. It is saved with the state, so that an answer still on its way counts once."""
+    return f"{interview.dialogue.phase} {interview.dialogue.turn}"
 
 
-def view_of(interview: Interview, header: Header, say: Translator, *, paused: bool) -> View:
+def view_of(interview: Interviewer, header: Header, say: Translator, *, paused: bool) -> View:
     """While a save is failing, the next question is held back."""
     dialogue = interview.dialogue
     held_back = bool(interview.failure and (dialogue.item or dialogue.shows_ending))

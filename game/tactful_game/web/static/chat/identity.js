@@ -12,6 +12,7 @@ class Identity {
   #generated; // the server made the ID up
   #unsure; // the ID may be that of the last person at this computer
   #token = null;
+  #tab = Math.random().toString(36).slice(2);
 
   /** What the game gives overrules the page's link. */
   constructor({ participant, session, language }) {
@@ -48,6 +49,8 @@ class Identity {
       generated: this.#generated,
       unsure: this.#unsure,
       changeable,
+      tab: this.#tab,
+      reconnecting: this.#token !== null,
     };
   }
 

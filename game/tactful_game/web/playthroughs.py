@@ -1,0 +1,108 @@
+"""Making the interviewers of a server's visits: new ones, and those that go on from the store."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import cache
+
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.words import WORDS, Line
+from tactful_agent.interviewer.history import History
+from tactful_agent.interviewer.interviewer import Interviewer
+from tactful_agent.interviewer.keeper import Keeper
+from tactful_agent.interviewer.records import new_playthrough
+from tactful_agent.interviewer.writer import Writer
+from tactful_agent.study import Study
+from tactful_game.pong.words import GAME_WORDS
+from tactful_game.web.tokens import Browser
+from tactful_survey.storage.headers import Header
+from tactful_survey.storage.interface import Store
+from tactful_survey.storage.records import Playthrough, Record
+
+WRITERS = 8
+RESUMED_DAYS = 30
+
+
+class Playthroughs:
+    def __init__(self, study: Study, store: Store, *, pilot: bool) -> None:
+        self.say = cache(self._translator)
+        self._study = study
+        self._store = store
+        self._pilot = pilot
+        self._writers = ThreadPoolExecutor(WRITERS)
+        self._erasers = ThreadPoolExecutor(1)
+
+    def begin(self, browser: Browser, session: int, language: str, history: History) -> Interviewer:
+        """It has no place in the order of arrival yet, and so only stands in the first one's condition."""
+        started_at = datetime.now().astimezone()
+        playthrough = self._new(browser.participant, session, language, started_at, arrival=1)
+        playthrough.browser_key = browser.key
+        return Interviewer.begin(self._study, playthrough, self._keeper(history))
+
+    def begin_anew(self, old: Interviewer, arrival: int) -> Interviewer:
+        """The same playthrough from its start, in the condition of this place in the order of arrival."""
+        before = old.playthrough
+        playthrough = self._new(before.participant, before.session, old.study.language, before.started_at, arrival)
+        playthrough.id = before.id
+        playthrough.browser_key = before.browser_key
+        return Interviewer.begin(self._study, playthrough, self._keeper(old.keeper.history))
+
+    def newest(self, headers: list[Header], session: int) -> Record | None:
+        """The last of these that is of this session. It reads the store, and may run on a thread."""
+        for header in reversed(headers):
+            if header.session == session and header.pilot == self._pilot:
+                return self._store.load(header.participant or "", header.id)
+        return None
+
+    def go_on(self, record: Record, browser: Browser, history: History) -> Interviewer | None:
+        """None if the participant must start afresh. Somebody who has finished always gets their last page again."""
+        stored = record.playthrough
+        if not is_stale(stored.started_at):
+            interviewer = Interviewer.load(self._study, record, self._keeper(history))
+            if interviewer:
+                return interviewer
+        if not (stored.completed and stored.ending and self._study.ending("")):
+            return None
+        language = stored.language if stored.language in self._study.file.all_languages else None
+        interviewer = self.begin(browser, stored.session, language or self._study.language, history)
+        interviewer.playthrough.id = stored.id
+        interviewer.show_the_last_page_again(stored)
+        return interviewer
+
+    def close(self) -> None:
+        """Wait for every write."""
+        self._writers.shutdown()
+        self._erasers.shutdown()
+
+    def _new(self, participant: str, session: int, language: str, started_at: datetime, arrival: int) -> Playthrough:
+        study = self._study.in_language(language)
+        condition = study.condition_for(str(arrival), session)
+        seed = secrets.randbits(32)
+        playthrough = new_playthrough(
+            study, condition, participant=participant, session=session, seed=seed, started_at=started_at
+        )
+        playthrough.browser = True
+        playthrough.arrival = arrival
+        playthrough.pilot = self._pilot
+        where_answers_go = self.say(language)("sent_to_server")
+        playthrough.consent = replace(playthrough.consent, text=f"{study.consent_text}\n\n{where_answers_go}")
+        return playthrough
+
+    def _keeper(self, history: History) -> Keeper:
+        return Keeper(self._store, Writer(self._writers, self._erasers), history)
+
+    def _translator(self, language: str) -> Translator:
+        return self._study.in_language(language).translator({**WORDS, **GAME_WORDS})
+
+
+def is_stale(started_at: datetime | None) -> bool:
+    """It began too long ago to go on."""
+    return started_at is None or datetime.now().astimezone() - started_at > timedelta(days=RESUMED_DAYS)
+
+
+def why_afresh(earlier: Header) -> Line:
+    """What Pip tells somebody whose playthrough cannot go on."""
+    if is_stale(earlier.started_at):
+        return Line("afresh_late", {"days": RESUMED_DAYS})
+    return Line("afresh_changed")
