@@ -59,6 +59,7 @@ def test_every_stored_field_and_rule_name_is_documented():
         records.Consent,
         records.Prompt,
         records.Undo,
+        records.Decision,
         records.LevelResult,
         records.Setting,
         records.Erasure,
