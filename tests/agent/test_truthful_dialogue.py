@@ -111,3 +111,12 @@ def test_a_death_is_not_the_end_of_a_level(data, won):
     host.run(4)
     assert "in mind" in host.chatbot.remark
     assert ("That was level 1" in host.chatbot.remark) == won
+
+
+def test_levels_may_count_from_zero(data):
+    host = consenting(study=block_study(("each_level", ["mood"])), data=data)
+    for level in (0, 1):
+        host.to_break(level=level)
+        host.press(str(level + 2))
+    (row,) = exported(data)
+    assert (row["mood_0"], row["mood_1"]) == ("2", "3")

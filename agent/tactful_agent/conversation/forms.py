@@ -33,8 +33,8 @@ def move_forms(setup: Setup, state: State, place: Place) -> None:
         state.forms = []
     if place.moment != "menu" or not may_ask(state):
         return
-    if state.has_played and (place.level or state.place.moment in ("rally", "pause")):
-        level = place.level or len(state.levels_asked) + 1
+    if state.has_played and (place.level is not None or state.place.moment in ("rally", "pause")):
+        level = len(state.levels_asked) + 1 if place.level is None else place.level
         if level not in state.levels_asked:
             state.levels_asked.append(level)
             open_forms(setup, state, "each_level", level)

@@ -113,7 +113,12 @@ STOPPED: Column[PlaythroughRow] = Column(
 )
 DETAILS: list[Column[PlaythroughRow]] = [
     _stored("playthrough.started_at", "text", "When the playthrough began: ISO 8601, with the PC's offset", _iso),
-    _stored("playthrough.seconds", "number", "Its length, up to the last time it was saved", _rounded),
+    Column(
+        "seconds",
+        "number",
+        "Its length, up to the last time it was saved. By link, the time away does not count",
+        lambda r: _rounded(r.playthrough.seconds_present),
+    ),
     Column(
         "consent_version",
         "text",

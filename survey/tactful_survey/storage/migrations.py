@@ -4,6 +4,7 @@ from collections import Counter
 
 from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.item_types import Value
+from tactful_survey.questionnaire.study_file import names_a_control
 from tactful_survey.storage.records import PONG, Record
 from tactful_survey.vocabulary import MOMENT_EVENTS
 
@@ -13,6 +14,8 @@ SHOWINGS_IN_A_FORM = 2  # after which a form gives an unanswered item up
 def migrate(record: Record) -> Record:
     if record.playthrough.format == 1:
         _from_format_1(record)
+    if record.playthrough.format == 2:  # in format 1, the same schedule had no form
+        record.playthrough.control = names_a_control(record.playthrough.policy)
     if record.playthrough.format <= 2:
         _work_out_ending(record)
     return record
@@ -80,7 +83,7 @@ def _unfinished_form(record: Record) -> Block | None:
     elif (level := _level_of_open_forms(record)) is not None:
         forms += [(block, level) for block in blocks if block.when == "each_level"]
     if playthrough.completed:
-        last_forms = ("during", "after") if playthrough.policy == "end" else ("after",)
+        last_forms = ("during", "after") if playthrough.control else ("after",)
         forms += [(block, None) for when in last_forms for block in blocks if block.when == when]
     return next((block for block, level in forms if _has_more_to_ask(record, block, level)), None)
 

@@ -161,6 +161,11 @@ class Playthrough(Checked):
     offer_declined: bool = False  # the player said no to the leftovers on the final screen
 
     @property
+    def seconds_present(self) -> float:
+        """Its length, without any time in which no page was connected."""
+        return max(self.seconds - self.away_seconds, 0.0)
+
+    @property
     def all_blocks(self) -> tuple[Block, ...]:
         return (Block(ONLY_BLOCK, self.instrument),) if self.instrument else self.blocks
 

@@ -147,7 +147,7 @@ class ReportDigester:
             left_at=left_at(one),
             offer_declined=one.offer_declined,
             tries=results.tries,
-            seconds=one.seconds,
+            seconds=one.seconds_present,
             response_seconds=usual,
             prompts=b"".join(rows),
             oddities=odd if any(odd) else None,
@@ -175,13 +175,12 @@ def _suspect(answers: int, seconds: float, ratings: list[float]) -> Suspect | No
 
 
 def _blocks(playthrough: Playthrough) -> tuple[BlockAsked, ...]:
-    is_control = playthrough.policy == "end" and playthrough.format > 1  # in format 1, it had no form
     meant, asked = set(playthrough.order + playthrough.done_earlier), []
     for block in playthrough.all_blocks:
         instrument = block.instrument
         items = [item for item in block.items(instrument.language) if item.id in meant]
         if items and block.is_for(playthrough.condition):
-            when = "after" if is_control and block.when == "during" else block.when
+            when = "after" if playthrough.control and block.when == "during" else block.when
             answered = " or ".join(dict.fromkeys(_how_answered(item.answer_type) for item in items))
             asked.append(BlockAsked(instrument.name, instrument.credit, len(items), when, block.shuffled, answered))
     return tuple(asked)
