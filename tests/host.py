@@ -93,6 +93,16 @@ class Host:
         return 1 - white / (self.screen.get_width() * self.screen.get_height())
 
 
+def type_text(host, text):
+    """As SDL gives it: a key, its text, and the key's release. Gives whether the chatbot took each character."""
+    taken = []
+    for char in text:
+        down, up = key_events("space" if char == " " else char) if char.isascii() else (None, None)
+        events = [event for event in (down, pygame.Event(pygame.TEXTINPUT, text=char), up) if event]
+        taken.append(host.send(events, then=0.1))
+    return taken
+
+
 def consenting(**options):
     host = Host(**options)
     host.press("y")

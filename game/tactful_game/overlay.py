@@ -128,8 +128,13 @@ class Chatbot:
         self.interview.level_ended(self._t, won)
 
     def play_on(self) -> None:
-        """The player chose to go on, so an open question is dismissed."""
+        """The player chose to go on, so an open question is dismissed, and Options closes."""
+        self._view.close_options()
         self.interview.dismiss(self._t)
+
+    def offer_consent(self) -> None:
+        """Show an unanswered consent, however often the player has passed it by."""
+        self._view.summon()
 
     def new_player(self) -> None:
         """Somebody else plays from now on. The answers so far stay."""
@@ -139,8 +144,8 @@ class Chatbot:
 
     @property
     def waiting(self) -> bool:
-        """A question is open. Hold play for as long as you can."""
-        return not self._view.closed and self._dialogue.waiting
+        """A question is open, or Options is. Hold play for as long as you can."""
+        return not self._view.closed and (self._dialogue.waiting or self._view.options_open)
 
     @property
     def needs_consent(self) -> bool:
@@ -284,7 +289,7 @@ class Chatbot:
             self._view.press(name)
         if name.startswith(LANGUAGE):
             _languages_chosen[self._player] = name
-        elif not self.needs_consent:
+        elif name == "change_language" or not self.needs_consent:
             _languages_chosen.pop(self._player, None)
         if self.interview.study.language != self._say.language:
             self._speak()

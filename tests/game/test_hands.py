@@ -111,11 +111,9 @@ def test_each_hand_leaves_its_answers(data, front_end, hand):
 @pytest.mark.parametrize("hand", HANDS, ids=lambda hand: hand.name)
 def test_each_hand_in_a_game_that_shares_its_controls(data, hand):
     """Hands that mean to answer first wait for the buttons to light up."""
-    means_it = (
-        hand.before == "resting" and (hand.answers or hand.options_open) and hand.name[:18] != "an impatient click"
-    )
-    if hand.name.startswith("an impatient click"):
+    if hand.name.startswith("an impatient click"):  # which here cannot be told from one for the game
         hand = hand._replace(answers=[])
+    means_it = hand.before == "resting" and (hand.answers or hand.options_open)
     check(InAHost(data, study_for(hand), shares_controls=True), hand, data, delay=STILL if means_it else 0)
 
 

@@ -1,14 +1,17 @@
 """Every type of item, and a whole study, by keyboard alone and by mouse alone."""
 
+import tomllib
 import webbrowser
 from queue import Queue
 
 import pygame
 import pytest
+import tomli_w
 
 from driver import Window
 from helpers import EXAMPLE, block_study, make_study
-from host import Host, click_events, consenting, key_events
+from host import Host, answers, click_events, consenting, key_events, type_text
+from tactful_game.panel.widgets import text
 
 OPTIONS = {"pc": "PC", "pad": "Console", "phone": "Phone"}
 NUMBER = {"type": "number", "min": -5, "max": 2000}
@@ -26,13 +29,6 @@ def asking(data, keys, when="before"):
     if when == "during":
         host.to_break()
     return host
-
-
-def type_text(host, text):
-    """As SDL gives it: a key, its text, and the key's release."""
-    for char in text:
-        down, up = key_events("space" if char == " " else char) if char.isascii() else (None, None)
-        host.send([event for event in (down, pygame.Event(pygame.TEXTINPUT, text=char), up) if event], then=0.1)
 
 
 def given(host):
@@ -217,3 +213,113 @@ def test_a_withdrawal_on_the_last_page_is_confirmed(data):
     assert host.chatbot.fills_window
     host.withdraw()
     assert "are erased" in host.chatbot.remark
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Each block of text that is drawn, with its place."""
+    blocks, draw = [], text.Block.draw
+
+    def note(block, surface, area, *rest, **keys):
+        blocks.append((block, area))
+        draw(block, surface, area, *rest, **keys)
+
+    monkeypatch.setattr(text.Block, "draw", note)
+    return blocks
+
+
+@pytest.mark.parametrize(("keys", "typed"), [(SHORT, "too hard"), (NUMBER, "25")])
+def test_in_a_hosts_break_the_box_says_how_to_type_and_takes_what_is_just_typed(data, written, keys, typed):
+    host = asking(data, keys, "during")
+    assert any(" ".join(block.lines) == "To type here, press Tab or click the box" for block, _ in written)
+    assert all(type_text(host, typed))
+    host.press("return")
+    assert answers(data) == [typed]
+
+
+def test_escape_gives_the_keys_back_to_a_host(data):
+    host = asking(data, TEXT, "during")
+    type_text(host, "w")
+    assert not host.press("escape") and not host.press("space")
+
+
+@pytest.mark.parametrize("mod", [pygame.KMOD_LCTRL, pygame.KMOD_RGUI])
+def test_enter_is_a_new_line_in_a_long_text_and_ctrl_or_cmd_with_it_sends(data, written, mod):
+    host = asking(data, TEXT)
+    type_text(host, "a")
+    host.press("return")
+    type_text(host, "b")
+    assert any("Ctrl+Enter sends" in " ".join(block.lines) for block, _ in written)
+    host.send([pygame.Event(event.type, key=event.key, mod=mod) for event in key_events("return")])
+    assert answers(data) == ["a\nb"]
+
+
+@pytest.mark.parametrize("when", ["before", "each_level", "during"])
+def test_a_gamepad_writes_and_sends_a_long_text(data, when):
+    def press(*names):
+        for name in names:
+            button = getattr(pygame, f"CONTROLLER_BUTTON_{name}")
+            kinds = pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP
+            window.frame([pygame.Event(kind, instance_id=0, button=button) for kind in kinds])
+            window.wait(0.3)
+
+    window = Window(data, block_study((when, [{"id": "a", "text": "?"} | TEXT]), policy="breaks"), participant="P1")
+    window.press("y")
+    if when != "before":
+        window.press("return")
+        window.lose_level()
+    window.wait(3)
+    press("DPAD_RIGHT", "DPAD_RIGHT", "A", "DPAD_RIGHT", "A", *["DPAD_LEFT"] * 3, "A")
+    assert answers(data) == ["a"]
+
+
+@pytest.mark.parametrize("word_first", [True, False])
+def test_the_enter_that_confirms_a_word_in_an_input_method_sends_nothing(data, word_first):
+    host = asking(data, SHORT)
+    type_text(host, "a")
+    host.send([pygame.Event(pygame.TEXTEDITING, text="ni", start=0, length=2)])
+    word = [pygame.Event(pygame.TEXTEDITING, text="", start=0, length=0), pygame.Event(pygame.TEXTINPUT, text="你")]
+    down, up = key_events("return")
+    host.send([*word, down, up] if word_first else [down, *word, up])
+    assert answers(data) == []
+    host.press("return")
+    assert answers(data) == ["a你"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "presses", "value"),
+    [
+        ({"type": "choice", "options": OPTIONS}, ["p", "p", "return"], "phone"),
+        ({"type": "choice", "options": OPTIONS}, ["x", "n", "u", "return", "c", "return"], "pad"),
+        (MULTIPLE, ["c", "return", "p", "space", "ctrl+return"], ("pad", "phone")),
+    ],
+)
+def test_letters_find_options_and_are_no_shortcuts(data, written, keys, presses, value):
+    host = asking(data, keys)
+    written.clear()
+    host.press(*presses[:-1])
+    assert not {"X", "N", "O"} & {line for block, _ in written for line in block.lines}
+    host.press(presses[-1])
+    assert given(host) == [("valid", value)]
+
+
+def test_s_then_enter_in_a_games_own_menu_chooses_no_option(data):
+    host = asking(data, {"type": "choice", "options": {"no": "Never", "some": "Sometimes"}}, "during")
+    assert not host.press("s") and not host.press("return") and answers(data) == []
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+@pytest.mark.parametrize("last", ["Strongly agree", "Uneingeschränkt einverstanden"])
+def test_a_scale_with_three_labels_fits_the_smallest_window_at_the_largest_text(data, written, when, last):
+    labels = ["Strongly disagree", "", "", "Neither agree nor disagree", "", "", last]
+    study = block_study((when, ["a"]))
+    path = study.parent / "b1.toml"
+    path.write_text(tomli_w.dumps(tomllib.loads(path.read_text()) | {"scale": {"labels": labels}}), encoding="utf-8")
+    host = consenting(study=study, data=data, size=(480, 270))
+    host.chatbot.text_scale = 1.4
+    written.clear()
+    host.to_break() if when == "during" else host.run(0.1)
+    window = host.screen.get_rect()
+    assert all(window.contains(host.chatbot.buttons[point]) for point in "1234567")
+    whole = {" ".join(block.lines) for block, area in written if window.contains(area) and block.points >= 12}
+    assert set(filter(None, labels)) <= whole

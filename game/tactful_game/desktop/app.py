@@ -29,8 +29,7 @@ class App:
         self._text_field: pygame.Rect | None = None
         pygame.key.stop_text_input()
         self._scenes: list[Scene] = []
-        chooses = launch.language is None and len(launch.study.file.all_languages) > 1 and not launch.demo
-        self._follow("language" if chooses else "sign_in")
+        self._follow("language" if launch.chooses_language else "sign_in")
 
     @property
     def scene(self) -> Scene:
@@ -78,13 +77,12 @@ class App:
     def _follow(self, way: str | None) -> None:
         """Go where a scene has said."""
         context, launch = self.context, self.context.launch
-        types_id = (
-            launch.in_study and launch.study.file.participant_ids == "typed" and not (launch.participant or launch.demo)
-        )
         match way:
             case "language":
+                context.sign_out()
                 self._show(LanguageMenu(context))
-            case "sign_in" if types_id:
+            case "sign_in" if launch.types_id:
+                context.sign_out()
                 self._show(SignIn(context))
             case "start":
                 self._show(Start(context))

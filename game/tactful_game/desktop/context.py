@@ -36,6 +36,7 @@ class Context:
         self.flow = Flow(TACTFUL, self.rng)
         self.best = PersonalBest(kept=not (launch.in_study or launch.demo))
         self.signed_in: Chatbot | None = None
+        self.typed_id = ""
         self._laid_out_for: object = None
         self._noted_in: object = None  # the interview that knows the settings
         self._windowed_size = self.surface.get_size()
@@ -77,6 +78,7 @@ class Context:
             researcher_view=launch.demo or not launch.in_study,
             shares_controls=False,
         )
+        self.chatbot.offer_consent()  # there is no play without a reply
         self.chatbot.rect(pygame.Rect((0, 0), LEAST_SIZE).union(self.surface.get_rect()).size)  # or it would refuse
         self.settings = replace(self.settings, speed=self.chatbot.interview.condition.speed or self.settings.speed)
         self.flow = Flow(TACTFUL, self.rng)
@@ -84,6 +86,13 @@ class Context:
         self.lay_out()
         for level in range(1, len(TACTFUL.levels) + 1):
             self._court(level)  # now, so that no frame in the game has to
+
+    def sign_out(self) -> None:
+        """Give up a playthrough whose consent has had no reply, so that nothing of it is stored."""
+        if self.signed_in and self.signed_in.interview.condition.speed:
+            self.settings = replace(self.settings, speed=self.launch.settings.speed)
+        self.close()
+        self.signed_in = None
 
     def go_on(self) -> None:
         """Begin the playthrough's next stretch, and tell the chatbot."""

@@ -21,3 +21,13 @@ class Launch:
     demo: bool = False
     seed: int | None = None
     settings: Settings = field(default_factory=Settings)
+
+    @property
+    def chooses_language(self) -> bool:
+        """The player does, in the window."""
+        return self.language is None and len(self.study.file.all_languages) > 1 and not self.demo
+
+    @property
+    def types_id(self) -> bool:
+        """The player does, in the window."""
+        return self.in_study and self.study.file.participant_ids == "typed" and not (self.participant or self.demo)

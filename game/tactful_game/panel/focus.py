@@ -47,6 +47,11 @@ class Focus:
         self._since_letter = inf
         self._controls.set_focus(None)
 
+    def keep_on(self, name: str) -> None:
+        """The buttons have been placed anew. If the one with this id went with the options, Options has the focus."""
+        names = [one.id for one in self._controls.specs]
+        self._controls.set_focus(next((names.index(one) for one in (name, "options") if one in names), None))
+
     def pressed(self, *, edits: bool) -> None:
         """A button was pressed. One that `edits` the draft leaves Enter to send it."""
         self.number = ""

@@ -33,6 +33,7 @@ class Inputs:
 
     def __init__(self, controls: Controls, *, shared: bool) -> None:
         self.shared = shared
+        self.on_show = False  # the game has drawn these choices
         self.focus = Focus(controls)
         self.meanings = Meanings(controls, self.focus, shared=shared)
         self.waits = Waits(shared=shared)
@@ -85,8 +86,7 @@ class Inputs:
             return True, None
         event = in_latin(event)
         if event.type == pygame.KEYDOWN:
-            in_play = moment == "rally" and not paused
-            return self._key_down(event, arrows=self.focus.alone or not (in_play or self.shared))
+            return self._key_down(event, in_play=moment == "rally" and not paused)
         if event.type in MOUSE_EVENTS:
             return self._mouse(event, moment, paused=paused)
         if event.type in TEXT_EVENTS:
@@ -105,7 +105,7 @@ class Inputs:
 
     # Keys
 
-    def _key_down(self, event: pygame.Event, *, arrows: bool) -> Handled:
+    def _key_down(self, event: pygame.Event, *, in_play: bool) -> Handled:
         self._lone_shift = event.key in _SHIFT_KEYS
         if event.key in self._held:
             return self._held[event.key] != "game", None
@@ -113,7 +113,7 @@ class Inputs:
             return False, None
         if event.key in _COMMAND_KEYS and (self.focus.alone or self.focus.editing or self._controls.focused):
             return True, None
-        meaning = self.meanings.of(event, arrows=arrows) if self._controls.buttons else None
+        meaning = self.meanings.of(event, in_play=in_play) if self._controls.buttons else None
         taker = self._taker(event, meaning)
         self._held[event.key] = taker or "sheet"
         self._last_key = event.key
@@ -148,7 +148,7 @@ class Inputs:
         area = self.focus.area
         if area is None or not area.takes_text:
             return False
-        may_start = area.is_prose and self._controls.focus is None and not self.waits.runs("busy")
+        may_start = self._controls.focus is None and not self.waits.runs("busy")
         return self.focus.editing or may_start
 
     def _text(self, event: pygame.Event) -> bool:
@@ -210,7 +210,7 @@ class Inputs:
         """Who gets a press on the sheet if the waits refuse it. None if it counts."""
         wait = self.waits.judge(press)
         if wait is None:
-            return None
+            return None if self.on_show else "game"
         if wait == "busy" or (wait == "typing" and self.shared and not self.focus.alone):
             return "game"
         if press == "shortcut":

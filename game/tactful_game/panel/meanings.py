@@ -31,18 +31,23 @@ class Meanings:
         self.options_open = False
         self._controls = controls
         self._focus = focus
+        self._shared = shared
         # In a game's own menu these move between its buttons, and then Enter presses one.
         self._menu_keys = {pygame.K_w, pygame.K_s}
         if shared:
             self._menu_keys |= {pygame.K_a, pygame.K_d}
 
-    def of(self, event: pygame.Event, *, arrows: bool) -> Meaning | None:
-        """None for a key that means nothing to the sheet. `arrows` lets left and right take the focus."""
+    def of(self, event: pygame.Event, *, in_play: bool) -> Meaning | None:
+        """None for a key that means nothing to the sheet. In play, arrows and letters do not take the keyboard."""
         if meaning := self._in_draft(event):
             return meaning
         if _mod(event) & (_COMMAND | pygame.KMOD_ALT):
             return None
-        return self._escape(event) or self._move(event, arrows=arrows) or self._choice(event) or self._letter(event)
+        arrows = self._focus.alone or not (in_play or self._shared)
+        meaning = self._escape(event) or self._move(event, arrows=arrows) or self._choice(event)
+        if meaning or (in_play and not self._has_keyboard()):
+            return meaning
+        return self._letter(event)
 
     def _in_draft(self, event: pygame.Event) -> Meaning | None:
         area = self._focus.area
@@ -108,7 +113,8 @@ class Meanings:
         sign = sign_of(event)
         if not (focus.area and sign) or from_gamepad(event):
             return None
-        if focus.area.is_prose and sign != " ":
+        starts_number = focus.area.takes_text and key_name(event) in NUMBER_SIGNS
+        if starts_number or (focus.area.is_prose and sign != " "):
             return Meaning("edit")
         if focus.area.findable and (focus.finding or self._starts_finding(event, sign)):
             return Meaning("edit", partial(focus.type_letter, sign))

@@ -10,6 +10,7 @@ import pygame
 from tactful_agent.conversation.chat.keys import keys_beside
 from tactful_agent.conversation.chat.messages import Choice, Message
 from tactful_agent.conversation.chat.words import Line, verbatim
+from tactful_agent.conversation.state import State
 from tactful_agent.interview import Interview
 from tactful_game.panel.answers.area import AnswerArea
 from tactful_game.panel.answers.by_type import area_for
@@ -35,7 +36,13 @@ class Browsing:
 
     page: int = 0
     options_open: bool = False
-    areas: dict[tuple[float, int], AnswerArea] = field(default_factory=dict)  # by the prompt's time and undos
+    areas: dict[float, AnswerArea] = field(default_factory=dict)  # by the prompt's time
+
+    def drop_drafts(self, state: State) -> None:
+        """Keep only those of the open question, of the reply that can be undone, and of a question behind an undo."""
+        live = {one.prompt.t for one in (state.showing, state.undoable, state.set_aside) if one}
+        for t in self.areas.keys() - live:
+            self.areas.pop(t).close()
 
 
 class Sheet:
@@ -68,11 +75,9 @@ class Sheet:
         item, prompt, areas = self._dialogue.item, self._interview.prompt, self._browsing.areas
         if not (item and prompt):
             return None
-        if (key := (prompt.t, len(prompt.undone))) not in areas:
-            for old in list(areas)[:-1]:  # the one before may be waiting behind an undo
-                areas.pop(old).close()
-            areas[key] = area_for(item.answer_type)
-        return areas[key]
+        if prompt.t not in areas:
+            areas[prompt.t] = area_for(item.answer_type)
+        return areas[prompt.t]
 
     def arrange(self, form: Form, *, docked: bool) -> None:
         """It is laid out twice, since only then is its height known."""
@@ -110,6 +115,8 @@ class Sheet:
             block.draw(image, spot, ink, centred=centred)
         if area := self.area:
             area.paint(image, self._controls, active=editing and not resting)
+            if area.takes_text and area.editor and not (editing or area.draft or self._controls.focused):
+                look.write(image, look.say("tab_to_type"), 17, area.editor.inflate(-look.px(24), 0), colours.quiet_text)
         self._controls.paint(image, resting=resting)
         if not quiet:
             self._paint_remark(words, note, dots)
@@ -169,17 +176,17 @@ class Sheet:
                 footer = self._place_pages(layout, current, self._specs(replies), room)
             layout.button_row(footer, layout.take(look.room(48), 0))
             layout.buttons.sort(
-                key=lambda placed: placed[0].id in (*_BEHIND_OPTIONS, "options")
+                key=lambda placed: placed[0].id in (*_BEHIND_OPTIONS, "options", "change_language")
             )  # answers get Tab first
         return layout
 
     def _place_header(self, layout: Layout) -> None:
         """Pip's face, what it last said, and the choices that are not about the open item."""
         look, dialogue, extras = self.look, self._dialogue, self._specs(self._dialogue.extras())
-        at_hand = ("finish", "more") if dialogue.current is None else ()
-        shown = [one for one in extras if one.id in at_hand and one.enabled]
+        shown = [one for one in extras if one.id in self._at_hand() and one.enabled]
         behind = [one for one in extras if one.id in _BEHIND_OPTIONS and one not in shown]
-        shown += self._specs([Choice("options", Line("options"))] * bool(behind))
+        if behind or self._browsing.options_open:
+            shown += self._specs([Choice("options", Line("options"))])
         row = layout.take(look.room(48))
         self._portrait = self._face("happy").get_rect(midleft=row.midleft)
         self._remark = layout.button_row(shown, row.clip(row.move(self._portrait.w + look.px(12), 0)))
@@ -197,6 +204,15 @@ class Sheet:
             self._remark.w -= count.width + look.px(24)
         if self._browsing.options_open and behind:
             layout.button_rows(behind, look.room(44))
+
+    def _at_hand(self) -> list[str]:
+        """The choices that are the way on, or the way out of a mistake, do not hide behind Options."""
+        names = ["change_language"]
+        if self._dialogue.current is None:
+            names += ["finish", "more"]
+        if self._interview.state.declined:
+            names.append("reconsider")
+        return names
 
     def _place_item(self, layout: Layout, item: Message, area: AnswerArea, answers: list[Choice], room: int) -> None:
         colours, trial = self.look.colours, replace(layout, bottom=0, buttons=[], texts=[])

@@ -54,6 +54,13 @@ class View:
     def changed(self) -> bool:
         return self._shown != self._state() or self._controls.dirty or self._slides
 
+    @property
+    def options_open(self) -> bool:
+        return self._browsing.options_open and self._form() == "sheet"
+
+    def close_options(self) -> None:
+        self._browsing.options_open = False
+
     def restyle(self, look: Look) -> None:
         self.sheet = Sheet(look, self._interview, self._controls, self._browsing, self._theme, self._keys)
         self._painted_until = 0.0
@@ -90,9 +97,9 @@ class View:
         else:
             browsing.page, browsing.options_open, self._painted_until = 0, False, self._t + SAVING_SECONDS
             self._interview.choose(self._interview.now, name, area.draft if area else None)
-            if area and self._dialogue.problem:
-                area.refused()
-                self._refused_draft = repr(area.draft)
+            if area and name == "submit":
+                area.handed_in()
+                self._refused_draft = repr(area.draft) if self._dialogue.problem else ""
 
     def arrange(self) -> None:
         """Bring the buttons in line with the dialogue, before they are drawn or pressed."""
@@ -103,18 +110,24 @@ class View:
             return
         if self._turn != (turn := (self._dialogue.turn, form, self._browsing.page)):
             self._turn = turn
+            self._browsing.drop_drafts(self._interview.state)
+            self.inputs.on_show = False
             self._browsing.options_open &= form == "sheet"
             self.inputs.meanings.takes_focus = form == "sheet" or not self.inputs.shared
             self.inputs.new_turn(sheet.area, alone=self._dialogue.fills_window and not self.closed)
         self.inputs.meanings.options_open = self._browsing.options_open
         self._shown = self._state()
+        focused = self._controls.focused
         sheet.arrange(form, docked=self._docked)
+        if focused:
+            self.inputs.focus.keep_on(focused.id)
 
     def draw(self, surface: pygame.Surface, *, slides: bool) -> pygame.Rect:
         sheet, form, inputs = self.sheet, self._form(), self.inputs
         assert sheet
         self.arrange()
         self._count_offers(form)
+        inputs.on_show = True
         if self._controls.dirty:
             words = " ".join(map(sheet.look.say, self.header.lines()))
             sheet.paint(
@@ -143,8 +156,13 @@ class View:
         if self.closed or dialogue.is_quiet(paused=self.paused):
             absent = spent or not dialogue.may_speak or dialogue.is_hidden(paused=self.paused)
             return "none" if absent and not self._interview.failure else "badge"
-        done = dialogue.is_done and not (self._browsing.options_open or self.paused)
+        done = dialogue.is_done and not (self._browsing.options_open or self.paused or self._last_chance())
         return "button" if (spent or done) and not self._docked else "sheet"
+
+    def _last_chance(self) -> bool:
+        """A player who is not remembered can take back a no only until they play."""
+        dialogue = self._dialogue
+        return not dialogue.remembers and any(one.id == "reconsider" for one in dialogue.extras())
 
     def _count_offers(self, form: Form) -> None:
         offering = self._dialogue.needs_consent and form == "sheet"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pygame
 
+from tactful_agent.conversation.chat.waits import BURST_SECONDS
 from tactful_game.desktop.canvas import Sprite, picture
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.scene import Scene
@@ -42,6 +43,7 @@ class Card(Scene):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._age = self._still_for = 0.0
+        self._since_early_click = BURST_SECONDS
         self._gave_way = False
         self._shown: object = None
 
@@ -63,12 +65,16 @@ class Card(Scene):
         """All that `draw_words` shows."""
         return self.words()
 
-    def lone_button(self) -> ButtonSpec:
-        """The one that stays while the card gives way."""
-        return self.buttons()[0]
+    def title_that_stays(self) -> str:
+        """While the card gives way."""
+        return self.words().title
+
+    def buttons_that_stay(self) -> list[ButtonSpec]:
+        """While the card gives way."""
+        return self.buttons()[:1]
 
     def is_interrupted(self) -> bool:
-        return self.context.chatbot.waiting and not self.pauses_chatbot
+        return self.context.chatbot.interview.dialogue.waiting and not self.pauses_chatbot
 
     def arrange(self) -> None:
         look, stage, buttons = self.context.look, self.context.stage, self.buttons()
@@ -77,8 +83,10 @@ class Card(Scene):
             self.context.controls.set_focus(self.first_focus)
         if self._gives_way():
             self._card = stage.move_to(height=look.room(SPARED_HEIGHT)).inflate(-look.px(40), -look.px(12))
-            self.text_area, cell = split(self._card.inflate(-look.px(32), -look.px(8)), [3, 1], look.px(8))
-            self._place([replace(self.lone_button(), primary=False)], [cell])
+            staying = [replace(one, primary=False) for one in self.buttons_that_stay()]
+            shares = [max(1.0, 4.0 - len(staying)), *[1.0] * len(staying)]
+            self.text_area, *cells = split(self._card.inflate(-look.px(32), -look.px(8)), shares, look.px(8))
+            self._place(staying, cells)
             self._shown = self._view()
             return
         size = min(look.room(self.size[0]), stage.w - look.px(40)), min(look.room(self.size[1]), stage.h - look.px(28))
@@ -101,7 +109,10 @@ class Card(Scene):
     def handle(self, event: pygame.Event) -> str | None:
         if event.type == pygame.KEYDOWN and not self.settled:
             self._still_for = 0.0
-        if self._age < self.dead_seconds or (event.type == pygame.MOUSEBUTTONDOWN and self._age < DOUBLE_CLICK_SECONDS):
+        if event.type == pygame.MOUSEBUTTONDOWN and self._too_soon_to_click():
+            self._since_early_click = 0.0
+            return None
+        if self._age < self.dead_seconds:
             return None
         button = None
         if event.type in MOUSE_EVENTS:
@@ -118,6 +129,7 @@ class Card(Scene):
     def update(self, dt: float) -> None:
         chatbot = self.context.signed_in
         self._age += dt
+        self._since_early_click += dt
         self._still_for = 0.0 if self.context.steering.direction and not self.settled else self._still_for + dt
         if chatbot and chatbot.fills_window:
             self._age = self._still_for = 0.0
@@ -141,6 +153,10 @@ class Card(Scene):
             block.draw(surface, pygame.Rect(self.text_area.x, y, width, block.height), colour, centred=False)
             y += block.height + gap
 
+    def _too_soon_to_click(self) -> bool:
+        """The card has only just come, or clicks have gone on in a burst ever since."""
+        return self._age < max(self.dead_seconds, DOUBLE_CLICK_SECONDS) or self._since_early_click < BURST_SECONDS
+
     def _key(self, key: int) -> ButtonSpec | None:
         """The button, if any, that a key presses. The focus does not wrap."""
         controls = self.context.controls
@@ -155,7 +171,7 @@ class Card(Scene):
         look, colours = self.context.look, self.context.look.colours
         surface.blit(look.box(self._card.size, look.px(22), colours.card, colours.edge, look.px(1.5)), self._card)
         if self._gives_way():
-            title = look.block(self.words().title, 22, self.text_area.size, bold=True)
+            title = look.block(self.title_that_stays(), 22, self.text_area.size, bold=True)
             title.draw(surface, self.text_area, colours.muted, centred=False)
         else:
             self.draw_words(surface)
@@ -169,7 +185,7 @@ class Card(Scene):
         return self.context.signed_in is not None and self.context.signed_in.has_focus
 
     def _gives_way(self) -> bool:
-        """To a question, or to a long text of the chatbot's, it shrinks to its title and its first button."""
+        """To a question, or to a long text of the chatbot's, it shrinks to its title and the buttons that stay."""
         chatbot, stage = self.context.signed_in, self.context.stage
         if chatbot is None:
             return False

@@ -33,8 +33,8 @@ class Finale(Card):
         again = [ButtonSpec("again", context.say("play_again"))] * (not (launch.in_study or launch.participant))
         return again + settings_and_quit(context, asks_first=False)
 
-    def lone_button(self) -> ButtonSpec:
-        return self.buttons()[-1]
+    def buttons_that_stay(self) -> list[ButtonSpec]:
+        return self.buttons()[-1:]
 
     def is_interrupted(self) -> bool:
         """It stays whole beside the offer of the remaining questions."""

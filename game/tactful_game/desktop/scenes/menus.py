@@ -13,6 +13,13 @@ def settings_and_quit(context: Context, *, asks_first: bool) -> list[ButtonSpec]
     return [ButtonSpec("settings", context.say("settings")), leave]
 
 
+def change_language(context: Context) -> list[ButtonSpec]:
+    """The way back to the language menu, if there was one."""
+    if context.launch.chooses_language:
+        return [ButtonSpec("language", context.say("change_language"))]
+    return []
+
+
 class LanguageMenu(Card):
     """It has no words but each language's own name."""
 
@@ -33,7 +40,13 @@ class LanguageMenu(Card):
 
 
 class Start(Card):
+    """Until consent is answered, it also leads back to the ID and the language."""
+
     dead_seconds = 0.2
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._had_corrections = False
 
     def words(self) -> Words:
         launch, chatbot, say = self.context.launch, self.context.chatbot, self.context.say
@@ -47,7 +60,33 @@ class Start(Card):
         play = ButtonSpec(
             "play", self.context.say("play"), primary=True, enabled=not self.context.chatbot.needs_consent
         )
-        return [play, *settings_and_quit(self.context, asks_first=False)]
+        settings, leave = settings_and_quit(self.context, asks_first=False)
+        return [play, settings, *self._corrections(), leave]
+
+    def title_that_stays(self) -> str:
+        """An ID that can still be changed must be in sight."""
+        if self.context.launch.types_id and self.context.chatbot.needs_consent:
+            return self.words().kicker
+        return self.words().title
+
+    def buttons_that_stay(self) -> list[ButtonSpec]:
+        return super().buttons_that_stay() + self._corrections()
+
+    def arrange(self) -> None:
+        corrections = self._corrections()
+        if self._had_corrections and not corrections:
+            self.context.controls.set_focus(self.first_focus)  # or it would now be on another button
+        self._had_corrections = bool(corrections)
+        self.size = Card.size[0], Card.size[1] + 30 * len(corrections)
+        super().arrange()
+
+    def _corrections(self) -> list[ButtonSpec]:
+        context = self.context
+        if not context.chatbot.needs_consent:
+            return []
+        if context.launch.types_id:
+            return [ButtonSpec("sign_in", context.say("change_id")), *change_language(context)]
+        return change_language(context)
 
 
 class Paused(Card):

@@ -7,7 +7,8 @@ import pygame
 from tactful_game.desktop.canvas import Sprite
 from tactful_game.desktop.context import Context
 from tactful_game.desktop.scenes.card import Card, Words
-from tactful_game.panel.text_input import want_text
+from tactful_game.desktop.scenes.menus import change_language
+from tactful_game.panel.text_input import InputMethod, want_text
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.shapes import split
 from tactful_game.panel.widgets.text_field import TextField
@@ -21,38 +22,43 @@ class SignIn(Card):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._typed = ""
+        self._input_method = InputMethod()
         self._made_for: object = None  # the look that the field has
         self._note = context.say("id_hint")
         self._warned = False
         self._edits = 0
 
     def words(self) -> Words:
-        return Words(self.context.say("participant_id"), self._typed, self._note)
+        return Words(self.context.say("participant_id"), self.context.typed_id, self._note)
 
     def buttons(self) -> list[ButtonSpec]:
         label = self.context.say("use_anyway" if self._warned else "continue")
-        submit = ButtonSpec("submit", label, primary=True, enabled=bool(self._typed.strip()))
-        return [submit, ButtonSpec("quit", self.context.say("quit"))]
+        submit = ButtonSpec("submit", label, primary=True, enabled=bool(self.context.typed_id.strip()))
+        return [submit, *change_language(self.context), ButtonSpec("quit", self.context.say("quit"))]
 
     def arrange(self) -> None:
         super().arrange()
         self._rows = split(self.text_area, [3, 4, 6], self.context.look.px(6), down=True)
         if self._made_for is not self.context.look:
             self._made_for = self.context.look
-            self._field = TextField(self.context.controls, self._rows[1], self._typed, longest=LONGEST_ID)
+            self._field = TextField(self.context.controls, self._rows[1], self.context.typed_id, longest=LONGEST_ID)
 
     def handle(self, event: pygame.Event) -> str | None:
+        if self._input_method.confirms_word(event):
+            return None
         if not self._field.process_event(event):
             return super().handle(event)
         self._edits += 1
-        if self._field.text != self._typed:
-            self._typed, self._note, self._warned = self._field.text, self.context.say("id_hint"), False
+        if self._field.text != self.context.typed_id:
+            self.context.typed_id = self._field.text
+            self._note = self.context.say("id_hint")
+            self._warned = False
         self.arrange()
         return None
 
     def update(self, dt: float) -> None:
         super().update(dt)
+        self._input_method.pass_time(dt)
         want_text(self._field.rect)
 
     def draw_words(self, surface: pygame.Surface) -> None:
@@ -69,7 +75,7 @@ class SignIn(Card):
         if name != "submit":
             return name
         try:
-            participant = clean_id(self._typed)
+            participant = clean_id(self.context.typed_id)
             launch = self.context.launch
             launch.study.condition_for(participant, launch.session, launch.condition)
         except TactfulError:

@@ -14,7 +14,7 @@ EDIT = "edit "  # starts the id of a button that only changes the draft
 
 
 class AnswerArea(ABC):
-    """It lasts as long as its prompt, so that a draft outlives a change of the window's size."""
+    """It lasts as long as its prompt, so that a draft outlives a change of the window's size, and an undo."""
 
     drafts = True  # the answer is put together, and then handed in
     takes_text = False
@@ -44,22 +44,26 @@ class AnswerArea(ABC):
         """One of its own buttons was pressed."""
         return
 
-    def refused(self) -> None:
-        """The draft was handed in, and would not do."""
+    def handed_in(self) -> None:
+        """The draft was sent. It is back on show if it would not do, or after an undo."""
         return
 
     def close(self) -> None:
         return
 
 
-def place_anchors(layout: Layout, labels: Sequence[str], xs: Sequence[int]) -> None:
-    """Put a scale's few labels under their points. Each has the room up to halfway to the next."""
+def place_anchors(layout: Layout, labels: Sequence[str], xs: Sequence[int], most: int) -> None:
+    """Put a scale's few labels under their points. Each has the room up to halfway to the next.
+
+    They take about a third of `most`, the height for the whole answer, or the question would be left with none.
+    """
     marked = [(label, x) for label, x in zip(labels, xs, strict=True) if label]
     borders = [layout.column.left, *((a + b) // 2 for (_, a), (_, b) in pairwise(marked)), layout.column.right]
     look, placed = layout.look, []
+    height = min(look.room(66), max(look.room(36), most // 3))
     for (label, x), (left, right) in zip(marked, pairwise(borders), strict=False):
         room = pygame.Rect(left, layout.bottom, right - left, ANY_HEIGHT)
-        block = look.block(label, 17, (max(1, room.w - look.px(12)), look.room(66)))
+        block = look.block(label, 17, (max(1, room.w - look.px(12)), height))
         placed.append((block, pygame.Rect(x - block.width // 2, room.y, block.width, block.height).clamp(room)))
     layout.take(max((area.h for _, area in placed), default=0))
     for block, area in placed:

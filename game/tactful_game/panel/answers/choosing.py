@@ -22,7 +22,7 @@ class ScaleButtons(AnswerArea):
             specs = [ButtonSpec(c.id, str(c.value).replace("-", "−"), str(c.value), shows_key=False) for c in answers]
             cells = split(layout.take(look.room(56), 2), [1] * len(specs), 0)
             layout.buttons += zip(specs, cells, strict=True)
-            place_anchors(layout, labels, [cell.centerx for cell in cells])
+            place_anchors(layout, labels, [cell.centerx for cell in cells], most)
             return
         keys = scale_keys([choice.value for choice in answers], labels)
         specs = [

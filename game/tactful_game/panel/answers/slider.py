@@ -32,7 +32,7 @@ class Slider(AnswerArea):
         left, width = self.editor.x + look.room(30), self.editor.w - 2 * look.room(30)
         self._xs = [left + width * place // (len(labels) - 1) for place in range(len(labels))]
         few = sum(map(bool, labels)) <= MOST_ANCHORS
-        place_anchors(layout, labels if few else (labels[0], *[""] * (len(labels) - 2), labels[-1]), self._xs)
+        place_anchors(layout, labels if few else (labels[0], *[""] * (len(labels) - 2), labels[-1]), self._xs, most)
         self._xs = [layout.mirrored(pygame.Rect(x, 0, 0, 0)).x for x in self._xs]
 
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:
@@ -51,7 +51,7 @@ class Slider(AnswerArea):
         spot = pygame.Rect(x - block.width // 2, self.editor.y, block.width, block.height)
         block.draw(surface, spot.clamp(self.editor), colours.accent)
 
-    def refused(self) -> None:
+    def handed_in(self) -> None:
         self._typed = ""
 
     def takes_key(self, event: pygame.Event) -> bool:
