@@ -428,6 +428,13 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
             return pygame.Event(pygame.MOUSEMOTION, pos=position)
         return rng.choice(click_events(position))
 
+    def rest_and_press():
+        """Busy hands choose nothing, so now and then they let go of everything, and press one key."""
+        window.frame([key_events(name)[1] for name in keys] + click_events((-1, -1))[1:])
+        for _ in range(6):
+            window.frame(dt=0.25)
+        window.frame(key_events(rng.choice(["y", "y", "3", "return", rng.choice(keys)])))
+
     for round_number in range(10):
         study = make_study(rules="minimal") if round_number % 2 else None
         window = Window(data, study, "eager", (640, 400), participant="P1" if round_number % 4 == 1 else None)
@@ -436,6 +443,8 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
             window.frame(
                 [random_event(app.context.surface.get_size()) for _ in range(10)], rng.choice([0, 0.016, 0.2, 3])
             )
+            if number % 10 == 0:
+                rest_and_press()
             if window.scene == "Match" and number % 3 == 0:
                 flow = app.context.flow
                 flow.wait(flow.seconds_left - 0.01)  # or the game, paused so often, would get nowhere

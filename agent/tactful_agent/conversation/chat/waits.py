@@ -19,7 +19,8 @@ There are five kinds of press:
     lead      Tab, and the first sign of a number that may go on, such as the minus of -2.
 
 Shift, Ctrl, Alt and Cmd alone are no presses. Nor are the repeats of a held key: they do nothing, except that they go
-on editing a draft if the key's own press did.
+on editing a draft if the key's own press did. While both `talking` and `dead` run, the key that has just chosen is a
+`confirm` whatever it would mean now, so the second of a double press reaches neither the next item nor the game.
 """
 
 from typing import Literal, TypedDict
