@@ -11,6 +11,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+from tactful_agent.conversation.chat.waits import RULE
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.study import Study
 from tactful_assets import BOLD_FONT, REGULAR_FONT, SOUNDS, THEME
@@ -61,7 +62,7 @@ def _file(media_type: str, content: bytes) -> File:
 def _chat_script() -> str:
     """The files in `static/chat` as one script, which adds no name but TactfulChat to a game's page."""
     paths = sorted((_HERE / "static" / "chat").glob("*.js"), key=lambda path: (path.name == "chat.js", path.name))
-    parts = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    parts = "\n".join([f"const RULE = {json.dumps(RULE)};", *(path.read_text(encoding="utf-8") for path in paths)])
     return f'"use strict";\nwindow.TactfulChat = (() => {{\n{parts}\nreturn TactfulChat;\n}})();\n'
 
 

@@ -40,6 +40,8 @@ class Page:
         self._match = self._new_match()
         self._scenes: list[str] = []
         screen.apply(self._settings)
+        self._set_court()
+        self._draw()  # a browser that cannot draw the court must fail now, before the consent
 
     def begin(self, results: list[list[int]]) -> None:
         """Start, or go on from the menu after the levels that the server knows of."""
@@ -148,10 +150,14 @@ class Page:
         return tiles + [[self._say("longest_rally"), str(longest), False]] * bool(longest)
 
     def _go(self, *scenes: str) -> None:
-        self._scenes, level = list(scenes), self._flow.level
-        if not scenes:
-            return
-        self._chat.setPaused(scenes[-1] in _PAUSING)
+        self._scenes = list(scenes)
+        if scenes:
+            self._chat.setPaused(scenes[-1] in _PAUSING)
+            self._set_court()
+            self.refresh()
+
+    def _set_court(self) -> None:
+        level = self._flow.level
         shape = {
             "width": physics.WIDTH,
             "height": physics.HEIGHT,
@@ -165,7 +171,6 @@ class Page:
         title = f"{self._say('level', number=level)} · {self._say(f'level_{level}')}"
         names = [title, self._say("you"), self._say("computer")]
         self._screen.court.setLevel(level, shape, names, self._settings["high_contrast"] == "on")
-        self.refresh()
 
     def _new_match(self) -> Match:
         chat, court = self._chat, self._screen.court

@@ -1,11 +1,20 @@
 """The dialogue as the page is told it: what to show, in words, with the ids of the choices."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tactful_agent.conversation.chat.catalogues import Translator
-from tactful_agent.conversation.chat.keys import KEYS, by_choice, option_keys, scale_keys
+from tactful_agent.conversation.chat.keys import (
+    FINDING_SECONDS,
+    KEYS,
+    by_choice,
+    keys_beside,
+    letters_find_options,
+    option_keys,
+    scale_keys,
+)
 from tactful_agent.conversation.chat.messages import Choice
+from tactful_agent.conversation.state import Showing
 from tactful_agent.header import Header
 from tactful_agent.interview import Interview
 from tactful_survey.questionnaire.item_types import FreeText, ItemType, MultipleChoice, Number, Scale, SingleChoice
@@ -20,12 +29,15 @@ BLANK: View = {
     "fills": True,
     "waiting": True,
     "needs_consent": True,
+    "may_ask": True,
     "remark": "",
     "lead": "",
     "text": "",
     "answer": None,
     "replies": [],
     "options": [],
+    "options_key": _KEYS["options"],
+    "undo_key": "",
     "progress": None,
     "problem": "",
     "code": "",
@@ -53,18 +65,30 @@ def view_of(interview: Interview, header: Header, say: Translator, *, paused: bo
         form = "none" if absent and not interview.failure else "badge"
     replies, item = ([], None) if held_back else (dialogue.replies(), dialogue.item)
     ending = dialogue.ending if dialogue.shows_ending and current else None
+    keys = keys_beside(item.answer_type if item else None, _KEYS)
+    showing = interview.state.showing
+    undoable = interview.state.undoable
+    answer = None
+    if item and showing:
+        answer = _answer(item.answer_type, [one for one in replies if one.value is not None])
+        answer |= {"name": item.wording, "draft_key": _draft_key(showing)}
+        if letters_find_options(item.answer_type):
+            answer["finding_seconds"] = FINDING_SECONDS
     return BLANK | {
         "turn": turn_of(interview),
         "form": form,
         "fills": dialogue.fills_window,
         "waiting": dialogue.waiting and not held_back,
         "needs_consent": dialogue.needs_consent,
+        "may_ask": dialogue.may_speak,
         "remark": " ".join(map(say, header.lines())),
         "lead": say(current.lead) if current and current.lead and item else "",
         "text": say(current.line) if current else "",
-        "answer": _answer(item.answer_type, [one for one in replies if one.value is not None]) if item else None,
-        "replies": choice_views((one for one in replies if one.value is None and one.id != "open_link"), say),
-        "options": choice_views(dialogue.extras(), say) if form == "sheet" else [],
+        "answer": answer,
+        "replies": choice_views((one for one in replies if one.value is None and one.id != "open_link"), say, keys),
+        "options": choice_views(dialogue.extras(), say, keys) if form == "sheet" else [],
+        "options_key": keys.get("options", ""),
+        "undo_key": _draft_key(undoable) if undoable else "",
         "progress": dialogue.form_progress,
         "problem": say(dialogue.problem) if dialogue.problem else "",
         "code": say("code", code=ending.completion_code) if ending and ending.completion_code else "",
@@ -73,10 +97,15 @@ def view_of(interview: Interview, header: Header, say: Translator, *, paused: bo
     }
 
 
-def choice_views(choices: Iterable[Choice], say: Translator) -> list[View]:
+def choice_views(choices: Iterable[Choice], say: Translator, keys: Mapping[str, str] = _KEYS) -> list[View]:
     return [
-        {"id": one.id, "label": say(one.label), "key": _KEYS.get(one.id, ""), "enabled": one.enabled} for one in choices
+        {"id": one.id, "label": say(one.label), "key": keys.get(one.id, ""), "enabled": one.enabled} for one in choices
     ]
+
+
+def _draft_key(showing: Showing) -> str:
+    """Names an item and its occasion. It is the same when the item comes again, and does not reveal the item's id."""
+    return f"{showing.entry.position} {showing.prompt.occasion}"
 
 
 def _answer(answer_type: ItemType, answers: list[Choice]) -> View:
@@ -99,5 +128,5 @@ def _answer(answer_type: ItemType, answers: list[Choice]) -> View:
         case Number(least, most, whole):
             return {"widget": "number", "least": least, "most": most, "whole": whole}
         case FreeText(longest):
-            return {"widget": "text", "longest": longest}
+            return {"widget": "text", "longest": longest, "long": answer_type.is_long}
     raise NotImplementedError(answer_type)

@@ -28,8 +28,7 @@ window.Court = class {
 
   draw({ at, ball, scores, banner, toRight, trail, sparks, flash, cheer }) {
     const { canvas, pen, shape, style } = this;
-    const width = Math.min(Math.round(canvas.clientWidth * devicePixelRatio), 2000);
-    if (!width) return;
+    const width = Math.min(Math.round(canvas.clientWidth * devicePixelRatio), 2000) || 160; // it is tried once out of sight
     if (this.unit !== width / shape.width) this.#resize(width);
     const colours = [style.player, style.opponent];
     pen.clearRect(0, 0, shape.width, shape.height);
@@ -96,12 +95,12 @@ window.Court = class {
   #ground(on) {
     const { shape, style, names } = this;
     Object.assign(on, { fillStyle: `${style.sky[0]}46`, strokeStyle: style.line, lineWidth: 2 });
-    on.roundRect(1, 1, shape.width - 2, shape.height - 2, 12);
+    this.#roundRect(on, 1, 1, shape.width - 2, shape.height - 2, 12);
     on.fill();
     on.stroke();
     on.fillStyle = this.highContrast ? style.line : `${style.line}80`;
     on.beginPath();
-    for (let step = 0; step < 12; step++) on.roundRect(shape.width / 2 - 2.5, (shape.height * (step + 0.5)) / 12 - 11, 5, 22, 3);
+    for (let step = 0; step < 12; step++) this.#roundRect(on, shape.width / 2 - 2.5, (shape.height * (step + 0.5)) / 12 - 11, 5, 22, 3);
     on.fill();
     const size = this.canvas.clientWidth < 600 ? 20 : 12;
     this.#write(on, names[0], 130, 24, size, getComputedStyle(this.canvas).getPropertyValue("--tactful-muted"), 400, 150);
@@ -125,7 +124,7 @@ window.Court = class {
     const width = Math.max(pen.measureText(words).width + 34, height);
     pen.fillStyle = getComputedStyle(this.canvas).getPropertyValue("--tactful-card");
     pen.beginPath();
-    pen.roundRect((shape.width - width) / 2, shape.height / 2 - 70 - height / 2, width, height, height / 2);
+    this.#roundRect(pen, (shape.width - width) / 2, shape.height / 2 - 70 - height / 2, width, height, height / 2);
     pen.fill();
     this.#write(pen, words, shape.width / 2, shape.height / 2 - 68, size, "#ffffff");
   }
@@ -134,12 +133,23 @@ window.Court = class {
     const reach = 30;
     const image = this.#sprite(`${width} ${height} ${colour}`, width + 2 * reach, height + 2 * reach, (on) => {
       Object.assign(on, { fillStyle: colour, shadowColor: colour, shadowBlur: this.highContrast ? 0 : 20 * this.unit });
-      on.roundRect(reach, reach, width, height, width / (width === height ? 2 : 3));
+      this.#roundRect(on, reach, reach, width, height, width / (width === height ? 2 : 3));
       on.fill();
     });
     this.pen.globalAlpha = alpha;
     this.pen.drawImage(image, x - width / 2 - reach, y - height / 2 - reach, width + 2 * reach, height + 2 * reach);
     this.pen.globalAlpha = 1;
+  }
+
+  /** Safari has no `roundRect` before version 16. */
+  #roundRect(on, x, y, width, height, radius) {
+    const reach = Math.min(radius, width / 2, height / 2);
+    on.moveTo(x + reach, y);
+    on.arcTo(x + width, y, x + width, y + height, reach);
+    on.arcTo(x + width, y + height, x, y + height, reach);
+    on.arcTo(x, y + height, x, y, reach);
+    on.arcTo(x, y, x + width, y, reach);
+    on.closePath();
   }
 
   #disc(x, y, radius, colour, alpha) {

@@ -1,120 +1,171 @@
-// Pong's page. The game and its menus are page.py, run by Brython. This shows them, and passes input on.
+// Pong's page. The game and its menus are page.py, run by Brython. This starts it, and passes input on.
 "use strict";
 
+window.pongPage = {}; // what page.py is given
+
 (async () => {
-  const { element, kept } = TactfulChat;
-  const [main, card, corner, standing] = ["main", "#card", "#corner", "#standing"].map((one) => document.querySelector(one));
   const STEERING = { ArrowUp: -1, KeyW: -1, ArrowDown: 1, KeyS: 1 };
-  const chat = new TactfulChat({ sharesControls: false });
+  const KEY_NAMES = { Escape: "escape", " ": "space", Enter: "enter" };
+  const TRIES = 3; // at fetching a file, a second apart
+  const root = document.documentElement;
+  const main = document.querySelector("main");
+  const trouble = document.querySelector("#trouble");
   const held = new Set();
-  let page, levels, drawn, pointerY = null, deadUntil = 0, last = 0;
+  let chat, court, menus;
+  let page = null; // page.py's functions, once it runs
+  let levels = null; // the results that the server knows of
+  let pointerY = null;
+  let lastFrame = 0;
+  let hasClicked = false; // a button may have the focus merely from a click
 
-  const load = (src) => new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
-  const loading = Promise.all([fetch("game.json").then((reply) => reply.json()), load("brython.js").then(() => load("python.js"))]);
-  const heard = new Promise((resolve) => chat.addEventListener("change", () => chat.view && resolve()));
-  chat.addEventListener("begin", (event) => {
-    levels = event.detail.levels.map((one) => [one.score, one.opponent_score]);
-    page?.begin(levels);
-  });
-  chat.addEventListener("change", () => {
-    Object.assign(document.documentElement, { lang: chat.wordsLanguage ?? "en", dir: chat.rightToLeft ? "rtl" : "ltr" });
-    main.inert = chat.fillsWindow;
-    page?.refresh();
-  });
+  try {
+    startChat();
+    await startGame();
+    chat.setGameState("ready");
+    performance.mark("ready");
+  } catch (error) {
+    console.error(error);
+    page = null;
+    trouble.hidden = false;
+    chat?.setGameState("failed");
+  }
 
-  const [game] = await loading.catch(() => setTimeout(() => location.reload(), 3000));
-  const court = new Court(document.querySelector("#court"), game);
+  function startChat() {
+    chat = new TactfulChat({ sharesControls: false, ownPage: true });
+    window.pongPage.chat = chat;
+    chat.setGameState("loading");
+    chat.addEventListener("begin", (event) => {
+      levels = event.detail.levels.map((one) => [one.score, one.opponent_score]);
+      page?.begin(levels);
+    });
+    chat.addEventListener("change", () => {
+      root.lang = chat.wordsLanguage;
+      root.dir = chat.rightToLeft ? "rtl" : "ltr";
+      main.inert = chat.fillsWindow || !trouble.hidden;
+      const words = chat.words.cannot_start;
+      if (words && trouble.textContent !== words) trouble.textContent = words;
+      page?.refresh();
+    });
+  }
 
-  function button({ id, label, key, primary, enabled }) {
-    const onclick = () => {
-      if (performance.now() < deadUntil) return;
+  async function startGame() {
+    const isStyled = (one) => getComputedStyle(one).position === "fixed";
+    if (![main, document.querySelector(".tactful")].every(isStyled)) throw new Error("A style sheet did not load.");
+    const heard = new Promise((resolve) => chat.addEventListener("change", () => chat.view && resolve()));
+    navigator.userLanguage = "en"; // Brython reads this first, and stops at a language such as "C"
+    const [game] = await Promise.all([
+      withRetries(() => fetch("game.json").then((reply) => reply.json())),
+      withRetries(() => load("brython.js")).then(() => withRetries(() => load("python.js"))),
+    ]);
+    court = new Court(document.querySelector("#court"), game);
+    menus = new Menus(chat, (id) => {
       court.wake();
       page.press(id);
-    };
-    const properties = { type: "button", class: primary && "tactful-primary", disabled: !enabled, "data-id": id, onclick };
-    return element("button", properties, key && element("kbd", { "aria-hidden": "true" }, key), element("span", { dir: "auto" }, label));
+    });
+
+    // Starting Python takes a moment in which the page cannot answer, so the consent is drawn first.
+    await heard;
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    window.pongPage.screen = screenFor(game);
+    window.pongPage.started = (functions) => (page = functions);
+    __BRYTHON__.runPythonSource("from tactful_game.web.page import start\nstart()", { indexedDB: false });
+    if (!page) throw new Error("Python did not start.");
+    if (levels) page.begin(levels);
+    listen();
+    requestAnimationFrame(frame);
   }
 
-  const screen = {
-    court,
-    word: (name) => game.words[chat.language][name],
-    options: (name) => game.options[name],
-    firstSettings: () => ({
-      ...game.settings,
-      reduced_motion: matchMedia("(prefers-reduced-motion)").matches ? "on" : "off",
-      ...JSON.parse(kept("sessionStorage", "settings")),
-      fullscreen: "off",
-    }),
+  function load(src) {
+    return new Promise((onload, onerror) => document.head.append(TactfulChat.element("script", { src, onload, onerror })));
+  }
 
-    apply(settings) {
-      const root = document.documentElement;
-      kept("sessionStorage", "settings", JSON.stringify(settings));
-      court.volume = game.volumes[settings.volume];
-      root.style.setProperty("--tactful-scale", game.text_sizes[settings.text_size]);
-      root.classList.toggle("tactful-high-contrast", settings.high_contrast === "on");
-      root.classList.toggle("tactful-reduced-motion", settings.reduced_motion === "on");
-      if (settings.fullscreen === "on" && !document.fullscreenElement) root.requestFullscreen?.().catch(() => {});
-      else if (settings.fullscreen === "off" && document.fullscreenElement) document.exitFullscreen();
-    },
-
-    show(scene, asking, words, tiles, buttons) {
-      const content = JSON.stringify([scene, words, tiles, buttons]);
-      const entered = main.dataset.scene !== scene;
-      const focused = main.contains(document.activeElement) && document.activeElement.dataset.id;
-      const wasAsking = main.dataset.asking === "true";
-      Object.assign(main.dataset, { scene, asking });
-      if (entered) deadUntil = performance.now() + (scene === "result" ? 600 : scene === "settings" ? 350 : 200);
-      if (entered || asking) pointerY = null;
-      const score = scene === "match" ? words[2] : "";
-      if (standing.textContent !== score) standing.textContent = score;
-      if (content !== drawn && scene === "match") corner.replaceChildren(...buttons.map(button));
-      if (content !== drawn && scene !== "match") {
-        const [kicker, title, body] = words;
-        const scores = tiles.map(([name, score, won]) => element("p", { class: won && "won" }, name, element("b", {}, score)));
-        const texts = [
-          element("p", { class: "kicker", dir: "auto" }, kicker),
-          element("h1", { tabindex: -1, dir: "auto" }, title),
-          body && element("p", { class: "body", dir: "auto" }, body),
-          scores.length && element("div", { class: "tiles" }, ...scores),
-        ];
-        card.replaceChildren(element("div", { class: "words" }, ...texts), element("div", { class: "buttons" }, ...buttons.map(button)));
+  async function withRetries(fetchFile) {
+    for (let tries = 1; tries < TRIES; tries++) {
+      try {
+        return await fetchFile();
+      } catch {
+        await new Promise((resolve) => setTimeout(resolve, 1000));
       }
-      const changed = content !== drawn || wasAsking !== asking;
-      drawn = content;
-      if (!changed || scene === "match" || asking || chat.view?.replies.length) return;
-      (card.querySelector(entered || !focused ? "h1" : `[data-id="${focused}"]`) ?? card.querySelector("h1")).focus();
-    },
-  };
-
-  addEventListener("keydown", (event) => {
-    const onButton = event.target.matches?.("button, a");
-    if (event.code in STEERING && main.dataset.scene === "match") event.preventDefault();
-    if (event.code in STEERING) held.add(event.code), (pointerY = null);
-    if (!page || event.repeat || event.ctrlKey || event.metaKey || event.altKey || performance.now() < deadUntil) return;
-    const name = event.code in STEERING ? "steer" : { Escape: "escape", " ": "space", Enter: "enter" }[event.key];
-    if (name && !(onButton && ["space", "enter"].includes(name))) court.wake(), page.key(name);
-  });
-  addEventListener("keyup", (event) => held.delete(event.code), true);
-  for (const type of ["pointermove", "pointerdown"]) {
-    main.addEventListener(type, (event) => (pointerY = held.size || event.target.closest("button") ? pointerY : event.clientY));
+    }
+    return fetchFile();
   }
-  addEventListener("blur", () => (held.clear(), page?.key("away")));
-  document.addEventListener("visibilitychange", () => document.hidden && page?.key("away"));
-  document.addEventListener("fullscreenchange", () => page?.set("fullscreen", document.fullscreenElement ? "on" : "off"));
+
+  /** What page.py draws on, and reads its words and settings from. */
+  function screenFor(game) {
+    const { kept } = TactfulChat;
+    return {
+      court,
+      word: (name) => game.words[chat.language][name],
+      options: (name) => game.options[name],
+      firstSettings: () => ({
+        ...game.settings,
+        reduced_motion: matchMedia("(prefers-reduced-motion)").matches ? "on" : "off",
+        ...JSON.parse(kept("sessionStorage", "settings")),
+        fullscreen: "off",
+      }),
+
+      apply(settings) {
+        kept("sessionStorage", "settings", JSON.stringify(settings));
+        court.volume = game.volumes[settings.volume];
+        root.style.setProperty("--tactful-scale", game.text_sizes[settings.text_size]);
+        root.classList.toggle("tactful-high-contrast", settings.high_contrast === "on");
+        root.classList.toggle("tactful-reduced-motion", settings.reduced_motion === "on");
+        if (settings.fullscreen === "on" && !document.fullscreenElement) root.requestFullscreen?.().catch(() => {});
+        else if (settings.fullscreen === "off" && document.fullscreenElement) document.exitFullscreen();
+      },
+
+      show(scene, asking, words, tiles, buttons) {
+        if (asking || scene !== menus.scene) pointerY = null;
+        menus.show(scene, asking, words, tiles, buttons);
+      },
+    };
+  }
+
+  /** The chat keeps its own keys, so all that come here are the game's. */
+  function listen() {
+    addEventListener("keydown", keyDown);
+    addEventListener("keyup", keyUp, true);
+    addEventListener("pointerdown", () => (hasClicked = true), true);
+    addEventListener("focusin", (event) => (hasClicked &&= !event.target.matches("button:focus-visible")));
+    main.addEventListener("pointermove", steerByPointer);
+    main.addEventListener("pointerdown", steerByPointer);
+    addEventListener("blur", () => {
+      held.clear();
+      page.key("away");
+    });
+    document.addEventListener("visibilitychange", () => document.hidden && page.key("away"));
+    document.addEventListener("fullscreenchange", () => page.set("fullscreen", document.fullscreenElement ? "on" : "off"));
+  }
+
+  function keyDown(event) {
+    const name = event.code in STEERING ? "steer" : KEY_NAMES[event.key];
+    const button = main.contains(event.target) && event.target.closest("button");
+    if (name === "steer") {
+      held.add(event.code);
+      pointerY = null;
+    }
+    if ((name === "steer" && menus.scene === "match") || (name === "space" && button)) event.preventDefault();
+    if (!name || event.repeat || event.ctrlKey || event.metaKey || event.altKey || menus.isDead) return;
+    if (name === "enter" && button) return;
+    // Space leads back to play, and presses nothing else.
+    if (name === "space" && button && !hasClicked && !button.matches(".tactful-primary, [data-id=play_on]")) return;
+    court.wake();
+    page.key(name);
+  }
+
+  function keyUp(event) {
+    held.delete(event.code);
+    if (event.key === " " && main.contains(event.target)) event.preventDefault(); // Firefox presses a button as Space goes up
+  }
+
+  function steerByPointer(event) {
+    if (!held.size && !event.target.closest("button")) pointerY = event.clientY;
+  }
 
   function frame(now) {
     requestAnimationFrame(frame);
     const direction = Math.sign([...held].reduce((sum, code) => sum + STEERING[code], 0));
-    if (main.dataset.scene === "match") page.frame((now - last) / 1000, direction, pointerY === null ? null : court.heightAt(pointerY));
-    last = now;
+    if (menus.scene === "match") page.frame((now - lastFrame) / 1000, direction, pointerY === null ? null : court.heightAt(pointerY));
+    lastFrame = now;
   }
-
-  // Starting Python takes a moment in which the page cannot answer, so the consent is drawn first.
-  await heard;
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  window.pongPage = { chat, screen, started: (made) => (page = made) };
-  __BRYTHON__.runPythonSource("from tactful_game.web.page import start\nstart()", { indexedDB: false });
-  if (levels) page.begin(levels);
-  requestAnimationFrame(frame);
-  performance.mark("ready");
 })();

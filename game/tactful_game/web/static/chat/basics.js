@@ -13,11 +13,13 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** A browser may refuse storage. The playthrough then lasts as long as the page. */
+/** Gives what is kept under the key. A `value` is kept first, and null removes it. A browser may refuse storage. */
 function kept(storage, key, value) {
+  const name = `tactful ${HOME} ${key}`;
   try {
-    if (value !== undefined) window[storage].setItem(`tactful ${HOME} ${key}`, value);
-    return window[storage].getItem(`tactful ${HOME} ${key}`);
+    if (value === null) window[storage].removeItem(name);
+    else if (value !== undefined) window[storage].setItem(name, value);
+    return window[storage].getItem(name);
   } catch {
     return null;
   }

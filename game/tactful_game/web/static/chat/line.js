@@ -5,11 +5,12 @@ const RECONNECT_AFTER = 10000;
 
 /** The way to the server. A message is kept until the server has it on disk, and sent again after a break. */
 class Line {
-  online = false;
+  online = false; // the server has welcomed this page
+  isSigningIn = false; // it has asked who is there, and waits for the player
+  token = null;
   #socket;
   #queue = [];
   #numbered = 0;
-  #token = null;
   #tries = 0;
   #waitingSince = performance.now();
   #ended = false;
@@ -45,6 +46,11 @@ class Line {
     this.#flush();
   }
 
+  /** Messages that an earlier page left behind. They go only to the playthrough with this token. */
+  sendIfResumed(token, messages) {
+    this.#queue.push(...messages.map((message) => ({ message, token })));
+  }
+
   /** The replies that the server does not yet have on disk. */
   get unstored() {
     return this.#queue.filter((one) => one.message.type === "choose").map((one) => ({ ...one.message, n: undefined }));
@@ -57,8 +63,14 @@ class Line {
   /** Answers a choice that is about signing in with a new hello, and says whether it was one. */
   signIn(turn, id, draft) {
     if (!this.who.answer(turn, id, draft)) return false;
+    this.online = false;
     this.#hello();
     return true;
+  }
+
+  reconnect() {
+    this.#drop();
+    this.hear({});
   }
 
   #hello() {
@@ -82,7 +94,7 @@ class Line {
     this.online = false;
     this.#waitingSince = performance.now();
     const wait = Math.min(300 * 2 ** this.#tries++, 3000) * (0.7 + 0.6 * Math.random());
-    if (this.#tries === 1 && !this.#token && location.origin !== HOME.origin) {
+    if (this.#tries === 1 && !this.token && location.origin !== HOME.origin) {
       console.error(`TactfulChat: no connection. Is the server running, with --origin ${location.origin}?`);
     }
     if (!this.#ended) setTimeout(() => this.#connect(), wait);
@@ -108,13 +120,18 @@ class Line {
     this.who.hear(message);
     this.#ended ||= message.type === "error";
     if (message.type === "welcome") {
-      message.afresh = message.token !== this.#token;
-      if (message.afresh && this.#token) this.#queue = [];
-      this.#token = message.token;
+      message.afresh = message.token !== this.token;
+      if (message.afresh && this.token) this.#queue = [];
+      this.#queue = this.#queue.filter((one) => !one.token || one.token === message.token);
+      this.token = message.token;
       this.#numbered = Math.max(this.#numbered, message.heard);
       for (const one of this.#queue) one.sent = one.heard = one.message.n <= message.heard;
       this.online = true;
+      this.isSigningIn = false;
       this.#flush();
+    } else if (message.type === "view" && !this.online) {
+      this.isSigningIn = true;
+      this.#waitingSince = null;
     } else if (message.type === "view") {
       for (const one of this.#queue) one.heard = one.message.n <= message.heard;
       this.#queue = this.#queue.filter((one) => !(one.message.n <= message.stored));

@@ -1,0 +1,55 @@
+// Answers that the player has begun. They are kept in this tab only, for one playthrough, and only while they may be needed.
+
+const FINAL_REPLIES = ["submit", "skip", "not_applicable"];
+
+/** Each draft has a `value`, and is `sent` once its item has had a final reply. A view names a draft by a key. */
+class Drafts {
+  #token = null;
+  #drafts = {};
+
+  /** Takes up the drafts of the playthrough with this token, and drops those of any other. */
+  open(token) {
+    const stored = JSON.parse(kept("sessionStorage", "drafts"));
+    if (token !== this.#token) this.#drafts = stored?.token === token ? stored.drafts : {};
+    this.#token = token;
+    this.#store();
+  }
+
+  /** Another page has been in this tab, and may have changed or dropped them. */
+  forget() {
+    this.#token = null;
+    this.#drafts = {};
+  }
+
+  get(key) {
+    return this.#drafts[key]?.value;
+  }
+
+  set(key, value) {
+    this.#drafts[key] = { value, sent: false };
+    this.#store();
+  }
+
+  /** The player has made the choice `id`, beside the item with this key, if any. */
+  chose(id, key) {
+    if (id === "erase") this.#drafts = {};
+    else if (this.#drafts[key]) this.#drafts[key].sent = FINAL_REPLIES.includes(id);
+    this.#store();
+  }
+
+  /** A draft that was sent is needed only while Undo could bring its item back. None is once the asking is over. */
+  tidy(view) {
+    for (const [key, draft] of Object.entries(this.#drafts)) {
+      if (key === view.answer?.draft_key) draft.sent = false;
+      const isSpent = draft.sent && key !== view.undo_key;
+      if (isSpent || view.needs_consent || !view.may_ask) delete this.#drafts[key];
+    }
+    this.#store();
+  }
+
+  #store() {
+    if (!this.#token) return;
+    const isEmpty = Object.keys(this.#drafts).length === 0;
+    kept("sessionStorage", "drafts", isEmpty ? null : JSON.stringify({ token: this.#token, drafts: this.#drafts }));
+  }
+}

@@ -1,0 +1,29 @@
+// How long the open question has been in view. Response times come from this.
+
+class ScreenTime {
+  turn = null;
+  #seconds = 0;
+  #isShown = false;
+  #since = null; // null while the clock stands still
+
+  /** Time in another tab or window does not count, so this must also be read whenever the player leaves or comes back. */
+  read() {
+    const now = performance.now();
+    if (this.#since !== null) this.#seconds += (now - this.#since) / 1000;
+    this.#since = this.#isShown && !document.hidden && document.hasFocus() ? now : null;
+    return this.#seconds;
+  }
+
+  /** The view of this turn is on screen or, with null, none is. */
+  show(turn) {
+    this.read();
+    if (turn !== null && turn !== this.turn) this.goOnFrom(turn, 0);
+    this.#isShown = turn !== null;
+    this.read();
+  }
+
+  goOnFrom(turn, seconds) {
+    this.turn = turn;
+    this.#seconds = seconds;
+  }
+}

@@ -1,0 +1,211 @@
+// What is on screen: the badge, or the sheet with its question, and the notices beside them.
+
+class Sheet {
+  words = { chat: "Questions", offline: "You are offline. Please keep this page open." };
+  language = "en"; // of the study's texts
+  wordsLanguage = "en"; // of the chat's own words
+  face = new Face();
+  options = new Options(this);
+  widget = null;
+  shown = null; // the view whose question is on screen
+  takesFocus = true;
+  #owner;
+  #content = null; // what the body was made from
+  #problemOf = null; // the view whose problem was last shown
+  #cameFrom = null; // the game's element that had the focus before
+  #remark = element("p", { class: "tactful-remark", role: "status", dir: "auto" });
+  #body = element("div", { class: "tactful-body" });
+  #problem = element("p", { id: "tactful-problem", class: "tactful-problem", role: "alert", dir: "auto" });
+  #notice = element("p", { class: "tactful-notice", role: "alert", dir: "auto" });
+  #sign = element("p", { role: "status", dir: "auto" });
+  #bar = element("div", { class: "tactful-bar" });
+  #sheet;
+
+  /** The `owner` has the `drafts`, is told of `choose(id)` and `choicesChanged()`, and says if it `refusesPointer()`. */
+  constructor(owner) {
+    this.#owner = owner;
+    const header = element("div", { class: "tactful-header" }, this.face.node, this.#remark, this.options.atHand);
+    const column = element("div", { class: "tactful-column" }, header, this.options.menu, this.#body);
+    const sign = element("div", { class: "tactful-sign" }, this.#sign);
+    this.#sheet = element("div", { class: "tactful-sheet" }, this.#bar, column);
+    this.root = element("section", { class: "tactful", "data-form": "none", "data-fit": "roomy", hidden: true }, this.#notice, sign, this.#sheet);
+    new ResizeObserver(() => this.#tellHeight()).observe(this.#sheet);
+    this.root.addEventListener("focusin", ({ relatedTarget }) => {
+      if (relatedTarget && !this.root.contains(relatedTarget)) this.#cameFrom = relatedTarget;
+    });
+    addEventListener("resize", () => this.fit());
+    document.fonts.addEventListener("loadingdone", () => this.fit());
+  }
+
+  get isOpen() {
+    return this.shown !== null && this.root.isConnected;
+  }
+
+  get fills() {
+    return this.root.dataset.fills === "true";
+  }
+
+  /** The server has yet to hear the last choice. */
+  get isBusy() {
+    return this.root.dataset.busy === "true";
+  }
+
+  /** The field that the open item is typed into, if any. */
+  get box() {
+    return this.widget?.box;
+  }
+
+  /** Those that can be used now, in the order of Tab. */
+  get controls() {
+    const all = [...this.root.querySelectorAll(":is(button, input, textarea):enabled, a")];
+    return all.filter((one) => !one.closest("[hidden]"));
+  }
+
+  get refusesPointer() {
+    return this.#owner.refusesPointer();
+  }
+
+  /** Takes the server's message `words`. */
+  speak({ words, language, words_language, right_to_left }) {
+    this.words = words;
+    this.language = language;
+    this.wordsLanguage = words_language;
+    this.root.dir = right_to_left ? "rtl" : "ltr";
+    this.face.load();
+  }
+
+  choose(id) {
+    this.#owner.choose(id);
+  }
+
+  button({ id, label, key, enabled, language }, { showsKey = true, ours = false } = {}) {
+    const properties = {
+      type: "button",
+      class: id === "submit" && "tactful-primary",
+      disabled: !enabled,
+      lang: language ?? (ours && this.wordsLanguage),
+      "data-choice": id,
+      "data-key": key || null,
+      "aria-keyshortcuts": key?.length === 1 && key,
+      onclick: () => this.choose(id),
+    };
+    const marked = showsKey && !(/\d/.test(key) && /\d/.test(label));
+    return element("button", properties, marked && keyMark(key), element("span", { dir: "auto" }, label));
+  }
+
+  /** It stays marked until the server has heard the choice. */
+  markChosen(id) {
+    for (const button of this.root.querySelectorAll("button")) {
+      button.classList.toggle("tactful-chosen", button.dataset.choice === id);
+    }
+  }
+
+  /** `sign` is the id of the words that say why a press did not count, or is empty. */
+  showSign(sign, dimmed) {
+    setText(this.#sign, this.words[sign] ?? "");
+    this.root.dataset.dimmed = dimmed;
+  }
+
+  /** `form` is that of a view, and only a sheet needs its `view`. */
+  draw({ form, view, notice, fills, busy, takesFocus }) {
+    const { root } = this;
+    this.takesFocus = takesFocus;
+    root.hidden = form === "none" && !notice;
+    root.lang = this.wordsLanguage;
+    root.setAttribute("aria-label", this.words.chat);
+    Object.assign(root.dataset, { form, fills, busy });
+    setText(this.#notice, notice);
+    if (form !== "sheet") return this.close();
+
+    this.face.show(view.text || view.answer ? "asking" : "happy");
+    setText(this.#remark, view.remark);
+    this.#bar.style.width = view.progress ? `${(100 * view.progress[0]) / view.progress[1]}%` : 0;
+    this.options.draw(view);
+    const content = JSON.stringify([view.turn, view.text, view.answer, view.replies, view.code]);
+    if (content !== this.#content) this.#drawBody(view);
+    this.#content = content;
+    if (view !== this.#problemOf) this.#showProblem(view.problem);
+    this.#problemOf = view;
+  }
+
+  close() {
+    this.face.show("asleep");
+    if (!this.shown) return;
+    this.options.setOpen(false);
+    this.#giveFocusBack();
+    this.#body.replaceChildren();
+    this.shown = null;
+    this.widget = null;
+    this.#content = null;
+    this.fit();
+  }
+
+  fit() {
+    fitScale(this.root, this.#sheet);
+  }
+
+  #drawBody(view) {
+    const hadFocus = this.#body.contains(document.activeElement);
+    const theStudys = { lang: this.language, dir: "auto", translate: "no" };
+    const lead = view.lead && element("p", { id: "tactful-lead", class: "tactful-lead", ...theStudys }, view.lead);
+    const text = element(view.answer ? "h2" : "p", { id: "tactful-text", tabindex: -1, ...theStudys }, view.text);
+    if (lead) text.setAttribute("aria-describedby", lead.id);
+    if (view.answer?.name && !view.text) text.append(element("span", { class: "tactful-unseen" }, view.answer.name));
+    const code = view.code && element("p", { class: "tactful-code", dir: "auto", translate: "no" }, view.code);
+    const link = view.link && element("a", { href: view.link, rel: "noreferrer", class: "tactful-primary" }, this.words.open_link);
+    const replies = view.replies.map((one) => this.button(one, { ours: true }));
+    const footer = element("div", { class: "tactful-buttons tactful-replies" }, link, ...replies);
+    this.widget = view.answer && this.#makeWidget(view.answer);
+    const answer = this.widget && this.#answerGroup(lead);
+    this.#body.replaceChildren(...[lead, text, answer, code, this.#problem, footer].filter(Boolean));
+    this.#body.hidden = !(view.text || view.answer);
+    if (view.turn !== this.shown?.turn) this.options.setOpen(false);
+    this.shown = view;
+    this.#sheet.scrollTop = 0;
+    this.fit();
+    this.#owner.choicesChanged();
+
+    if (this.#body.hidden) {
+      if (hadFocus) this.#cameFrom?.focus({ preventScroll: true });
+    } else if (this.takesFocus) {
+      const field = view.fills && (this.box ?? this.widget?.slider);
+      (field || text).focus({ preventScroll: true });
+    }
+  }
+
+  /** It starts from the item's draft, and keeps that up to date. */
+  #makeWidget(answer) {
+    const { drafts } = this.#owner;
+    const key = answer.draft_key;
+    const widget = WIDGETS[answer.widget](answer, this, drafts.get(key));
+    if (key && widget.read) widget.node.addEventListener("input", () => drafts.set(key, widget.read()));
+    return widget;
+  }
+
+  /** The item names its fields, and its instructions, hints and problem describe them. */
+  #answerGroup(lead) {
+    const { node } = this.widget;
+    const group = element("div", { class: "tactful-answer", role: "group", lang: this.language, translate: "no" }, node);
+    const describing = [lead, ...node.querySelectorAll(".tactful-hint"), this.#problem].filter(Boolean);
+    for (const one of [group, ...node.querySelectorAll("input, textarea")]) {
+      if (one.type !== "checkbox") one.setAttribute("aria-labelledby", "tactful-text");
+      one.setAttribute("aria-describedby", describing.map(({ id }) => id).join(" "));
+    }
+    return group;
+  }
+
+  #showProblem(problem) {
+    setText(this.#problem, problem);
+    for (const field of this.#body.querySelectorAll("input, textarea")) field.setAttribute("aria-invalid", Boolean(problem));
+  }
+
+  /** A game may listen for keys on its own canvas only. */
+  #giveFocusBack() {
+    if (this.root.contains(document.activeElement)) this.#cameFrom?.focus({ preventScroll: true });
+  }
+
+  #tellHeight() {
+    const height = this.isOpen && !this.fills ? this.#sheet.offsetHeight : 0;
+    document.documentElement.style.setProperty("--tactful-height", `${height}px`);
+  }
+}
