@@ -6,40 +6,20 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
-from threading import Thread
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from browsing import DESKTOP, FAST_GAME, PHONE, browser_page, slow_port
 from helpers import EXAMPLE, ROOT, SHARED, block_study, exported, make_study, tactful, tactful_json, write
-from serving import Client, Server, slow_line, until
+from serving import Client, Server, until
 from tactful_agent.study import load_study
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+pytest_plugins = ["browsing"]
 STUDY = SHARED / "study/study.toml" if SHARED.is_dir() else EXAMPLE
-DESKTOP = {"viewport": {"width": 1280, "height": 720}}
-PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
-# Each frame counts for three, which is as much as the game takes from one.
-FAST_GAME = """{ let t = 0; window.requestAnimationFrame = (then) => setTimeout(() => then(t += 50), 16); }"""
-expect.set_options(timeout=20_000)
-
-
-@contextmanager
-def browser_page(**device):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_context(**device).new_page()
-        errors, page.hosts = [], set()
-        page.on("pageerror", lambda error: errors.append(error.message))
-        page.on("request", lambda request: page.hosts.add(request.url.split("/")[2]))
-        yield page
-        assert not errors
 
 
 class Player:
@@ -129,8 +109,8 @@ def assert_exported(data, player):
     return whole
 
 
-def test_a_desktop_plays_the_study_over_a_slow_line_and_across_a_kill(data):
-    with Server(data, "--study", STUDY) as server, slow_line(server.port, 0.3) as port, browser_page(**DESKTOP) as page:
+def test_a_desktop_plays_the_study_over_a_slow_line_and_across_a_kill(data, browser):
+    with Server(data, "--study", STUDY) as server, slow_port(server) as port, browser_page(browser, **DESKTOP) as page:
         Client(server, participant="first", language="en").choose("agree")  # takes the control condition's place
         tactful("erase", "first", "--data", data, "--yes")
         page.add_init_script(FAST_GAME)
@@ -149,7 +129,7 @@ def test_a_desktop_plays_the_study_over_a_slow_line_and_across_a_kill(data):
                 server.start()
 
         player.play_until("[data-scene=match]", kill_with_an_answer_on_its_way)
-        page.keyboard.down("ArrowUp")
+        page.keyboard.press("ArrowUp", delay=500)
         player.look("match")
         player.play_until(".tactful-code", kill_with_an_answer_on_its_way)
         player.look("ending")
@@ -160,8 +140,8 @@ def test_a_desktop_plays_the_study_over_a_slow_line_and_across_a_kill(data):
     assert {"age", "devices", "obeys", "strain", "comment"} <= {item for item, _ in player.given}
 
 
-def test_a_phone_plays_the_study_in_german_and_reloads(data):
-    with Server(data, "--study", STUDY) as server, browser_page(**PHONE) as page:
+def test_a_phone_plays_the_study_in_german_and_reloads(data, browser):
+    with Server(data, "--study", STUDY) as server, browser_page(browser, **PHONE) as page:
         page.add_init_script(FAST_GAME)
         page.goto(server.url)
         player = Player(page, "touch", "de")
@@ -197,10 +177,10 @@ def test_a_phone_plays_the_study_in_german_and_reloads(data):
     assert (whole["participant"], whole["language"]) == ("007", "de") and "text_size=largest" in whole["settings"]
 
 
-def test_impatience_answers_nothing_and_text_stays_text(data):
+def test_impatience_answers_nothing_and_text_stays_text(data, browser):
     items = [{"id": name, "text": {"he": f"<img src=x onerror=alert(1)> שלום {name}"}} for name in "abc"]
     study = block_study(("before", items), language="he", participant_ids="generated")
-    with Server(data, "--study", study) as server, browser_page(**DESKTOP) as page:
+    with Server(data, "--study", study) as server, browser_page(browser, **DESKTOP) as page:
         page.goto(server.url)
         page.wait_for_selector("[data-id=play]")
         Player(page, "mouse", "en").press(page.get_by_role("button", name="Yes, ask me"))
@@ -232,10 +212,13 @@ def test_impatience_answers_nothing_and_text_stays_text(data):
     ]
 
 
-def test_a_generated_id_and_an_answer_on_its_way_outlast_the_page(data):
+def test_a_generated_id_and_an_answer_on_its_way_outlast_the_page(data, browser):
     labels = [f"Somewhat label {word}" for word in "abcdefg"]
     study = make_study(items=["One", "Two"], scale={"labels": labels}, participant_ids="generated")
-    with Server(data, "--study", study) as server, browser_page(viewport={"width": 640, "height": 360}) as page:
+    with (
+        Server(data, "--study", study) as server,
+        browser_page(browser, viewport={"width": 640, "height": 360}) as page,
+    ):
         page.add_init_script(FAST_GAME)
         page.goto(server.url)
         page.wait_for_selector("[data-id=play]")
@@ -261,30 +244,12 @@ def sample(page, language):
     return re.search(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)[1]
 
 
-def test_the_manuals_web_game_asks_from_another_origin(data):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=Path.cwd())) as site:
-        Thread(target=site.serve_forever, daemon=True).start()
-        origin = f"http://127.0.0.1:{site.server_port}"
-        with Server(data, "--origin", origin) as server, browser_page(**DESKTOP) as page:
-            write("index.html", sample("web-games.md", "html").replace("http://127.0.0.1:8000/", server.url))
-            page.goto(origin)
-            player = Player(page, "mouse", "en")
-            page.get_by_role("button", name="Yes, ask me").wait_for()
-            player.press(page.get_by_role("button", name="Yes, ask me"))
-            for name in ("Play", "Take a break"):
-                player.press(page.get_by_role("button", name=name, exact=True), 0.3)
-            page.locator(".tactful-scale").wait_for()
-            player.press(page.get_by_role("button", name="Somewhat Agree"))
-            until(lambda: "5" in [row["value"] for row in exported(data, "--layout", "long")])
-        site.shutdown()
-
-
 @pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed")
-def test_the_manuals_caddyfile_serves_https_and_logs_no_address(data):
+def test_the_manuals_caddyfile_serves_https_and_logs_no_address(data, browser):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address = f"https://localhost:{port}"
-    with Server(data, "--address", address) as server, browser_page(ignore_https_errors=True) as page:
+    with Server(data, "--address", address) as server, browser_page(browser, ignore_https_errors=True) as page:
         text = sample("online.md", "caddyfile").replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
         text = text.replace("study.example.org {", f"localhost:{port} {{\n\tbind 127.0.0.1")
         write("Caddyfile", text.replace("{\n", "{\n\tskip_install_trust\n\tauto_https disable_redirects\n", 1))

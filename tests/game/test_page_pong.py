@@ -1,0 +1,121 @@
+"""Pong's own page: starting in odd browsers, and its menus beside the chat."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browsing import DESKTOP, FAST_GAME, Tab, browser_page
+from helpers import make_study
+from tactful_agent.conversation.chat.words import WORDS
+
+pytest_plugins = ["browsing"]
+
+CANNOT_START = WORDS["cannot_start"][0]
+PAINTED = """(canvas) => canvas.width > 1000 &&
+  canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((value) => value === 255)"""
+
+
+@pytest.fixture
+def tab(browser, serve):
+    with browser_page(browser, **DESKTOP) as page:
+        yield Tab(page, serve("eager", lambda: make_study(items=["One", "Two"])))
+
+
+def test_it_plays_with_the_language_c_and_without_round_rect(tab):
+    tab.page.add_init_script(
+        "Object.defineProperty(Navigator.prototype, 'language', {get: () => 'C'});"
+        "delete CanvasRenderingContext2D.prototype.roundRect"
+    )
+    tab.open_pong().agree().press("Play")
+    assert tab.page.locator("canvas").evaluate(PAINTED)
+
+
+@pytest.mark.parametrize(
+    ("file", "body"),
+    [
+        *((name, None) for name in ("chat.js", "pong.js", "court.js", "brython.js", "game.json", "chat.css")),
+        ("pong.js", "a browser ?? cannot # read this"),
+        ("python.js", "// no modules"),
+        ("court.js", "window.Court = class { setLevel() {} draw() { throw new Error('no canvas') } }"),
+    ],
+)
+def test_a_game_that_cannot_start_says_so_and_takes_no_consent(tab, file, body):
+    page = tab.page
+    page.route(
+        f"**/{file}", lambda route: route.fulfill(body=body, content_type="text/javascript") if body else route.abort()
+    )
+    page.goto(f"{tab.server.url}?participant={tab.participant}")
+
+    def says_so():
+        assert not page.get_by_role("button", name="Yes, ask me", disabled=False).count()
+        tab.wait(0.5)
+        return page.get_by_text(CANNOT_START).is_visible()
+
+    tab.wait_until(says_so)
+    expect(page.get_by_role("button")).to_have_count(0)
+    page.errors.clear()
+
+
+def test_it_says_so_in_the_participants_language(browser, serve):
+    items = [{"id": "a", "text": {"de": "Eins"}}]
+    with browser_page(browser) as page:
+        server = serve("german", lambda: make_study(items=items, language="de"))
+        page.route("**/python.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+        page.goto(f"{server.url}?participant=A")
+        expect(page.get_by_role("alert")).to_contain_text("Spiel")
+
+
+def test_space_after_a_click_in_settings_leads_back(tab):
+    page = tab.page
+    tab.open_pong().agree().press("Settings")
+    volume = page.locator("[data-id=volume]")
+    volume.click()
+    chosen = volume.text_content()
+    page.keyboard.press("Space")
+    tab.press("Settings")
+    expect(volume).to_have_text(chosen)
+
+
+def test_play_waits_while_options_is_open_and_space_plays_on(tab):
+    page = tab.page
+    page.add_init_script(FAST_GAME)
+    tab.open_pong().agree().press("Play")
+    tab.wait_until(tab.heading.count)
+    tab.rest()
+    tab.button("c").click()
+    expect(tab.heading).to_have_count(0)
+    tab.wait(0.6)
+    tab.button("Options").click()
+    tab.wait(5)
+    tab.press("Undo")
+    expect(tab.heading).to_be_visible()
+    tab.press("Options")
+    page.keyboard.press("Space")
+    expect(tab.button("Stop asking")).to_be_hidden()
+    expect(tab.heading).to_have_count(0)
+
+
+def test_a_wrong_id_a_wrong_language_and_a_no_are_taken_back_without_options(browser, serve):
+    items = [{"id": "a", "text": {"en": "One", "de": "Eins"}}]
+    consent = {"version": "v1", "text": {"en": "May I?", "de": "Darf ich?"}}
+    scale = {"labels": {"en": list("abc"), "de": list("abc")}}
+    with browser_page(browser, **DESKTOP) as page:
+        server = serve("two", lambda: make_study(items=items, scale=scale, languages=["en", "de"], consent=consent))
+        tab = Tab(page, server)
+        page.goto(server.url)
+        tab.press("Deutsch")
+        tab.box.fill("wrnog")
+        tab.box.press("Enter")
+        expect(page.get_by_text("Darf ich?")).to_be_visible()
+        tab.rest()
+        page.get_by_role("button", name="Sprache").click()
+        tab.press("English")
+        tab.press("Change my ID")
+        tab.wait(15)
+        tab.box.fill("right")
+        tab.box.press("Enter")
+        tab.wait_until(page.get_by_text("Participant right").count)
+        tab.press(WORDS["decline"][0])
+        tab.press("Ask me after all")
+        tab.agree()
+        expect(tab.button("Play")).to_be_enabled()
+        expect(page.get_by_text("You are offline")).to_have_count(0)
