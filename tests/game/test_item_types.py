@@ -323,3 +323,4 @@ def test_a_scale_with_three_labels_fits_the_smallest_window_at_the_largest_text(
     assert all(window.contains(host.chatbot.buttons[point]) for point in "1234567")
     whole = {" ".join(block.lines) for block, area in written if window.contains(area) and block.points >= 12}
     assert set(filter(None, labels)) <= whole
+    assert len({block.points for block, _ in written if " ".join(block.lines) in labels and block.width}) == 1

@@ -61,9 +61,15 @@ def place_anchors(layout: Layout, labels: Sequence[str], xs: Sequence[int], most
     borders = [layout.column.left, *((a + b) // 2 for (_, a), (_, b) in pairwise(marked)), layout.column.right]
     look, placed = layout.look, []
     height = min(look.room(66), max(look.room(36), most // 3))
-    for (label, x), (left, right) in zip(marked, pairwise(borders), strict=False):
-        room = pygame.Rect(left, layout.bottom, right - left, ANY_HEIGHT)
-        block = look.block(label, 17, (max(1, room.w - look.px(12)), height))
+    rooms = [pygame.Rect(left, layout.bottom, right - left, ANY_HEIGHT) for left, right in pairwise(borders)]
+    for size in range(17, 7, -1):  # until all have one size, since a larger label would draw answers to its end
+        blocks = [
+            look.block(label, size, (max(1, room.w - look.px(12)), height))
+            for (label, _), room in zip(marked, rooms, strict=False)
+        ]
+        if len({block.points for block in blocks}) <= 1:
+            break
+    for (_, x), room, block in zip(marked, rooms, blocks, strict=False):
         placed.append((block, pygame.Rect(x - block.width // 2, room.y, block.width, block.height).clamp(room)))
     layout.take(max((area.h for _, area in placed), default=0))
     for block, area in placed:
