@@ -40,7 +40,7 @@ class Browsing:
 
     def drop_drafts(self, state: State) -> None:
         """Keep only those of the open question, of the reply that can be undone, and of a question behind an undo."""
-        live = {one.prompt.t for one in (state.showing, state.undoable, state.set_aside) if one}
+        live = {one.asked_at for one in (state.showing, state.undoable, state.set_aside) if one}
         for t in self.areas.keys() - live:
             self.areas.pop(t).close()
 

@@ -14,7 +14,7 @@ from tactful_agent.conversation.chat.keys import (
     scale_keys,
 )
 from tactful_agent.conversation.chat.messages import Choice
-from tactful_agent.conversation.state import Showing
+from tactful_agent.conversation.state import Showing, State, entry_of, prompt_of
 from tactful_agent.header import Header
 from tactful_agent.interviewer.interviewer import Interviewer
 from tactful_survey.questionnaire.item_types import FreeText, ItemType, MultipleChoice, Number, Scale, SingleChoice
@@ -68,7 +68,7 @@ def view_of(interview: Interviewer, header: Header, say: Translator, *, paused: 
     answer = None
     if item and showing:
         answer = _answer(item.answer_type, [one for one in replies if one.value is not None])
-        answer |= {"name": item.wording, "draft_key": _draft_key(showing)}
+        answer |= {"name": item.wording, "draft_key": _draft_key(interview.state, showing)}
         if letters_find_options(item.answer_type):
             answer["finding_seconds"] = FINDING_SECONDS
     return BLANK | {
@@ -85,7 +85,7 @@ def view_of(interview: Interviewer, header: Header, say: Translator, *, paused: 
         "replies": choice_views((one for one in replies if one.value is None and one.id != "open_link"), say, keys),
         "options": choice_views(dialogue.extras(), say, keys) if form == "sheet" else [],
         "options_key": keys.get("options", ""),
-        "undo_key": _draft_key(undoable) if undoable else "",
+        "undo_key": _draft_key(interview.state, undoable) if undoable else "",
         "progress": dialogue.form_progress,
         "problem": say(dialogue.problem) if dialogue.problem else "",
         "code": say("code", code=ending.completion_code) if ending and ending.completion_code else "",
@@ -100,9 +100,9 @@ def choice_views(choices: Iterable[Choice], say: Translator, keys: Mapping[str, 
     ]
 
 
-def _draft_key(showing: Showing) -> str:
+def _draft_key(state: State, showing: Showing) -> str:
     """Names an item and its occasion. It is the same when the item comes again, and does not reveal the item's id."""
-    return f"{showing.entry.position} {showing.prompt.occasion}"
+    return f"{entry_of(state, showing).position} {prompt_of(state, showing).occasion}"
 
 
 def _answer(answer_type: ItemType, answers: list[Choice]) -> View:
