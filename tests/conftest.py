@@ -12,9 +12,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The real window and the page take a minute each, mostly asleep, so the other tests run beside them."""
-    items.sort(key=lambda item: item.path.name not in ("test_real_window.py", "test_page.py"))
+    """The tests of the real window and of the page run only with `pytest -m screen`."""
+    for item in items:
+        if item.path.name.startswith(("test_real_window", "test_page")):
+            item.add_marker("screen")
 
 
 @pytest.fixture(autouse=True)

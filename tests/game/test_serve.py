@@ -76,8 +76,9 @@ def test_conditions_go_by_arrival_in_blocks_that_survive_a_restart(data):
         until(lambda: "1 finished" in server.log)
         result = tactful("export", "--data", data, "--out", "out.csv")
     assert "participant number" not in result.stderr and "'ann' is reused" in result.stderr
-    conditions = {row["participant"]: row["condition"] for row in exported(data)}
-    assert conditions.pop("ANN") == conditions["ann"]
+    rows = exported(data)
+    conditions = {row["participant"]: row["condition"] for row in rows}
+    assert [row["condition"] for row in rows if row["participant"] == "ann"] == [conditions["ann"]] * 2
     assert sorted([*conditions.values()][:3]) == sorted([*conditions.values()][3:]) == ["alpha", "beta", "gamma"]
     assert all(f"{name}: " in server.log.splitlines()[-1] for name in ("alpha", "beta", "gamma"))
 

@@ -157,7 +157,7 @@ WORDS: Table = {
     "chat": ("Questions from {name}",),
     "no_value": ("Nothing chosen yet",),
     "offline": ("You are offline. Please keep this page open: it goes on by itself once it is connected again.",),
-    "cannot_start": ("The game cannot start in this browser. Please open the link in another one.",),
+    "cannot_start": ("The game could not start. Please reload this page, or open the link in another browser.",),
     "refused_elsewhere": ("This game is now open in another tab. Reload this page to go on here.",),
     "refused_full": ("This study has all the participants that it needs. Thank you for your interest.",),
     "refused_busy": ("The server is busy. Please reload this page in a moment.",),
