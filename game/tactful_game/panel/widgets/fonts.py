@@ -12,25 +12,12 @@ from tactful_assets import BOLD_FONT, REGULAR_FONT
 from tactful_game.panel.widgets.scripts import COMMON, HINTS, JOINERS, printable
 from tactful_survey.errors import TactfulError
 
-MOST_OPEN = 120
+MOST_OPEN = 120  # fonts, counting each size and script
+_JOINING = {"Adlm", "Arab", "Mand", "Mong", "Nkoo", "Rohg", "Syrc"}
+_SOUTH_ASIAN = {"Beng", "Deva", "Gujr", "Guru", "Knda", "Mlym", "Mtei", "Orya", "Sinh", "Taml", "Telu", "Tibt"}
+_SOUTH_EAST_ASIAN = {"Bali", "Cakm", "Java", "Khmr", "Lana", "Mymr"}
 # Scripts whose letters join or change places, which a font must have rules for.
-SHAPED = {
-    "Adlm",
-    "Arab",
-    "Mand",
-    "Mong",
-    "Nkoo",
-    "Rohg",
-    "Syrc",
-    "Bali",
-    "Cakm",
-    "Java",
-    "Khmr",
-    "Lana",
-    "Mymr",
-    "Tibt",
-}
-SHAPED |= {"Beng", "Deva", "Gujr", "Guru", "Knda", "Mlym", "Mtei", "Orya", "Sinh", "Taml", "Telu"}
+SHAPED = _JOINING | _SOUTH_ASIAN | _SOUTH_EAST_ASIAN
 
 
 class Fonts:
@@ -53,14 +40,18 @@ class Fonts:
 
     def choose(self, text: str, script: str = COMMON, *, bold: bool = False) -> Path | None:
         """The first font that has all of the text, and can shape its script."""
-        paths = (*self.own, BOLD_FONT if bold else REGULAR_FONT)
-        return next((p for p in paths if self.has(p, text) and (script not in SHAPED or self._shapes(p, script))), None)
+        shipped = BOLD_FONT if bold else REGULAR_FONT
+        for path in (*self.own, shipped):
+            if self.has(path, text) and (script not in SHAPED or self._shapes(path, script)):
+                return path
+        return None
 
     def missing(self, text: str) -> str:
         """The characters that would come out as boxes."""
         return "".join(char for char in dict.fromkeys(printable(text)) if not self.choose(char))
 
     def _has(self, path: Path, text: str) -> bool:
+        """Whether the font has a glyph for each visible character of the text."""
         chars = "".join(char for char in set(text) if not char.isspace() and char not in JOINERS + HINTS)
         return not chars or all(self._face(path).get_metrics(chars))
 
@@ -85,12 +76,15 @@ def _load(path: Path, points: int, script: str = COMMON, *, backwards: bool = Fa
 
 
 def _has_rules(path: Path, script: str) -> bool:
+    """Whether the font has tables that say how this script's letters join."""
     from fontTools.ttLib import TTFont, TTLibError  # type: ignore[import-untyped]
     from fontTools.unicodedata import ot_tags_from_script  # type: ignore[import-untyped]
 
     with suppress(TTLibError), path.open("rb") as file:
         font = TTFont(file, fontNumber=0, lazy=True)
-        listed = font["GSUB"].table.ScriptList if "GSUB" in font else None
-        tags = {record.ScriptTag for record in listed.ScriptRecord} if listed else set()
-        return "morx" in font or not tags.isdisjoint(ot_tags_from_script(script))
+        if "morx" in font:  # Apple's tables, which do not list their scripts
+            return True
+        if "GSUB" in font and font["GSUB"].table.ScriptList:
+            tags = {record.ScriptTag for record in font["GSUB"].table.ScriptList.ScriptRecord}
+            return not tags.isdisjoint(ot_tags_from_script(script))
     return False

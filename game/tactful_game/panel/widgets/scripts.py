@@ -1,4 +1,4 @@
-"""What Unicode says about a text: its clusters, where its lines may break, and which way each part runs.
+"""What Unicode says about a text: its clusters, where its lines may break, and on which side it starts.
 
 Plain text needs none of the libraries, and does not load them.
 """
@@ -19,7 +19,15 @@ _KEPT = "\n\t\u0600\u0601\u0602\u0603\u06dd\u180e" + JOINERS + HINTS
 _NOT_PLAIN = re.compile(
     "[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u1e00-\u1fff\u2010-\u2027\u202f-\u205e\u20a0-\u20cf\u2100-\u2bff]"
 )
-_NUMBERS_SIGN = re.compile(r"(?<!\w)[-−+](?=\d)")
+_PLAIN_BREAK = re.compile(r" (?=[^ !?:;»)])(?<![«(] )")  # a space, unless it holds punctuation to its word
+_LINE_BREAK_CLASSES = {
+    "space": ("SP", "ZW"),
+    "glue": ("GL", "WJ"),
+    "dash": ("BA",),
+    "opening": ("OP", "PR"),
+    "wide": ("ID",),
+    "closing": ("CL", "CP", "EX", "IS", "NS", "CJ", "IN", "PO"),
+}
 
 
 def printable(text: str) -> str:
@@ -54,17 +62,25 @@ def script_of(char: str) -> str:
     from fontTools.unicodedata import script  # type: ignore[import-untyped]
 
     code: str = script(char)
-    return {"Zinh": COMMON, "Zzzz": COMMON, "Hira": "Hani", "Kana": "Hani"}.get(code, code)
+    if code in ("Zinh", "Zzzz"):  # marks, and unassigned characters
+        return COMMON
+    if code in ("Hira", "Kana"):
+        return "Hani"
+    return code
 
 
 def breaks(text: str) -> list[int]:
     """The places in a paragraph where a new line may start, and its end."""
     if is_plain(text):
-        return [*(space.end() for space in re.finditer(r" (?=[^ !?:;»)])(?<![«(] )", text)), len(text)]
-    parts = clusters(text)
-    kinds = (_break_kind(part[0]) for part in parts)
-    places = zip(accumulate(map(len, parts)), pairwise(kinds), strict=False)
-    return [*(place for place, (before, after) in places if _may_break(before, after)), len(text)]
+        places = [space.end() for space in _PLAIN_BREAK.finditer(text)]
+        return [*places, len(text)]
+    places = []
+    place = 0
+    for before, after in pairwise(clusters(text)):
+        place += len(before)
+        if _may_break(_break_kind(before[0]), _break_kind(after[0])):
+            places.append(place)
+    return [*places, len(text)]
 
 
 def unmarked_words(text: str) -> str:
@@ -73,29 +89,26 @@ def unmarked_words(text: str) -> str:
         return ""
     import regex
 
-    stretches = regex.findall(r"\p{Line_Break=SA}+", text)
-    return next((stretch for stretch in stretches if len(clusters(stretch)) >= LONG_WORD), "")
+    for stretch in regex.findall(r"\p{Line_Break=SA}+", text):
+        if len(clusters(stretch)) >= LONG_WORD:
+            return str(stretch)
+    return ""
 
 
 def direction_of(text: str, usual: Direction) -> Direction:
     """That of the language, unless the text has no letter that runs that way."""
-    kinds = set() if is_plain(text) else set(map(unicodedata.bidirectional, set(text)))
-    return "R" if kinds & {"R", "AL"} and (usual == "R" or "L" not in kinds) else "L"
-
-
-def levels(text: str, direction: Direction) -> list[int]:
-    """Each character's level in Unicode's bidirectional algorithm. Odd levels run right to left."""
-    if is_plain(text) or not {"R", "AL", "AN"} & set(map(unicodedata.bidirectional, set(text))):
-        return [0] * len(text)
-    from bidi import get_display  # type: ignore[import-untyped]
-
-    text = _NUMBERS_SIGN.sub("0", text)  # so that the sign stays to the left of its number
-    report = str(get_display(text, base_dir=direction, debug=True))  # only this gives the levels, one for each byte
-    by_byte = re.findall(r"\d+", report.rpartition("levels: [")[2].partition("]")[0])
-    return [int(by_byte[at]) for at in accumulate((len(char.encode()) for char in text[:-1]), initial=0)]
+    if is_plain(text):
+        return "L"
+    classes = {unicodedata.bidirectional(char) for char in set(text)}
+    if "R" not in classes and "AL" not in classes:
+        return "L"
+    if "L" not in classes:
+        return "R"
+    return usual
 
 
 def _may_break(before: str, after: str) -> bool:
+    """Whether a line may end between clusters of these two kinds."""
     if after in ("space", "closing", "wide closing", "dash", "glue") or before in ("opening", "wide opening", "glue"):
         return False
     return before in ("space", "dash", "wide", "wide closing") or after in ("wide", "wide opening")
@@ -106,11 +119,10 @@ def _break_kind(char: str) -> str:
     """Unicode's line breaking classes, in groups. Wide characters are those of Chinese and Japanese."""
     import regex
 
-    groups = {"space": "SP ZW", "glue": "GL WJ", "dash": "BA", "opening": "OP PR", "wide": "ID"}
-    groups["closing"] = "CL CP EX IS NS CJ IN PO"
-    kind = {"Pi": "opening", "Pf": "closing"}.get(unicodedata.category(char), "letter")
-    for group, classes in groups.items():
-        if any(regex.match(rf"\p{{Line_Break={name}}}", char) for name in classes.split()):
+    kind = {"Pi": "opening", "Pf": "closing"}.get(unicodedata.category(char), "letter")  # for quotation marks
+    for group, classes in _LINE_BREAK_CLASSES.items():
+        if any(regex.match(rf"\p{{Line_Break={name}}}", char) for name in classes):
             kind = group
-    wide = kind in ("opening", "closing") and unicodedata.east_asian_width(char) in "WFH"
-    return f"wide {kind}" if wide else kind
+    if kind in ("opening", "closing") and unicodedata.east_asian_width(char) in ("W", "F", "H"):
+        return f"wide {kind}"
+    return kind
