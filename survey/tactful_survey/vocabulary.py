@@ -23,12 +23,10 @@ REPLY_EVENTS = {
     "unseen": "QuestionUnseen",
     "not_applicable": "QuestionNotApplicable",
 }
-EVENTS = VETOABLE | {
-    *MOMENT_EVENTS.values(),
-    *REPLY_EVENTS.values(),
-    *("ConsentGiven", "ConsentDeclined", "ConsentWithdrawn", "EraseAnswers"),
-    *("MoreRequested", "StopRequested", "AnswerUndone", "LevelWon", "LevelLost", "PlaythroughEnded"),
-}
+_CONSENT_EVENTS = {"ConsentGiven", "ConsentDeclined", "ConsentWithdrawn", "EraseAnswers"}
+_PLAYER_EVENTS = {"MoreRequested", "StopRequested", "AnswerUndone"}
+_GAME_EVENTS = {"LevelWon", "LevelLost", "PlaythroughEnded"}
+EVENTS = VETOABLE.union(MOMENT_EVENTS.values(), REPLY_EVENTS.values(), _CONSENT_EVENTS, _PLAYER_EVENTS, _GAME_EVENTS)
 
 
 class ItemMeasures(TypedDict):
@@ -66,6 +64,7 @@ MEASURES = {name: "boolean" if kind is bool else "numeric" for name, kind in get
 
 
 def load_game_rules(name: str | Path = "default", folder: Path = Path()) -> RuleBook:
+    """Shipped rules by their name, or a rule file by its path from `folder`."""
     book = load_rules(locate(name, RULES, folder))
     require_supplied(book)
     return book
@@ -77,6 +76,7 @@ def require_supplied(book: RuleBook) -> None:
 
 
 def _unsupplied(book: RuleBook) -> Iterator[str]:
+    """A problem for each event or measure that the rules use, and that the chatbot does not supply as declared."""
     measures = {name for rule in book.rules for name in rule.reads}
     for name, place in book.uses.items():
         if name in book.used_events and name not in EVENTS:
@@ -89,12 +89,12 @@ def _unsupplied(book: RuleBook) -> Iterator[str]:
 
 def warnings(book: RuleBook) -> list[str]:
     """What loads but is probably not meant: repeated names, and rules that ban more than they seem to."""
-    found = list(book.warnings)
+    notes = list(book.warnings)
     for rule in book.rules:
         place = f"{book.source}:{rule.line}: {rule.name}"
         bans = [response for response in rule.responses if response.forbids]
         if rule.reads & ITEM_MEASURES and any(ban.lasts for ban in bans):
-            found.append(f"{place} reads an item's measure and has a time window, so one item can block all others.")
+            notes.append(f"{place} reads an item's measure and has a time window, so one item can block all others.")
         if any(ban.at_once and ban.event == rule.trigger for ban in bans):
-            found.append(f"{place} bans its own trigger, so {rule.trigger} can never come without breaking it.")
-    return found
+            notes.append(f"{place} bans its own trigger, so {rule.trigger} can never come without breaking it.")
+    return notes

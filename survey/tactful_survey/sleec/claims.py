@@ -25,7 +25,9 @@ class Claim:
 
 
 def claim_at(demand: Demand, t: float) -> Claim:
+    """The claim that a demand makes when it is raised at time t."""
     # Rounding makes 0.1 + 0.2 meet an event at 0.3.
     opens = round(t + demand.start, 9) if demand.start else t
     closes = round(t + demand.end, 9) if demand.end else t
-    return Claim(demand, opens, closes, claim_at(demand.alternative, t) if demand.alternative else None)
+    alternative = claim_at(demand.alternative, t) if demand.alternative else None
+    return Claim(demand, opens, closes, alternative)

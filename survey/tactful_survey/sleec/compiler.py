@@ -18,6 +18,7 @@ class Compiler:
         self._names = Names(source)
 
     def compile(self, tree: Node, text: str) -> RuleBook:
+        """`text` is the file's content without comments or layout."""
         names = self._names
         declarations, rule_nodes, *_ = tree.children
         for declaration in declarations.children:
@@ -39,20 +40,23 @@ class Compiler:
             return rule
         if condition.data == "junction" and condition.children[1] == "or":
             self._names.fail(condition.children[1], MIXED)
-        holds, demand = Expressions(self._names, rule).condition(condition), self._body(body, rule)
+        holds = Expressions(self._names, rule).condition(condition)
+        demand = self._body(body, rule)
         rule.body = lambda measures: demand(measures) if holds(measures) else None
         return rule
 
     def _body(self, node: Node, rule: Rule) -> Body:
+        """A demand with its defeaters, the `unless` clauses. A defeater with no `then` demands nothing."""
         if node is None:
             return lambda _: None
         if node.data == "demand":
             return self._demand(node, rule)
         usual = self._demand(node.children[0], rule)
-        defeaters = [
-            (Expressions(self._names, rule).condition(condition), self._body(inner, rule))
-            for condition, inner in (unless.children for unless in node.children[1:])
-        ]
+        defeaters = []
+        for unless in node.children[1:]:
+            condition, inner = unless.children
+            holds = Expressions(self._names, rule).condition(condition)
+            defeaters.append((holds, self._body(inner, rule)))
 
         def last_true_wins(measures: Measures) -> Demand | None:
             for holds, instead in reversed(defeaters):
@@ -63,34 +67,44 @@ class Compiler:
         return last_true_wins
 
     def _demand(self, node: Node, rule: Rule) -> Body:
-        negation, token, window, eventually, fallback, other = node.children
-        event, forbids = self._names.event(token), negation is not None
+        """One event that is demanded or banned, with its time window, its `otherwise` and its `else`."""
+        negation, token, window, eventually, fallback, alternative = node.children
+        event = self._names.event(token)
+        forbids = negation is not None
         spans = [self._span(span, rule) for span in window.children] if window else []
+
+        # Note on the rule what is written, for the checks that need no measures.
         rule.responses.append(
             Response(
                 event,
                 forbids,
                 at_once=len(spans) < 2,
                 lasts=bool(spans or eventually),
-                falls_back=bool(fallback or other),
+                falls_back=bool(fallback or alternative),
             )
         )
         if forbids:
             rule.bannable.add(event)
+
         otherwise = self._body(fallback, rule) if fallback else None
 
         def demand(measures: Measures) -> Demand:
-            start, end = [0.0, 0.0, *(span(measures) for span in spans)][-2:]
-            return Demand(rule, event, forbids, start, inf if eventually else end, otherwise)
+            # A window is written as its end, or as its start and its end.
+            start = spans[0](measures) if len(spans) == 2 else 0.0
+            end = spans[-1](measures) if spans else 0.0
+            if eventually:
+                end = inf
+            return Demand(rule, event, forbids, start, end, otherwise)
 
-        if other:
-            return _either(demand, self._body(other, rule))
+        if alternative:
+            return _either(demand, self._body(alternative, rule))
         if spans:
             return demand
-        fixed = demand({})
+        fixed = demand({})  # with no window it reads no measure
         return lambda _: fixed
 
     def _span(self, node: Node, rule: Rule) -> Function:
+        """A length of time, in seconds."""
         amount, unit = node.children
         number = Expressions(self._names, rule).number(amount)
         seconds = _SECONDS[unit.children[0].removesuffix("s")]
@@ -102,6 +116,8 @@ def _either(first: Callable[[Measures], Demand], second: Body) -> Body:
 
     def demand(measures: Measures) -> Demand | None:
         alternative = second(measures)
-        return alternative and replace(first(measures), alternative=alternative)
+        if alternative is None:
+            return None
+        return replace(first(measures), alternative=alternative)
 
     return demand

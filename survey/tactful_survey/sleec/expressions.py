@@ -61,24 +61,33 @@ class Expressions:
         self._names.fail(node, "this is a condition, and a number is needed here.")
 
     def _junction(self, node: Node) -> Function:
+        """Conditions that are all joined by `and`, or all by `or`."""
         words = node.children[1::2]
         for word in words:
             if word != words[0]:
                 self._names.fail(word, MIXED)
         parts = [self.condition(part) for part in node.children[::2]]
-        deciding = words[0] == "or"  # the value with which one part settles the whole
 
-        def holds(measures: Measures) -> bool:
-            for part in parts:
-                if bool(part(measures)) is deciding:
-                    return deciding
-            return not deciding
+        # These are loops, because `any` and `all` over a generator would slow every verdict.
+        def any_holds(measures: Measures) -> bool:
+            for part in parts:  # noqa: SIM110
+                if part(measures):
+                    return True
+            return False
 
-        return holds
+        def all_hold(measures: Measures) -> bool:
+            for part in parts:  # noqa: SIM110
+                if not part(measures):
+                    return False
+            return True
+
+        return any_holds if words[0] == "or" else all_hold
 
     def _arithmetic(self, node: Node) -> Function:
-        first, *others = (self.number(part) for part in node.children[::2])
-        steps = list(zip((_OPERATORS[str(sign)] for sign in node.children[1::2]), others, strict=True))
+        """Numbers with a sign between each two, worked out from left to right."""
+        first, *others = [self.number(part) for part in node.children[::2]]
+        operators = [_OPERATORS[str(sign)] for sign in node.children[1::2]]
+        steps = list(zip(operators, others, strict=True))
 
         def calculate(measures: Measures) -> float:
             value = float(first(measures))
@@ -90,36 +99,56 @@ class Expressions:
 
     def _comparison(self, left: Node, sign: Node, right: Node) -> Function:
         levels = self._scale(left) or self._scale(right)
-        first, second = (self._rank(side, levels) if levels else self.number(side) for side in (left, right))
+        if levels:
+            first = self._rank(left, levels)
+            second = self._rank(right, levels)
+        else:
+            first = self.number(left)
+            second = self.number(right)
         compare = _OPERATORS[str(sign)]
         return lambda measures: compare(first(measures), second(measures))
 
     def _scale(self, node: Node) -> tuple[str, ...] | None:
+        """The levels of the measure that this node names, if it is one on a scale."""
         kind = self._names.measures.get(_name(node))
         return kind if isinstance(kind, tuple) else None
 
     def _rank(self, node: Node, levels: tuple[str, ...]) -> Function:
-        """One side of a comparison on a scale. Public files also use other scales' levels and constants here."""
-        names, name = self._names, _name(node)
-        if not name or (name in names.measures and name not in levels and not self._scale(node)):
+        """One side of a comparison on a scale, as a place among its levels."""
+        names = self._names
+        name = _name(node)
+        its_levels = self._scale(node)
+        if not name or (name in names.measures and name not in levels and not its_levels):
             names.fail(node, f"a scale is compared with one of its levels: {', '.join(levels[:20])}.")
         token = _unbracketed(node).children[0]
+
+        # A level of this scale.
         if name in levels:
             rank = float(levels.index(name))
-        elif own := self._scale(node):
-            if own != levels:
+            return lambda _: rank
+
+        # A measure on a scale.
+        if its_levels:
+            if its_levels != levels:
                 names.fail(token, f"'{name}' is on another scale, so the two cannot be compared.")
-            read, ranks = self._reader(token), {level: rank for rank, level in enumerate(levels)}
+            read = self._reader(token)
+            ranks = {level: place for place, level in enumerate(levels)}
             return lambda measures: ranks[read(measures)]
-        elif name in names.constants or len(names.ranks.get(name, ())) == 1:
-            rank = names.constants[name] if name in names.constants else min(names.ranks[name])
-            names.warn(token, f"'{name}' is not on this scale. It counts as place {rank:g}, the lowest being 0.")
+
+        # Published rule files also use constants here, and the levels of other scales.
+        if name in names.constants:
+            rank = names.constants[name]
+        elif len(names.ranks.get(name, ())) == 1:
+            (rank,) = names.ranks[name]
         else:
             names.unknown(token, "level of this scale", levels)
+        names.warn(token, f"'{name}' is not on this scale. It counts as place {rank:g}, the lowest being 0.")
         return lambda _: rank
 
     def _named(self, token: Node, wanted: str) -> Function:
-        names, name = self._names, str(token)
+        """The measure or constant of this name. `wanted` is "boolean" or "numeric"."""
+        names = self._names
+        name = str(token)
         if names.measures.get(name) == wanted:
             return self._reader(token)
         if name in names.constants and wanted == "numeric":
@@ -137,11 +166,14 @@ class Expressions:
         names.unknown(token, "measure or constant", [*names.measures, *names.constants])
 
     def _reader(self, token: Node) -> Function:
-        name, rule = self._names.use(token), self._rule
+        """The function that reads this measure."""
+        name = self._names.use(token)
+        rule = self._rule
         rule.reads.add(name)
 
         def read(measures: Measures) -> Any:
-            if (value := measures[name]) is None:
+            value = measures[name]
+            if value is None:
                 raise TactfulError(f"the rule {rule.name} reads '{name}', which has no value yet.")
             return value
 
@@ -155,5 +187,6 @@ def _unbracketed(node: Node) -> Node:
 
 
 def _name(node: Node) -> str:
+    """The name that a node consists of, or "" if it is anything else."""
     node = _unbracketed(node)
     return str(node.children[0]) if node.data == "name" else ""

@@ -23,10 +23,11 @@ class Names:
         self.measures: dict[str, MeasureType] = {}
         self.constants: dict[str, float] = {}
         self.ranks: dict[str, set[int]] = defaultdict(set)  # a level's place in each scale that has it
-        self.uses: dict[str, str] = {}
+        self.uses: dict[str, str] = {}  # each name's first place in the rules
         self.warnings: list[str] = []
 
     def declare(self, declaration: Node) -> None:
+        """Take in an event, a measure or a constant. A name may be declared again, but only in the same way."""
         token, *rest = declaration.children
         name = str(token)
         if declaration.data == "event":
@@ -48,12 +49,14 @@ class Names:
     def _type(self, kind: Token, *levels: Token) -> MeasureType:
         if not levels:
             return "boolean" if kind == "boolean" else "numeric"
-        seen: dict[str, int] = {}
+        ranks: dict[str, int] = {}
         for rank, level in enumerate(levels):
-            if seen.setdefault(str(level), rank) != rank:
+            name = str(level)
+            if name in ranks:
                 self.fail(level, f"the level '{level}' is twice in this scale.")
-            self.ranks[str(level)].add(rank)
-        return tuple(seen)
+            ranks[name] = rank
+            self.ranks[name].add(rank)
+        return tuple(ranks)
 
     def integer(self, number: Node) -> float:
         minus, digits = number.children
@@ -62,6 +65,7 @@ class Names:
         return -float(digits) if minus else float(digits)
 
     def event(self, token: Token) -> str:
+        """The name of a declared event, whose use is noted."""
         if str(token) not in self.events:
             if str(token) in self.measures:
                 self.fail(token, f"'{token}' is a measure, and an event is needed here.")
@@ -69,12 +73,16 @@ class Names:
         return self.use(token)
 
     def use(self, token: Token) -> str:
+        """Note where a name is used, and give it as a string."""
         name = intern(str(token))  # so that looking it up compares no text
         self.uses.setdefault(name, self.place(token))
         return name
 
     def place(self, node: Node) -> str:
-        token = next(node.scan_values(lambda value: value is not None)) if isinstance(node, Tree) else node
+        """The file, line and column at which a node starts."""
+        token = node
+        if isinstance(node, Tree):
+            token = next(node.scan_values(lambda value: value is not None))
         return f"{self.source}:{token.line}:{token.column}"
 
     def unknown(self, token: Token, kind: str, known: Iterable[str]) -> NoReturn:

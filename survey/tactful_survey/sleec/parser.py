@@ -13,8 +13,16 @@ from tactful_survey.sleec.compiler import Compiler
 from tactful_survey.sleec.rules import RuleBook
 
 DEEPEST = 100
-_TOO_DEEP = f"this is nested more than {DEEPEST} deep."
-_DESCRIPTIONS = {
+_NESTING_WORDS = re.compile(
+    r"""
+    \{\s*\w+\s*\}  # a measure in braces, which nests nothing
+    | [(){}]
+    | \b(?: not(?=\s+not\b) | otherwise | else | when | unless | and | or )\b
+    """,
+    re.VERBOSE,
+)
+_KEYWORDS_IN_A_RULE = ("unless", "within", "otherwise", "else", "eventually", "rule_end", "and", "then")
+_DESCRIPTIONS = {  # of the grammar's terminals that are not one fixed word
     "NAME": "a name",
     "NUMBER": "a number",
     "_ELSE": "'else'",
@@ -29,9 +37,13 @@ def load_rules(path: str | Path) -> RuleBook:
 
 
 def parse_rules(text: str, source: str = "rules") -> RuleBook:
-    text = re.sub(r"//.*", "", re.sub(r"\r\n?", "\n", text))
+    """`source` names the file in messages."""
+    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"//.*", "", text)  # comments
     _refuse_deep_nesting(text, source)
-    return Compiler(source).compile(_parse(text, source), " ".join(text.split()))
+    tree = _parse(text, source)
+    without_layout = " ".join(text.split())
+    return Compiler(source).compile(tree, without_layout)
 
 
 @lru_cache(maxsize=64)
@@ -58,39 +70,44 @@ def _parse(text: str, source: str) -> ParseTree:
 
 
 def _unexpected(error: UnexpectedToken, source: str) -> str:
+    """The message for a word that the grammar does not allow where it stands."""
     token: Token = error.token
     kinds = error.accepts or error.expected
     words = {_parser().get_terminal(kind).pattern.value for kind in kinds if kind not in _DESCRIPTIONS}
-    expected = sorted(f"'{word}'" for word in words) + [text for k, text in _DESCRIPTIONS.items() if k in kinds]
-    found = "the file ends" if token.type == "$END" else f"found '{token.split()[0][:40]}'"
     hint = suggestion(token, words)
+
     # A misspelt keyword is read as the name of the next rule, so the error shows one word late.
     before = error.state.value_stack[-1] if error.state.value_stack else None
     if not hint and words == {"when"} and isinstance(before, Token):
-        keywords = ("unless", "within", "otherwise", "else", "eventually", "rule_end", "and", "then")
-        if hint := suggestion(before, keywords):
-            return f"{source}:{before.line}:{before.column}: '{before}' is neither a keyword nor a rule.{hint}"
-    return f"{source}:{token.line or 1}:{token.column or 1}: expected {' or '.join(expected)}, but {found}.{hint}"
+        keyword_hint = suggestion(before, _KEYWORDS_IN_A_RULE)
+        if keyword_hint:
+            return f"{source}:{before.line}:{before.column}: '{before}' is neither a keyword nor a rule.{keyword_hint}"
+
+    expected = sorted(f"'{word}'" for word in words)
+    expected += [description for kind, description in _DESCRIPTIONS.items() if kind in kinds]
+    instead = "the file ends" if token.type == "$END" else f"found '{token.split()[0][:40]}'"
+    return f"{source}:{token.line or 1}:{token.column or 1}: expected {' or '.join(expected)}, but {instead}.{hint}"
 
 
 def _refuse_deep_nesting(text: str, source: str) -> None:
     """Brackets nest, and so do chains of `not`, `otherwise` and `else`. This scan is much quicker than a parse."""
     chains = [0]  # the length of the open chain at each depth of brackets
     depth = 0
-    for match in re.finditer(r"\{\s*\w+\s*\}|[(){}]|\b(?:not(?=\s+not\b)|otherwise|else|when|unless|and|or)\b", text):
+    for match in _NESTING_WORDS.finditer(text):
         word = match[0]
-        if word in "({":
+        if word in ("(", "{"):
             chains.append(0)
             depth += 1
-        elif word in ")}":
+        elif word in (")", "}"):
             if len(chains) > 1:
                 depth -= 1 + chains.pop()
         elif word in ("not", "otherwise", "else"):
             chains[-1] += 1
             depth += 1
-        elif word.isalpha():
+        elif word in ("when", "unless", "and", "or"):  # these end a chain
             depth -= chains[-1]
             chains[-1] = 0
         if depth > DEEPEST:
             line = text.count("\n", 0, match.start()) + 1
-            raise TactfulError(f"{source}:{line}:{match.start() - text.rfind(chr(10), 0, match.start())}: {_TOO_DEEP}")
+            column = match.start() - text.rfind("\n", 0, match.start())
+            raise TactfulError(f"{source}:{line}:{column}: this is nested more than {DEEPEST} deep.")

@@ -11,8 +11,11 @@ from typing import Any, Literal, NamedTuple
 from tactful_survey.files import fingerprint
 
 Measures = Mapping[str, Any]
-MeasureType = Literal["boolean", "numeric"] | tuple[str, ...]
+MeasureType = Literal["boolean", "numeric"] | tuple[str, ...]  # a tuple has the levels of a scale
+Values = tuple[Any, ...]  # of some measures, in the order of their names
 Body = Callable[[Measures], "Demand | None"]
+
+MOST_KEPT = 4096  # answers, for each question that a reaction can be asked
 
 
 class Response(NamedTuple):
@@ -20,8 +23,8 @@ class Response(NamedTuple):
 
     event: str
     forbids: bool
-    at_once: bool
-    lasts: bool
+    at_once: bool  # its window opens at the trigger
+    lasts: bool  # it has a window, or `eventually`
     falls_back: bool  # it has an `otherwise` or an `else`
 
 
@@ -33,7 +36,7 @@ class Rule:
     line: int
     trigger: str
     body: Body = lambda _: None
-    reads: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)  # the names of measures
     responses: list[Response] = field(default_factory=list)
     bannable: set[str] = field(default_factory=set)  # the events that any part of it bans
 
@@ -61,7 +64,10 @@ class Demand:
 
 
 class Ban(NamedTuple):
-    """`until` is the last banned time, infinity for good, or None while the rule's condition holds."""
+    """A rule's veto on an event.
+
+    `until` is the last banned time, infinity for good, or None while the rule's condition holds.
+    """
 
     rule: Rule
     event: str
@@ -70,39 +76,67 @@ class Ban(NamedTuple):
     def __str__(self) -> str:
         if self.until is None:
             ends = "while its condition holds"
+        elif self.until == inf:
+            ends = "for good"
         else:
-            ends = "for good" if self.until == inf else f"until t={self.until:.1f}"
+            ends = f"until t={self.until:.1f}"
         return f"{self.rule.name} bans {self.event} {ends}"
 
 
 class Reaction:
     """What some events demand when they come together.
 
-    The answer depends only on the values of the measures that their rules read, so it is kept for next time.
+    The answer depends only on the values of the measures that their rules read, so it is kept for next time. `values`
+    picks those values from the measures, and `demands`, `bans` and `undecided` each take what it gives.
     """
 
-    __slots__ = ("bans", "demands", "undecided", "values")
+    __slots__ = ("_events", "_names", "_rules", "bans", "demands", "undecided", "values")
 
     def __init__(self, events: tuple[str, ...], rules: Sequence[Rule]) -> None:
-        names = sorted({name for rule in rules for name in rule.reads})
-        if len(names) == 1:
-            names *= 2  # itemgetter gives a tuple only for two names or more
+        self._events = events
+        self._rules = rules
+        self._names = sorted({name for rule in rules for name in rule.reads})
+        self.values = _picker(self._names)
+        self.demands = lru_cache(MOST_KEPT)(self._demands)
+        self.bans = lru_cache(MOST_KEPT)(self._bans)
+        self.undecided = lru_cache(MOST_KEPT)(self._undecided)
 
-        def demands(values: tuple[Any, ...]) -> tuple[Demand, ...]:
-            measures = dict(zip(names, values, strict=True))
-            return tuple(demand for rule in rules if (demand := rule.body(measures)))
+    def _demands(self, values: Values) -> tuple[Demand, ...]:
+        measures = dict(zip(self._names, values, strict=True))
+        demands = []
+        for rule in self._rules:
+            demand = rule.body(measures)
+            if demand:
+                demands.append(demand)
+        return tuple(demands)
 
-        def bans(values: tuple[Any, ...]) -> tuple[Ban, ...]:
-            return tuple(ban for demand in demands(values) if (ban := demand.instant_ban(events)))
+    def _bans(self, values: Values) -> tuple[Ban, ...]:
+        """The bans that the events put on themselves."""
+        bans = []
+        for demand in self._demands(values):
+            ban = demand.instant_ban(self._events)
+            if ban:
+                bans.append(ban)
+        return tuple(bans)
 
-        def undecided(values: tuple[Any, ...]) -> tuple[Demand, ...]:
-            """The demands whose bans at the trigger also depend on what has come before."""
-            return tuple(d for d in self.demands(values) if d.alternative or (d.otherwise and not d.end))
+    def _undecided(self, values: Values) -> tuple[Demand, ...]:
+        """The demands whose bans at the trigger also depend on what has come before."""
+        undecided = []
+        for demand in self.demands(values):
+            falls_back_at_once = demand.otherwise and not demand.end
+            if demand.alternative or falls_back_at_once:
+                undecided.append(demand)
+        return tuple(undecided)
 
-        self.values: Callable[[Measures], tuple[Any, ...]] = itemgetter(*names) if names else lambda _: ()
-        self.demands = lru_cache(maxsize=4096)(demands)
-        self.bans = lru_cache(maxsize=4096)(bans)
-        self.undecided = lru_cache(maxsize=4096)(undecided)
+
+def _picker(names: list[str]) -> Callable[[Measures], Values]:
+    """The function that gives the values of these measures. `itemgetter` gives a tuple only for two names or more."""
+    if not names:
+        return lambda _: ()
+    if len(names) == 1:
+        (name,) = names
+        return lambda measures: (measures[name],)
+    return itemgetter(*names)
 
 
 @dataclass(eq=False)
@@ -123,8 +157,9 @@ class RuleBook:
         for rule in self.rules:
             by_trigger[rule.trigger].append(rule)
         self.reactions = {trigger: Reaction((trigger,), rules) for trigger, rules in by_trigger.items()}
-        self.used_events = {*by_trigger, *(response.event for rule in self.rules for response in rule.responses)}
-        self.falls_back = any(response.falls_back for rule in self.rules for response in rule.responses)
+        responses = [response for rule in self.rules for response in rule.responses]
+        self.used_events = set(by_trigger) | {response.event for response in responses}
+        self.falls_back = any(response.falls_back for response in responses)
         self.joint_reaction = lru_cache(maxsize=None)(self._joint_reaction)
 
     def _joint_reaction(self, events: tuple[str, ...]) -> Reaction:
