@@ -7,7 +7,7 @@ import click
 
 
 class TactfulError(click.ClickException):
-    """Names the file, the line or key, and the cause. A command shows it without a traceback."""
+    """A user's mistake, named with its file, its line or key, and its cause. A command shows it with no traceback."""
 
 
 class MisuseError(TactfulError, ValueError):

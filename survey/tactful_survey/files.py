@@ -30,6 +30,7 @@ def os_errors_named(path: Path, doing: str) -> Iterator[None]:
 
 
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
+    """A UTF-8 file of at most `limit` bytes, with its accents composed and no byte-order mark."""
     with os_errors_named(path, "be read"), path.open("rb") as file:
         size = os.fstat(file.fileno()).st_size or limit  # a pipe has none. `read` allocates all that it is asked for
         content = file.read(min(size, limit) + 1)
@@ -48,6 +49,7 @@ def locate(name: str | Path, shipped: Mapping[str, Path], folder: Path = Path())
 
 
 def fingerprint(text: str) -> str:
+    """A short hash, which is the same on every machine."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -72,16 +74,11 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
                 temporary.unlink()
     if earlier:
         _restore_access(path, earlier)
-    # Syncing the folder makes the new name survive a power cut. Windows and some network drives cannot do it.
-    with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            _sync(folder)
-        finally:
-            os.close(folder)
+    _sync_folder(path.parent)
 
 
 def write_text(path: Path, text: str, *, private: bool = False) -> None:
+    """Write a file as UTF-8, whole or not at all."""
     with replacing(path, private=private) as temporary:
         temporary.write_bytes(text.encode())
 
@@ -107,7 +104,7 @@ def _make_folder(folder: Path, *, private: bool) -> None:
 
 
 def _restore_access(path: Path, earlier: os.stat_result) -> None:
-    """Some drives have neither groups nor modes."""
+    """Give a file the group and mode of the one that it replaced. Some drives have neither."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.chown(path, -1, earlier.st_gid)
@@ -126,8 +123,18 @@ def _sync(descriptor: int) -> None:
                 raise
 
 
+def _sync_folder(folder: Path) -> None:
+    """Make a file's new name survive a power cut. Windows and some network drives cannot do it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            _sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def _replace(temporary: Path, path: Path) -> None:
-    """Windows refuses while another program, such as a virus scanner, has the file open."""
+    """Rename, with a few tries. Windows refuses while another program, such as a virus scanner, has the file open."""
     for wait in (0.01, 0.05, 0.2):
         with suppress(PermissionError):
             temporary.replace(path)

@@ -60,9 +60,13 @@ def load_toml(path: Path, kind: type[T]) -> T:
 
 
 def save_toml(path: Path, data: dict[str, Any], comments: list[str]) -> None:
+    """Write the data as TOML, under these comments."""
     import tomli_w
 
-    head = "".join(f"# {line}\n" for comment in comments for line in wrap(comment, 100))
+    head = ""
+    for comment in comments:
+        for line in wrap(comment, 100):
+            head += f"# {line}\n"
     write_text(path, f"{head}\n{tomli_w.dumps(data)}")
 
 
@@ -80,44 +84,68 @@ def _hint(text: str, error: str) -> str:
     """Name the usual causes that are hard to see: a Windows path, a curly quote or a no-break space."""
     if "Unescaped" in error or "hex" in error:
         return " In a path, write / for \\."
-    if place := re.search(r"line (\d+), column (\d+)", error):
-        line, column = map(int, place.groups())
-        if not (found := text.split("\n")[line - 1][column - 1 : column]).isascii():
-            return f" There is a {unicodedata.name(found, 'special character').lower()} there. Type a plain one."
-    return ""
+    place = re.search(r"line (\d+), column (\d+)", error)
+    if not place:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    column = int(place[2])
+    char = line[column - 1 : column]
+    if char.isascii():
+        return ""
+    return f" There is a {unicodedata.name(char, 'special character').lower()} there. Type a plain one."
 
 
 def validated(place: Path | str, kind: type[T], data: object) -> T:
-    """Check parsed data, or JSON text, against `kind`."""
+    """Check parsed data, or JSON text, against `kind`. Each line of the message starts with `place`."""
     checker = adapter(kind)
     try:
         value: T = checker.validate_json(data) if isinstance(data, str) else checker.validate_python(data)
     except ValidationError as error:
         keys = set(_keys(checker.json_schema()))
-        details = error.errors()
-        # A list whose entries were all refused also counts as empty, which adds nothing.
-        causes = [d for d in details if not (d["type"] == "too_short" and d["input"])] or details
-        raise TactfulError(
-            "\n".join(f"{place}: {_describe(detail, keys)}" for detail in causes[:MOST_PROBLEMS])
-        ) from None
+        problems = [f"{place}: {_describe(detail, keys)}" for detail in _worth_telling(error.errors())]
+        raise TactfulError("\n".join(problems)) from None
     return value
 
 
+def _worth_telling(details: list[ErrorDetails]) -> list[ErrorDetails]:
+    """The first of pydantic's errors. A list whose entries were all refused also counts as empty: leave that out."""
+    causes = [detail for detail in details if not (detail["type"] == "too_short" and detail["input"])]
+    return (causes or details)[:MOST_PROBLEMS]
+
+
 def _describe(detail: ErrorDetails, keys: set[str]) -> str:
-    path = [part for part in detail["loc"] if not str(part).startswith(("<", "["))]  # without pydantic's own marks
-    where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)
-    if detail["type"] == "unexpected_keyword_argument":
-        cause = "unknown key." + suggestion(str(detail["loc"][-1]), keys)
-    elif detail["type"] == "literal_error" and detail["loc"][-1:] == ("format",):
+    """One of pydantic's errors, as the key and the cause."""
+    where = _key_path(detail["loc"])
+    cause = _cause(detail, keys)
+    return f"{where}: {cause}" if where else cause
+
+
+def _key_path(location: tuple[int | str, ...]) -> str:
+    """A place in the data, such as item[2].text. Lists count from 1."""
+    path = ""
+    for part in location:
+        if isinstance(part, int):
+            path += f"[{part + 1}]"
+        elif not part.startswith(("<", "[")):  # those are pydantic's own marks
+            path += f".{part}"
+    return path.lstrip(".")
+
+
+def _cause(detail: ErrorDetails, keys: set[str]) -> str:
+    kind = detail["type"]
+    if kind == "unexpected_keyword_argument":
+        return "unknown key." + suggestion(str(detail["loc"][-1]), keys)
+    if kind == "literal_error" and detail["loc"][-1:] == ("format",):
         advice = "Upgrade Tactful Pong." if isinstance(detail["input"], int) else "Write the number with no quotes."
-        cause = f"this release reads format {detail['ctx']['expected']}, not {detail['input']!r}. {advice}"
-    elif detail["type"] == "string_pattern_mismatch":
-        cause = f"{detail['input'][:100]!r} is not {_PATTERNS[detail['ctx']['pattern']]}."
-    else:
-        cause = _PLAINER.get(detail["type"], detail["msg"].removeprefix("Value error, ") + ".")
-    return f"{where.lstrip('.')}: {cause}" if where else cause
+        return f"this release reads format {detail['ctx']['expected']}, not {detail['input']!r}. {advice}"
+    if kind == "string_pattern_mismatch":
+        return f"{detail['input'][:100]!r} is not {_PATTERNS[detail['ctx']['pattern']]}."
+    if kind in _PLAINER:
+        return _PLAINER[kind]
+    return detail["msg"].removeprefix("Value error, ") + "."
 
 
 def _keys(schema: dict[str, Any]) -> Iterator[str]:
+    """Every key that a JSON schema knows, at any depth."""
     for part in (schema, *schema.get("$defs", {}).values()):
         yield from part.get("properties", ())
