@@ -21,7 +21,7 @@ from tactful_survey.analysis.wide import clashes_in
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.blocks import problems_between
 from tactful_survey.questionnaire.instrument_checks import names_one_slip_apart
-from tactful_survey.questionnaire.study_file import salvage_study
+from tactful_survey.questionnaire.salvage import salvage_study
 from tactful_survey.questionnaire.texts import same_language
 
 ALL_WORDS = {**WORDS, **GAME_WORDS}

@@ -8,14 +8,31 @@ def latin_square(conditions: int) -> list[list[int]]:
 
     An odd number of conditions needs twice as many rows.
     """
-    first = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(conditions)]
-    rows = [[(start + shift) % conditions for start in first] for shift in range(conditions)]
-    return rows + [row[::-1] for row in rows if conditions % 2 and conditions > 1]
+    # The first row goes 0, 1, -1, 2, -2 and so on.
+    first_row = []
+    for place in range(conditions):
+        if place % 2 == 1:
+            first_row.append((place + 1) // 2)
+        else:
+            first_row.append(-(place // 2))
+
+    # Each further row adds one to the row before it.
+    rows = []
+    for shift in range(conditions):
+        rows.append([(condition + shift) % conditions for condition in first_row])
+
+    if conditions % 2 == 1 and conditions > 1:
+        rows += [row[::-1] for row in rows]
+    return rows
 
 
 def allocate(participant: str, session: int, *, conditions: int, sessions: int, seed: int) -> int:
-    """Participants get the square's rows in seeded, balanced blocks. A row repeats if there are more sessions."""
+    """The index of a participant's condition in this session.
+
+    Participants get the square's rows in seeded, balanced blocks. A row repeats if there are more sessions.
+    """
     if sessions == 1:
         return condition_index(participant, conditions, seed)
     square = latin_square(conditions)
-    return square[condition_index(participant, len(square), seed)][(session - 1) % conditions]
+    row = square[condition_index(participant, len(square), seed)]
+    return row[(session - 1) % conditions]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tactful_survey.errors import suggestion
 from tactful_survey.questionnaire.instrument import Instrument, ItemEntry, StoredInstrument
 from tactful_survey.questionnaire.item_types import MultipleChoice
-from tactful_survey.questionnaire.items import Item
+from tactful_survey.questionnaire.items import Item, ShowIf
 from tactful_survey.questionnaire.texts import lacking
 from tactful_survey.schema import Checked
 
@@ -18,7 +18,10 @@ ONLY_BLOCK = "during"  # the id of the block in a study that just names an instr
 
 @dataclass(frozen=True, slots=True)
 class Block(Checked):
-    """Empty `subscales` stand for every item, and empty `conditions` for every condition."""
+    """An instrument, or some of its subscales, with a time at which it is asked.
+
+    Empty `subscales` stand for every item, and empty `conditions` for every condition.
+    """
 
     id: str
     instrument: StoredInstrument
@@ -29,8 +32,11 @@ class Block(Checked):
 
     @property
     def entries(self) -> list[ItemEntry]:
+        """The instrument's items that belong to this block, as they are written."""
+        if not self.subscales:
+            return list(self.instrument.item)
         wanted = {name.lower() for name in self.subscales}
-        return [one for one in self.instrument.item if not wanted or (one.subscale or "").lower() in wanted]
+        return [entry for entry in self.instrument.item if (entry.subscale or "").lower() in wanted]
 
     def items(self, language: str) -> tuple[Item, ...]:
         return tuple(self.instrument.item_from(entry, language) for entry in self.entries)
@@ -40,69 +46,121 @@ class Block(Checked):
 
 
 def untranslated(block: Block, languages: Sequence[str]) -> Iterator[str]:
-    """With one language, an item in another is left for the rules to ban and for `study check` to name."""
+    """A problem for each of the block's texts that lacks one of the languages.
+
+    With one language, an item in another is left for the rules to ban and for `study check` to name.
+    """
     instrument = block.instrument
     texts: dict[str, object] = {"instructions": instrument.instructions}
     for entry in block.entries:
-        texts |= {f"{entry.id}.{key}": getattr(entry, key) for key in ("text", "ends", "not_applicable")}
-        texts |= {f"{entry.id}.options.{code}": label for code, label in (entry.options or {}).items()}
-        if entry.type == "scale" and (scale := instrument.scales[entry.scale] if entry.scale else instrument.scale):
-            key = f"scales.{entry.scale}" if entry.scale else "scale"
-            texts |= {f"{key}.labels": scale.labels} | ({} if entry.ends else {f"{key}.ends": scale.ends})
-        if len(languages) > 1 and isinstance(entry.text, str) and entry.text:
-            texts[f"{entry.id}.text"] = {entry.language or instrument.language: entry.text}
+        text = entry.text
+        if len(languages) > 1 and isinstance(text, str) and text:
+            text = {entry.language or instrument.language: text}
+        texts[f"{entry.id}.text"] = text
+        texts[f"{entry.id}.ends"] = entry.ends
+        texts[f"{entry.id}.not_applicable"] = entry.not_applicable
+        for code, label in (entry.options or {}).items():
+            texts[f"{entry.id}.options.{code}"] = label
+        if entry.type == "scale":
+            texts |= _scale_texts(instrument, entry)
     return lacking(texts, languages)
 
 
+def _scale_texts(instrument: Instrument, entry: ItemEntry) -> dict[str, object]:
+    """The texts that an item takes from its scale, by their keys in the file."""
+    scale = instrument.scales[entry.scale] if entry.scale else instrument.scale
+    if scale is None:
+        return {}
+    key = f"scales.{entry.scale}" if entry.scale else "scale"
+    texts: dict[str, object] = {f"{key}.labels": scale.labels}
+    if not entry.ends:
+        texts[f"{key}.ends"] = scale.ends
+    return texts
+
+
 def problems_between(blocks: Sequence[Block], conditions: Sequence[str]) -> list[str]:
-    found = list(_clashes(blocks, conditions))
-    for condition in conditions if not found else ():
-        found += _follow_up_problems([block for block in blocks if block.is_for(condition)], blocks)
-    return list(dict.fromkeys(found))
+    """The ids that clash between blocks or, if none do, the follow-ups that could never be asked."""
+    problems = list(_clashes(blocks, conditions))
+    if not problems:
+        for condition in conditions:
+            problems += _follow_up_problems(blocks, condition)
+    return list(dict.fromkeys(problems))
 
 
 def _clashes(blocks: Sequence[Block], conditions: Sequence[str]) -> Iterator[str]:
-    """Two blocks may share an instrument, if nobody gets the same item from both."""
     for place, block in enumerate(blocks):
-        for other in blocks[:place]:
-            if block.instrument != other.instrument:
-                shared = _ids(block.instrument) & _ids(other.instrument)
-            elif any(block.is_for(name) and other.is_for(name) for name in conditions):
-                shared = {one.id for one in block.entries} & {one.id for one in other.entries}
-            else:
-                continue
+        for earlier in blocks[:place]:
+            shared = _clashing_ids(block, earlier, conditions)
             if shared:
                 ids = ", ".join(f"'{name}'" for name in sorted(shared)[:5])
                 yield (
-                    f"the blocks '{other.id}' and '{block.id}' clash: both have the id {ids}. An id is a column, so "
+                    f"the blocks '{earlier.id}' and '{block.id}' clash: both have the id {ids}. An id is a column, so "
                     "each needs its own. To ask an instrument twice, copy it under new ids."
                 )
 
 
+def _clashing_ids(block: Block, other: Block, conditions: Sequence[str]) -> set[str]:
+    """The ids that both use. Two blocks may share an instrument, if nobody gets the same item from both."""
+    if block.instrument != other.instrument:
+        return _ids(block.instrument) & _ids(other.instrument)
+    if any(block.is_for(name) and other.is_for(name) for name in conditions):
+        return {entry.id for entry in block.entries} & {entry.id for entry in other.entries}
+    return set()
+
+
 def _ids(instrument: Instrument) -> set[str]:
-    return {name.lower() for name in (*(one.id for one in instrument.item), *instrument.subscales)}
+    """Those of its items and its subscales, in lower case."""
+    item_ids = {entry.id.lower() for entry in instrument.item}
+    return item_ids | {name.lower() for name in instrument.subscales}
 
 
-def _follow_up_problems(own: Sequence[Block], every: Sequence[Block]) -> Iterator[str]:
-    """`own` are one condition's blocks."""
-    asked = {
-        item.id: (item, block, (WHENS.index(block.when), place, position))
-        for place, block in enumerate(own)
-        for position, item in enumerate(block.items(block.instrument.language))
-    }
-    for item, block, rank in asked.values():
-        if not item.show_if:
+class _Asked(NamedTuple):
+    """An item in its block. One with a lower `rank` comes earlier in a playthrough."""
+
+    item: Item
+    block: Block
+    rank: tuple[int, int, int]
+
+
+def _follow_up_problems(blocks: Sequence[Block], condition: str) -> Iterator[str]:
+    """A problem for each `show_if` that can never hold in this condition."""
+    asked = {}
+    for place, block in enumerate(blocks):
+        if block.is_for(condition):
+            for position, item in enumerate(block.items(block.instrument.language)):
+                asked[item.id] = _Asked(item, block, rank=(WHENS.index(block.when), place, position))
+
+    for follow_up in asked.values():
+        show_if = follow_up.item.show_if
+        if not show_if:
             continue
-        name, start = item.show_if.item, f"the show_if of '{item.id}', in the block '{block.id}', can never hold"
-        if name not in asked:
-            known = [one.id for other in every for one in other.entries]
-            why = "is not asked in every condition that has the block" if name in known else "is no item of the study"
-            yield f"{start}: '{name}' {why}.{'' if name in known else suggestion(name, known)}"
+        start = f"the show_if of '{follow_up.item.id}', in the block '{follow_up.block.id}', can never hold"
+        parent = asked.get(show_if.item)
+        if parent is None:
+            yield f"{start}: {_why_not_asked(show_if.item, blocks)}"
             continue
-        parent, parents_block, parents_rank = asked[name]
-        if parents_rank >= rank and (block.when, parents_block.when) != ("during", "each_level"):
-            yield f"{start}: '{name}' does not come before it. Put it earlier."
-        answer_type = parent.answer_type
-        for answer in item.show_if.answers:
-            if answer_type.checked([answer] if isinstance(answer_type, MultipleChoice) else answer) is None:
-                yield f"{start} for {answer!r}: '{name}' takes {answer_type.wanted()}."
+        if not _can_follow(follow_up, parent):
+            yield f"{start}: '{show_if.item}' does not come before it. Put it earlier."
+        for answer in _impossible_answers(show_if, parent.item):
+            yield f"{start} for {answer!r}: '{show_if.item}' takes {parent.item.answer_type.wanted()}."
+
+
+def _why_not_asked(name: str, blocks: Sequence[Block]) -> str:
+    known = [entry.id for block in blocks for entry in block.entries]
+    if name in known:
+        return f"'{name}' is not asked in every condition that has the block."
+    return f"'{name}' is no item of the study.{suggestion(name, known)}"
+
+
+def _can_follow(follow_up: _Asked, parent: _Asked) -> bool:
+    if follow_up.block.when == "during" and parent.block.when == "each_level":
+        return True  # play goes on after a level
+    return parent.rank < follow_up.rank
+
+
+def _impossible_answers(show_if: ShowIf, parent: Item) -> Iterator[object]:
+    """The answers that a `show_if` waits for, and that its item does not take."""
+    for answer in show_if.answers:
+        given = [answer] if isinstance(parent.answer_type, MultipleChoice) else answer
+        if parent.answer_type.checked(given) is None:
+            yield answer

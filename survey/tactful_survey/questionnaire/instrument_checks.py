@@ -8,6 +8,7 @@ from pathlib import Path
 from tactful_survey.errors import TactfulError, raise_any, suggestion
 from tactful_survey.questionnaire.instrument import MOST_POINTS, TYPE_KEYS, Instrument, ItemEntry, ScaleEntry
 from tactful_survey.questionnaire.item_types import Scale, option_suffix
+from tactful_survey.questionnaire.texts import in_every_language
 from tactful_survey.schema import MOST_PROBLEMS, load_toml
 
 _SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -25,32 +26,52 @@ def load_instrument(path: Path) -> Instrument:
 
 
 def problems_in(instrument: Instrument) -> list[str]:
-    scales = {f"scales.{name}": scale for name, scale in instrument.scales.items()}
-    scales |= {"scale": instrument.scale} if instrument.scale else {}
-    found = [f"{key}{problem}" for key, scale in scales.items() for problem in _scale_problems(scale)]
+    """Every mistake in an instrument, each starting with its key."""
+    problems = []
+    for name, scale in instrument.scales.items():
+        problems += [f"scales.{name}{problem}" for problem in _scale_problems(scale)]
+    if instrument.scale:
+        problems += [f"scale{problem}" for problem in _scale_problems(instrument.scale)]
     for number, entry in enumerate(instrument.item, 1):
-        found += [f"item[{number}]{problem}" for problem in _item_problems(instrument, entry)]
-    found += _name_problems(instrument)
-    return found or list(_answer_problems(instrument))  # those need the items, which only a sound file gives
+        problems += [f"item[{number}]{problem}" for problem in _item_problems(instrument, entry)]
+    problems += _name_problems(instrument)
+    if problems:
+        return problems
+    return list(_answer_problems(instrument))  # these need the items, which only a sound file gives
 
 
 def names_one_slip_apart(instrument: Instrument) -> Iterator[tuple[str, str]]:
-    """Subscales whose names differ by one letter added, changed or swapped. Short and numbered names often do so."""
-    earlier: dict[str, list[str]] = {}  # by the name with at most one letter left out
+    """Pairs of subscales whose names differ by one letter added, changed or swapped."""
+    earlier: dict[str, list[str]] = {}  # the names so far, under each of their shortenings
     for name in instrument.subscales:
         letters = name.lower()
-        shortened = {letters[:place] + letters[place + 1 :] for place in range(len(letters) + 1)}
-        if len(letters) > 3 and not any(map(str.isdigit, letters)):
-            yield from (
-                (other, name) for other in dict.fromkeys(o for key in sorted(shortened) for o in earlier.get(key, ()))
-            )
-            for key in shortened:
-                earlier.setdefault(key, []).append(name)
+        if len(letters) <= 3 or any(char.isdigit() for char in letters):
+            continue  # short and numbered names often differ so on purpose
+        alike = []
+        for shortening in _shortenings(letters):
+            alike += earlier.get(shortening, [])
+            earlier.setdefault(shortening, []).append(name)
+        for other in dict.fromkeys(alike):
+            yield other, name
+
+
+def _shortenings(word: str) -> list[str]:
+    """The word itself, and the word with each one of its letters left out."""
+    return sorted({word[:place] + word[place + 1 :] for place in range(len(word) + 1)})
+
+
+def _label_counts(scale: ScaleEntry) -> set[int]:
+    """How many labels the scale has in each of its languages."""
+    if isinstance(scale.labels, dict):
+        return {len(labels) for labels in scale.labels.values()}
+    if scale.labels:
+        return {len(scale.labels)}
+    return set()
 
 
 def _scale_problems(scale: ScaleEntry) -> Iterator[str]:
-    tables = scale.labels if isinstance(scale.labels, dict) else {"": scale.labels} if scale.labels else {}
-    counts = {len(labels) for labels in tables.values()}
+    """Each is worded to follow the scale's key."""
+    counts = _label_counts(scale)
     if scale.last is not None:
         steps, over = divmod(scale.last - scale.first, scale.step)
         if over or not 0 < steps < MOST_POINTS:
@@ -64,25 +85,37 @@ def _scale_problems(scale: ScaleEntry) -> Iterator[str]:
 
 
 def _item_problems(instrument: Instrument, entry: ItemEntry) -> Iterator[str]:
+    """Each is worded to follow the item's key."""
+    # Keys that belong to another type of item.
     for owner, keys in TYPE_KEYS.items():
         for key in keys:
-            if owner != entry.type and (value := getattr(entry, key)) is not None and value is not False:
+            value = getattr(entry, key)
+            if owner != entry.type and value is not None and value is not False:
                 yield f'.{key}: this is for items with type = "{owner}", and this one\'s is "{entry.type}".'
-    texts = entry.text.values() if isinstance(entry.text, dict) else [entry.text]
-    if not (all(texts) or entry.ends):
+
+    # Its text.
+    if not (all(in_every_language(entry.text)) or entry.ends):
         yield ".text: this key is missing or empty. Only an item with its own `ends` needs none."
+
+    # A scale.
     if entry.type == "scale" and entry.scale and entry.scale not in instrument.scales:
         yield f".scale: there is no [scales.{entry.scale}].{suggestion(entry.scale, instrument.scales)}"
     if entry.type == "scale" and not (entry.scale or instrument.scale):
         yield ": it has no scale. Add a [scale] to the file, or give the item a `scale` or a `type`."
+
+    # A choice.
     if entry.type == "choice" and not entry.options:
         yield ".options: this key is missing."
-    if len({option_suffix(code).lower() for code in entry.options or ()}) < len(entry.options or ()):
+    if entry.options and len({option_suffix(code).lower() for code in entry.options}) < len(entry.options):
         yield ".options: two codes differ only in letter case, or in - and _. A - at the start counts as 'minus'."
+
+    # A number.
     if entry.type == "number" and (entry.min is None or entry.max is None or entry.min >= entry.max):
         yield ": a number needs a `min`, and a `max` above it."
     elif entry.whole and entry.min is not None and entry.max is not None and ceil(entry.min) > entry.max:
         yield ".whole: no whole number lies from `min` to `max`. Widen them, or leave this key out."
+
+    # Its subscale.
     if entry.subscale and entry.subscale not in instrument.subscales:
         hint = suggestion(entry.subscale, instrument.subscales)
         yield f".subscale: '{entry.subscale}' is not under [subscales].{hint}"
@@ -91,12 +124,15 @@ def _item_problems(instrument: Instrument, entry: ItemEntry) -> Iterator[str]:
 
 
 def _name_problems(instrument: Instrument) -> Iterator[str]:
+    """Ids that are used twice, and subscales that are not used, not declared or cannot be scored."""
     ids = [item.id for item in instrument.item] + list(instrument.subscales)
     for name, count in Counter(name.lower() for name in ids).items():
         if count > 1:
             yield f"the id '{name}' is used {count} times. Each item and subscale needs its own."
     used = {item.subscale for item in instrument.item}
-    yield from (f"subscales.{name}: no item belongs to it." for name in instrument.subscales if name not in used)
+    for name in instrument.subscales:
+        if name not in used:
+            yield f"subscales.{name}: no item belongs to it."
     if instrument.total and not instrument.subscales:
         yield "total: a total is the sum of the subscales, and there are none."
     for name, scoring in instrument.scoring.items():
@@ -107,8 +143,10 @@ def _name_problems(instrument: Instrument) -> Iterator[str]:
 
 
 def _answer_problems(instrument: Instrument) -> Iterator[str]:
+    """Attention checks that nobody can pass, and subscales whose items have different scales."""
     spans: dict[str, set[tuple[int, int]]] = {name: set() for name in instrument.subscales}
-    for number, (entry, item) in enumerate(zip(instrument.item, instrument.items(instrument.language), strict=True), 1):
+    items = instrument.items(instrument.language)
+    for number, (entry, item) in enumerate(zip(instrument.item, items, strict=True), 1):
         if entry.expected is not None and item.expected is None:
             yield f"item[{number}].expected: nobody can answer {entry.expected!r}. Give {item.answer_type.wanted()}."
         if item.subscale and isinstance(item.answer_type, Scale):

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal
 
 Value = int | float | str | tuple[str, ...]
 Cell = str | int | float | bool | None
+CellKind = Literal["text", "integer", "number"]
 
 MOST_BUTTONS = 11  # a scale with more points is a slider
 LONGEST_TEXT = 2000
@@ -20,7 +21,7 @@ LONGEST_SHORT_TEXT = 100
 class AnswerColumn:
     """One of an item's columns in the wide layout. Its name is the item's, and then `suffix`."""
 
-    kind: Literal["text", "integer", "number"]
+    kind: CellKind
     cell: Callable[[Value], Cell]
     labels: Mapping[int | str, str] = field(default_factory=dict)
     suffix: str = ""
@@ -45,17 +46,18 @@ class ItemType(ABC):
         """A simulated player's answer. `liking` is about 0 to 1."""
 
     @abstractmethod
-    def columns(self) -> list[AnswerColumn]: ...
+    def columns(self) -> list[AnswerColumn]:
+        """Its columns in the wide layout."""
 
     def label(self, value: Value) -> str:
         """The answer as the player saw it."""
         return str(value)
 
     @property
-    def cell_kind(self) -> Literal["text", "integer", "number"]:
+    def cell_kind(self) -> CellKind:
         """The kind of what `cell` gives."""
-        first, *others = self.columns()
-        return "text" if others else first.kind
+        columns = self.columns()
+        return columns[0].kind if len(columns) == 1 else "text"
 
     def cell(self, value: Value) -> Cell:
         """The answer in one cell, for the long layout."""
@@ -79,24 +81,36 @@ class Scale(ItemType):
         return number if isinstance(number, int) and number in self.values else None
 
     def wanted(self) -> str:
-        return f"{self.values[0]} to {self.values[-1]}" + f" in steps of {self.values.step}" * (self.values.step > 1)
+        span = f"{self.values[0]} to {self.values[-1]}"
+        if self.values.step > 1:
+            return f"{span} in steps of {self.values.step}"
+        return span
 
     def made_up(self, liking: float, rng: Random) -> int:
         return self.values[round(_near(liking, rng) * (len(self.values) - 1))]
 
     def columns(self) -> list[AnswerColumn]:
-        labels: dict[int | str, str] = {v: label for v, label in zip(self.values, self.labels, strict=True) if label}
-        return [AnswerColumn("integer", self.cell, labels, detail="" if all(self.labels) else self.wanted())]
+        labels: dict[int | str, str] = {}
+        for value, label in zip(self.values, self.labels, strict=True):
+            if label:
+                labels[value] = label
+        detail = "" if all(self.labels) else self.wanted()
+        return [AnswerColumn("integer", self.cell, labels, detail=detail)]
 
     def label(self, value: Value) -> str:
-        return self.labels[self.values.index(int(str(value)))] or str(value).replace("-", "−")
+        place = self.values.index(int(str(value)))
+        return self.labels[place] or str(value).replace("-", "−")
 
     def reverse(self, value: float) -> float:
+        """The value as far from the last point as this one is from the first."""
         return self.values[0] + self.values[-1] - value
 
     def stretch(self, value: float, ends: tuple[float, float]) -> float:
         """The value on a range with these ends."""
-        return ends[0] + (ends[1] - ends[0]) * (value - self.values[0]) / (self.values[-1] - self.values[0])
+        low, high = ends
+        first = self.values[0]
+        last = self.values[-1]
+        return low + (high - low) * (value - first) / (last - first)
 
 
 @dataclass(frozen=True)
@@ -133,27 +147,28 @@ class MultipleChoice(ItemType):
     def checked(self, value: object) -> Value | None:
         if not isinstance(value, list | tuple | set):
             return None
-        chosen = {_code(one) for one in value}
-        if not chosen <= self.options.keys():
+        chosen = {_code(option) for option in value}
+        if not chosen or not chosen <= self.options.keys():
             return None
-        return tuple(code for code in self.options if code in chosen) or None
+        return tuple(code for code in self.options if code in chosen)
 
     def wanted(self) -> str:
         return f"a list of one or more of the codes {', '.join(self.options)}"
 
     def made_up(self, liking: float, rng: Random) -> Value:
         codes = list(self.options)
-        return tuple(code for code in codes if rng.random() < 0.5) or (rng.choice(codes),)
+        chosen = tuple(code for code in codes if rng.random() < 0.5)
+        return chosen or (rng.choice(codes),)
 
     def columns(self) -> list[AnswerColumn]:
-        def column(code: str) -> AnswerColumn:
-            labels: dict[int | str, str] = {0: "not chosen", 1: "chosen"}
-            suffix = option_suffix(code)
-            return AnswerColumn(
-                "integer", lambda value: int(matches(value, (code,))), labels, suffix, self.options[code]
-            )
+        return [self._column_for(code) for code in self.options]
 
-        return list(map(column, self.options))
+    def _column_for(self, code: str) -> AnswerColumn:
+        def is_chosen(value: Value) -> int:
+            return int(matches(value, (code,)))
+
+        labels: dict[int | str, str] = {0: "not chosen", 1: "chosen"}
+        return AnswerColumn("integer", is_chosen, labels, suffix=option_suffix(code), detail=self.options[code])
 
     def label(self, value: Value) -> str:
         return ", ".join(label for code, label in self.options.items() if matches(value, (code,)))
@@ -170,11 +185,15 @@ class Number(ItemType):
 
     def checked(self, value: object) -> Value | None:
         number = _number(value)
-        fits = number is not None and self.least <= number <= self.most and (isinstance(number, int) or not self.whole)
-        return number if fits else None
+        if number is None or not self.least <= number <= self.most:
+            return None
+        if self.whole and not isinstance(number, int):
+            return None
+        return number
 
     def wanted(self) -> str:
-        return f"a {'whole ' * self.whole}number from {self.least:.15g} to {self.most:.15g}"
+        kind = "whole number" if self.whole else "number"
+        return f"a {kind} from {self.least:.15g} to {self.most:.15g}"
 
     def made_up(self, liking: float, rng: Random) -> Value:
         number = rng.uniform(self.least, self.most)
@@ -189,6 +208,8 @@ class Number(ItemType):
 
 @dataclass(frozen=True)
 class FreeText(ItemType):
+    """Typed text, of up to `longest` characters."""
+
     name = "text"
     longest: int = LONGEST_TEXT
 
@@ -201,8 +222,9 @@ class FreeText(ItemType):
         """Line ends become \\n. Other control characters, and broken ones, cannot be stored in every export."""
         if not isinstance(value, str):
             return None
-        lines = value.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
-        text = "".join(char for char in lines if char >= " " or char in "\n\t").strip()
+        text = value.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.encode(errors="replace").decode()  # half of a surrogate pair becomes ?
+        text = "".join(char for char in text if char >= " " or char in "\n\t").strip()
         return text if 0 < len(text) <= self.longest else None
 
     def wanted(self) -> str:
@@ -218,9 +240,9 @@ class FreeText(ItemType):
 def matches(value: Value | None, wanted: tuple[Value, ...]) -> bool:
     """Whether an answer is one of these or, for a multiple choice, includes one."""
     if isinstance(value, tuple):
-        return any(_code(one) in value for one in wanted)
+        return any(_code(answer) in value for answer in wanted)
     if isinstance(value, str):
-        return any(_code(one) == value for one in wanted)
+        return any(_code(answer) == value for answer in wanted)
     return value in wanted
 
 
@@ -241,12 +263,15 @@ def _code(value: object) -> str | None:
 
 
 def _number(value: object) -> int | float | None:
+    """A plain int if it is whole, a plain float if it is not, and None if it is no usable number."""
     if type(value) is int:
         return value
     if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 2**53:  # type: ignore[operator]
         return None
-    return int(number) if (number := float(value)).is_integer() else number
+    number = float(value)
+    return int(number) if number.is_integer() else number
 
 
 def _near(liking: float, rng: Random) -> float:
+    """A random share from 0 to 1, near `liking`."""
     return min(max(rng.gauss(liking, 0.12), 0), 1)

@@ -24,6 +24,8 @@ class ShowIf(Checked):
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One question of an instrument, in one language."""
+
     id: str
     text: str
     answer_type: ItemType

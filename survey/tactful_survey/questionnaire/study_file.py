@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from tactful_survey.errors import TactfulError, suggestion
+from tactful_survey.errors import suggestion
 from tactful_survey.questionnaire.blocks import ONLY_BLOCK, When
 from tactful_survey.questionnaire.exit_link import unknown_placeholders
-from tactful_survey.questionnaire.texts import Pages, Translatable, lacking
-from tactful_survey.schema import ANY_CASE, LINK_PATTERN, Checked, FileName, Id, Language, Name, read_toml, validated
+from tactful_survey.questionnaire.texts import Pages, Translatable, in_every_language, lacking
+from tactful_survey.schema import ANY_CASE, LINK_PATTERN, Checked, FileName, Id, Language, Name
 
 Speed = Literal["slow", "normal", "fast"]
 Names = Annotated[tuple[Name, ...], Field(min_length=1)]
@@ -22,12 +21,16 @@ Link = Annotated[str, StringConstraints(strip_whitespace=True, pattern=LINK_PATT
 
 @dataclass(frozen=True, slots=True)
 class ConsentForm(Checked):
+    """The [consent] table."""
+
     version: Name
     text: Translatable[Pages]
 
 
 @dataclass(frozen=True, slots=True)
 class ConditionEntry(Checked):
+    """One [[condition]] table."""
+
     name: Name
     policy: FileName = "shipped"
     rules: FileName = "default"
@@ -45,6 +48,8 @@ def names_a_control(policy: str | Path) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class BlockEntry(Checked):
+    """One [[block]] table."""
+
     id: Id
     instrument: FileName
     when: Annotated[When, ANY_CASE] = "during"
@@ -54,12 +59,15 @@ class BlockEntry(Checked):
 
     @property
     def shuffled(self) -> bool:
-        return self.order == "shuffled" if self.order else self.when == "during"
+        """Whether its items come in a random order. With no `order`, only those asked during play do."""
+        if self.order is None:
+            return self.when == "during"
+        return self.order == "shuffled"
 
 
 @dataclass(frozen=True, slots=True)
 class StudyFile(Checked):
-    """It has blocks, or else one `instrument` that is asked during play."""
+    """A whole study file. It has blocks, or else one `instrument` that is asked during play."""
 
     name: Name
     consent: ConsentForm
@@ -81,31 +89,35 @@ class StudyFile(Checked):
 
     @property
     def blocks(self) -> tuple[BlockEntry, ...]:
-        return self.block or (BlockEntry(ONLY_BLOCK, self.instrument or "guess18", subscales=self.subscales),)
+        if self.block:
+            return self.block
+        return (BlockEntry(ONLY_BLOCK, self.instrument or "guess18", subscales=self.subscales),)
 
     @property
     def all_languages(self) -> tuple[str, ...]:
-        """The first is the default."""
+        """The study's languages, with the default first."""
         return self.languages or (self.language or "en",)
 
 
 def problems_in(file: StudyFile) -> Iterator[str]:
+    """The mistakes that lie between a study file's keys, each of which is sound by itself."""
+    # Conditions and blocks.
     conditions = [entry.name for entry in file.condition]
-    for kind, names in (("condition", conditions), ("block", [entry.id for entry in file.block])):
-        for name, count in Counter(map(str.casefold, names)).items():
-            if count > 1:
-                yield f"{kind}: {count} {kind}s are named '{name}'."
+    yield from _repeated("condition", conditions)
+    yield from _repeated("block", [entry.id for entry in file.block])
     for number, entry in enumerate(file.block, 1):
         for name in entry.conditions:
             if name.casefold() not in map(str.casefold, conditions):
                 yield f"block[{number}].conditions: no condition is named '{name}'.{suggestion(name, conditions)}"
     if file.block and (file.instrument or file.subscales):
         yield "instrument, subscales: with blocks, these keys go in each [[block]]."
+
+    # Languages and texts.
     if file.language and file.languages and file.language != file.languages[0]:
         yield "language: give this or `languages`, not both."
     texts = {"consent.text": file.consent.text, "debrief": file.debrief, "exit_link": file.exit_link}
     yield from lacking(texts, file.all_languages)
-    for link in file.exit_link.values() if isinstance(file.exit_link, dict) else [file.exit_link]:
+    for link in in_every_language(file.exit_link):
         for unknown in unknown_placeholders(link):
             yield (
                 f"exit_link: '{unknown}' is no placeholder. The only one is {{participant}}. "
@@ -116,50 +128,13 @@ def problems_in(file: StudyFile) -> Iterator[str]:
             yield f"catalogues.{name}: the study is not in this language. Add it to `languages`."
     if len(set(file.languages)) < len(file.languages):
         yield "languages: one is listed twice."
+
+    # Sessions.
     if file.sessions > 1 and file.participant_ids == "generated":
         yield 'sessions: a participant needs the same ID each time, so set participant_ids = "typed".'
 
 
-def salvage_study(path: Path) -> tuple[StudyFile, list[str]]:
-    """Read what is sound in a study file, and list its mistakes, so that the files it names can still be checked."""
-    data = read_toml(path)
-    try:
-        return validated(path, StudyFile, data), []
-    except TactfulError as error:
-        mistakes = error.message.splitlines()
-    sound: dict[str, object] = {
-        "name": "?",
-        "consent": {"version": "?", "text": "?"},
-        "condition": [{"name": "?"}],
-    }
-    kind: type
-    for table, kind in ((data, StudyFile), (data.get("consent"), ConsentForm)):
-        _drop_unknown(table, kind)
-    for key, kind in (("condition", ConditionEntry), ("block", BlockEntry)):
-        for entry in data[key] if isinstance(data.get(key), list) else ():
-            _drop_unknown(entry, kind)
-            _drop_unsound(entry, kind)
-    for key, value in data.items():
-        with suppress(TactfulError):
-            validated(path, StudyFile, sound | {key: value})
-            sound[key] = value
-    if "block" in data and "block" not in sound:  # GUESS-18 stands in, and its languages are not the study's fault
-        sound = {key: value for key, value in sound.items() if key not in ("language", "languages", "catalogues")}
-    return validated(path, StudyFile, sound), mistakes
-
-
-def _drop_unsound(entry: object, kind: type) -> None:
-    """Take out the optional keys that are wrong, so that the rest of the entry can be checked."""
-    if isinstance(entry, dict):
-        needed = {key: entry.get(key) for key in ("id", "instrument", "name") if key in kind.__annotations__}
-        for key in entry.keys() - needed.keys():
-            try:
-                validated("", kind, needed | {key: entry[key]})
-            except TactfulError:
-                del entry[key]
-
-
-def _drop_unknown(table: object, kind: type) -> None:
-    if isinstance(table, dict):
-        for key in table.keys() - kind.__annotations__:
-            del table[key]
+def _repeated(kind: str, names: list[str]) -> Iterator[str]:
+    for name, count in Counter(name.casefold() for name in names).items():
+        if count > 1:
+            yield f"{kind}: {count} {kind}s are named '{name}'."

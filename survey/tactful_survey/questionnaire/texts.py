@@ -20,22 +20,42 @@ Pages = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 def same_language(one: str, other: str) -> bool:
-    """Regions do not count: en-GB is en."""
-    return one.replace("_", "-").split("-")[0] == other.replace("_", "-").split("-")[0]
+    """Whether two tags name one language. Regions do not count: en-GB is en."""
+    return _without_region(one) == _without_region(other)
+
+
+def _without_region(tag: str) -> str:
+    return tag.replace("_", "-").split("-")[0]
 
 
 def key_for(text: Mapping[str, object], language: str) -> str | None:
-    """The key under which a table has this language."""
-    return language if language in text else next((key for key in text if same_language(key, language)), None)
+    """The key under which a table has this language: the tag itself, or else the first of the same language."""
+    if language in text:
+        return language
+    for key in text:
+        if same_language(key, language):
+            return key
+    return None
 
 
 def in_language(text: T | dict[str, T], language: str) -> T:
-    """A table that lacks the language gives its first."""
-    return text[key_for(text, language) or next(iter(text))] if isinstance(text, dict) else text
+    """A text in this language. A table that lacks the language gives its first."""
+    if not isinstance(text, dict):
+        return text
+    key = key_for(text, language) or next(iter(text))
+    return text[key]
+
+
+def in_every_language(text: T | dict[str, T]) -> list[T]:
+    """All the versions of a text."""
+    return list(text.values()) if isinstance(text, dict) else [text]
 
 
 def lacking(texts: Mapping[str, object], languages: Sequence[str]) -> Iterator[str]:
     """A problem for each table, of these texts by their keys, that lacks one of the languages."""
     for key, text in texts.items():
-        if isinstance(text, dict) and (absent := [one for one in languages if not key_for(text, one)]):
-            yield f"{key}: it has no translation for {', '.join(map(repr, absent))}."
+        if not isinstance(text, dict):
+            continue
+        absent = [repr(language) for language in languages if not key_for(text, language)]
+        if absent:
+            yield f"{key}: it has no translation for {', '.join(absent)}."
