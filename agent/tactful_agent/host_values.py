@@ -25,11 +25,13 @@ def number(name: str, value: object) -> int | float:
     """A plain int if it is whole, and else a plain float."""
     if not isinstance(value, Real) or not abs(value) <= LARGEST:  # type: ignore[operator]
         raise MisuseError(f"{name} must be a finite number, not {value!r}.")
-    return int(plain) if (plain := float(value)).is_integer() else plain
+    plain = float(value)
+    return int(plain) if plain.is_integer() else plain
 
 
 def whole_number(name: str, value: object) -> int:
-    if not isinstance(checked := number(name, value), int):
+    checked = number(name, value)
+    if not isinstance(checked, int):
         raise MisuseError(f"{name} must be a whole number, not {value!r}.")
     return checked
 
@@ -41,15 +43,21 @@ def with_moment(place: Place, moment: Moment, *, final: bool) -> Place:
 
 
 def with_progress(place: Place, progress: float | None, level: int | None) -> Place:
-    """With no `progress`, the place keeps its third."""
-    level = None if level is None else whole_number("level", level)
-    third = place.third if progress is None else third_of(number("progress", progress))
-    return replace(place, third=third, level=level, tells_progress=progress is not None)
+    """The place at this progress and level. With no `progress`, it keeps its third."""
+    if level is not None:
+        level = whole_number("level", level)
+    if progress is None:
+        return replace(place, level=level, tells_progress=False)
+    third = third_of(number("progress", progress))
+    return replace(place, third=third, level=level, tells_progress=True)
 
 
-def with_score(place: Place, *scores: float | None) -> Place:
-    own, theirs = (None if score is None else number("A score", score) for score in scores)
-    return replace(place, score=own, opponent_score=theirs)
+def with_score(place: Place, score: float | None, opponent_score: float | None) -> Place:
+    if score is not None:
+        score = number("A score", score)
+    if opponent_score is not None:
+        opponent_score = number("A score", opponent_score)
+    return replace(place, score=score, opponent_score=opponent_score)
 
 
 def place_from(
@@ -61,6 +69,7 @@ def place_from(
     *,
     final: bool,
 ) -> Place:
+    """A new place, from all that a host can tell of one."""
     place = with_moment(Place(), moment, final=final)
     place = with_progress(place, progress, level)
     return with_score(place, score, opponent_score)
@@ -88,23 +97,28 @@ class HostFacts:
     def checked(self, context: Mapping[str, object]) -> Facts:
         if not isinstance(context, Mapping):
             raise MisuseError(f"context must be a dict, such as {{'boss': 'crab'}}, not {context!r:.80}.")
-        names = self._names if self._names.issuperset(context) else self._names_with(context)
-        facts = tuple([(str.__str__(name), _fact(name, value)) for name, value in context.items()])
-        self._names = names
+        names = self._names
+        if not names.issuperset(context):
+            names = self._names_with(context)
+        facts = tuple([(_plain_str(name), _fact(name, value)) for name, value in context.items()])
+        self._names = names  # only now, so that the names of a refused context do not count
         return facts
 
     def _names_with(self, context: Mapping[str, object]) -> set[str]:
-        names = {name.lower(): name for name in self._names}
+        """The names so far, with those of this context."""
+        spellings = {name.lower(): name for name in self._names}
         for name in context:
             check_name("context", name)
-            if (other := names.setdefault(name.lower(), name)) != name:
-                raise MisuseError(f"context: '{name}' and '{other}' differ only in case. Use one spelling.")
-            if len(names) > MOST_FACTS:
+            first_spelling = spellings.setdefault(name.lower(), name)
+            if first_spelling != name:
+                raise MisuseError(f"context: '{name}' and '{first_spelling}' differ only in case. Use one spelling.")
+            if len(spellings) > MOST_FACTS:
                 raise MisuseError(f"context: '{name}' is one name too many. A playthrough can have {MOST_FACTS}.")
-        return set(names.values())
+        return set(spellings.values())
 
 
 def check_name(where: str, name: object) -> None:
+    """Refuse a name that could not be a column's."""
     if not isinstance(name, str) or not _FACT_NAME.fullmatch(name):
         raise MisuseError(
             f"{where}: {name!r:.80} cannot name a column. Use up to 32 of the letters A to Z, digits and _, "
@@ -122,10 +136,15 @@ def _fact(name: str, value: object) -> int | float | str:
                 f"context: '{name}' must have at most {LONGEST_FACT} characters, and no control character such as a "
                 f"line break. It is {value!r:.80}."
             )
-        return str.__str__(value)  # `str` would give an enum's name
+        return _plain_str(value)
     if not isinstance(value, int | float | Real):
         raise MisuseError(f"context: '{name}' must be a number or a string, not {value!r:.80}.")
     return number(f"context: '{name}'", value)
+
+
+def _plain_str(text: str) -> str:
+    """The characters of a string of any subclass. For a member of an enum, `str` would give its name."""
+    return str.__str__(text)
 
 
 class HostClock:
@@ -139,7 +158,8 @@ class HostClock:
         t = number("The time", t)
         if self.origin is None:
             age = time.monotonic() - self._made_at
-            self.origin = 0.0 if abs(t - age) <= OWN_CLOCK_SECONDS else t - age
+            counts_from_start = abs(t - age) <= OWN_CLOCK_SECONDS
+            self.origin = 0.0 if counts_from_start else t - age
         if t - self.origin > LONGEST_SECONDS:
             raise MisuseError(f"The time {t} is over 100 days after the start. Pass seconds, always by the same clock.")
         return t - self.origin

@@ -1,0 +1,181 @@
+"""A study, ready to run: its file with the instruments, policies and rules that it names."""
+
+import json
+from codecs import BOM_UTF8
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.messages import Ending
+from tactful_agent.conversation.chat.words import WORDS, Table
+from tactful_agent.conversation.setup import Setup, setup_of
+from tactful_agent.policies.loading import load_policy
+from tactful_agent.policies.policy import Policy
+from tactful_assets import CATALOGUES
+from tactful_survey.errors import MisuseError
+from tactful_survey.files import fingerprint, os_errors_named
+from tactful_survey.questionnaire.allocation import allocate
+from tactful_survey.questionnaire.blocks import Block
+from tactful_survey.questionnaire.exit_link import link_for
+from tactful_survey.questionnaire.instrument import as_json
+from tactful_survey.questionnaire.study_file import Speed, StudyFile, names_a_control
+from tactful_survey.questionnaire.texts import in_every_language, in_language, key_for
+from tactful_survey.schema import adapter
+from tactful_survey.sleec import RuleBook
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One arm of a study: when its participants are asked, and under which rules."""
+
+    name: str
+    policy: Policy
+    rules: RuleBook
+    speed: Speed | None = None  # None lets the player choose
+    is_control: bool = False  # the chatbot keeps out of play, and asks after the last level
+
+
+@dataclass(frozen=True)
+class Study:
+    """A study file, with all that it names loaded.
+
+    `language` is the one in which it is put to the player. `program`, if any, has this study's players to itself.
+    """
+
+    path: Path
+    file: StudyFile
+    blocks: tuple[Block, ...]
+    conditions: tuple[Condition, ...]
+    language: str
+    program: str = ""
+    _versions: "dict[str, Study]" = field(default_factory=dict, init=False, compare=False, repr=False)
+    _setups: dict[str, Setup] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def fonts(self) -> tuple[Path, ...]:
+        """The study's own fonts, with that of its present language first."""
+        font = self.file.font
+        if font is None:
+            return ()
+        names = [in_language(font, self.language), *in_every_language(font)]
+        return tuple(self.path.parent / name for name in dict.fromkeys(names))
+
+    @property
+    def catalogues(self) -> list[Path]:
+        """The catalogues of its present language: the shipped one, and then its own."""
+        paths = []
+        shipped = key_for(CATALOGUES, self.language)
+        if shipped:
+            paths.append(CATALOGUES[shipped])
+        if self.language in self.file.catalogues:
+            paths.append(self.path.parent / self.file.catalogues[self.language])
+        return paths
+
+    def translator(self, table: Table = WORDS) -> Translator:
+        return Translator(table, self.language, self.catalogues)
+
+    def language_names(self) -> dict[str, str]:
+        """What each language calls itself, by its tag. Where two have one name, the tag is added to it."""
+        names = {}
+        for tag in self.file.all_languages:
+            say = self.in_language(tag).translator()
+            names[tag] = say("language_name")
+        uses = Counter(names.values())
+        for tag, name in names.items():
+            if uses[name] > 1:
+                names[tag] = f"{name} ({tag})"
+        return names
+
+    def in_language(self, language: str) -> "Study":
+        """The same study, put to the player in another of its languages."""
+        tag = key_for(dict.fromkeys(self.file.all_languages), language.strip().lower())
+        if tag is None:
+            tags = ", ".join(self.file.all_languages)
+            raise MisuseError(
+                f"{self.path}: the study is not in '{language}', only in {tags}. See its key `languages`."
+            )
+        if tag not in self._versions:
+            self._versions[tag] = replace(self, language=tag)
+        return self._versions[tag]
+
+    def with_policy(self, name: str | Path) -> "Study":
+        """The same study with this policy, a name or a file, in place of each condition's own."""
+        if not isinstance(name, str | Path) or not str(name).strip() or "\0" in str(name):
+            raise MisuseError(f"`policy` must be a policy's name, such as 'breaks', or a file's path, not {name!r}.")
+        policy = load_policy(name)
+        is_control = names_a_control(name)
+        conditions = [replace(condition, policy=policy, is_control=is_control) for condition in self.conditions]
+        return replace(self, conditions=tuple(conditions))
+
+    @property
+    def consent_text(self) -> str:
+        return in_language(self.file.consent.text, self.language)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of everything that participants meet. File names, comments and layout make no difference."""
+        # The keys that name other files are left out, and what those files hold is put in.
+        naming_keys = {"instrument", "subscales", "block", "condition", "font", "catalogues"}
+        settings = adapter(StudyFile).dump_python(self.file, mode="json", exclude=naming_keys, exclude_defaults=True)
+        instruments = [as_json(block.instrument) for block in self.blocks]
+        blocks = []
+        for block in self.blocks:
+            item_ids = [entry.id for entry in block.entries]
+            blocks.append((block.id, block.when, block.shuffled, item_ids, block.conditions))
+        conditions = [
+            (condition.name, condition.policy.fingerprint, condition.rules.fingerprint, condition.speed)
+            for condition in self.conditions
+        ]
+        catalogues = [self.path.parent / name for name in self.file.catalogues.values()]
+        file_hashes = sorted(_hash_of(path) for path in sorted(self.fonts) + catalogues)
+        return fingerprint(json.dumps([settings, instruments, blocks, conditions, file_hashes]))
+
+    def setup(self, condition: Condition) -> Setup:
+        """What a conversation needs in this condition: its blocks' items, and its rules."""
+        if condition.name not in self._setups:
+            blocks = [block for block in self.blocks if block.is_for(condition.name)]
+            setup = setup_of(blocks, condition.rules, self.language, control=condition.is_control)
+            self._setups[condition.name] = setup
+        return self._setups[condition.name]
+
+    def ending(self, participant: str) -> Ending:
+        """What this participant's last page holds."""
+        debrief = in_language(self.file.debrief, self.language)
+        link = in_language(self.file.exit_link, self.language)
+        return Ending(debrief, self.file.completion_code, link_for(link, participant))
+
+    def checked_session(self, session: int | None) -> int:
+        """The session's number. With several it must be given, since a guess would pick the wrong condition."""
+        sessions = self.file.sessions
+        if session is None and sessions == 1:
+            return 1
+        if not isinstance(session, int) or not 1 <= session <= sessions:
+            wanted = f"say which this is with --session, from 1 to {sessions}" if sessions > 1 else "it can only be 1"
+            raise MisuseError(f"{self.path}: the study has {sessions} session(s), so {wanted}.")
+        return session
+
+    def condition_for(self, participant: str, session: int = 1, name: str | None = None) -> Condition:
+        """The one of this name, if one is given, and else the one that the participant's number picks."""
+        if name is not None:
+            return self.condition_named(name)
+        index = allocate(
+            participant, session, conditions=len(self.conditions), sessions=self.file.sessions, seed=self.file.seed
+        )
+        return self.conditions[index]
+
+    def condition_named(self, name: str) -> Condition:
+        for condition in self.conditions:
+            if condition.name.casefold() == name.strip().casefold():
+                return condition
+        names = ", ".join(f"'{condition.name}'" for condition in self.conditions)
+        raise MisuseError(f"{self.path}: no condition is named '{name}'. It has {names}.")
+
+
+def _hash_of(path: Path) -> str:
+    """A hash of a font or a catalogue. Line ends and a byte-order mark make no difference."""
+    with os_errors_named(path, "be read"):
+        content = path.read_bytes()
+    return sha256(content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")).hexdigest()
