@@ -36,19 +36,16 @@ def main(context: click.Context) -> None:
 rules = click.Group("rules", [check_rules, audit], help="Check a SLEEC rule file, or audit against one.")
 study = click.Group("study", [init_study, write_words, check_study], help="Make or check a study file.")
 
-for command in (
-    play,
-    serve,
-    simulate,
-    train,
-    evaluate,
-    reproduce,
-    embed,
-    calibrate,
-    export,
-    report,
-    erase,
-    rules,
-    study,
-):
-    main.add_command(command)
+main.add_command(play)
+main.add_command(serve)
+main.add_command(simulate)
+main.add_command(train)
+main.add_command(evaluate)
+main.add_command(reproduce)
+main.add_command(embed)
+main.add_command(calibrate)
+main.add_command(export)
+main.add_command(report)
+main.add_command(erase)
+main.add_command(rules)
+main.add_command(study)

@@ -8,28 +8,34 @@ from tactful_agent.study import Study
 from tactful_game.simulator import pong_world
 from tactful_survey.errors import raise_any
 
-REHEARSALS = 40
+REHEARSALS = 40  # simulated playthroughs
+MOST_NAMED = 10  # items in one message
 
 
 def require_askable(study: Study) -> None:
     """Refuse a study whose participants would miss items with no sign of it."""
     raise_any(list(in_another_language(study)))
     for setup in different_setups(study):
-        raise_any(list(never_allowed(setup, items_ever_shown(pong_world(setup), REHEARSALS))))
+        shown = items_ever_shown(pong_world(setup), REHEARSALS)
+        raise_any(list(never_allowed(setup, shown)))
 
 
 def different_setups(study: Study) -> list[Setup]:
-    """Those of the conditions, less any that have the same blocks and rules as another."""
+    """The setups of the conditions, less any that has the same blocks and rules as another."""
     setups = {}
-    for setup in map(study.setup, study.conditions):
+    for condition in study.conditions:
+        setup = study.setup(condition)
         if setup.parts:
-            setups[setup.rules.fingerprint, *((part.id, part.when) for part in setup.parts)] = setup
+            blocks = tuple((part.id, part.when) for part in setup.parts)
+            setups[setup.rules.fingerprint, blocks] = setup
     return list(setups.values())
 
 
 def in_another_language(study: Study) -> Iterator[str]:
+    """A problem for each block that has items which are not in the study's language."""
     for block in study.blocks:
-        if foreign := [item.id for item in block.items(study.language) if not item.in_language]:
+        foreign = [item.id for item in block.items(study.language) if not item.in_language]
+        if foreign:
             yield (
                 f"{study.path}: the study's language is '{study.language}', "
                 f"but {_subject(foreign)} in another language. "
@@ -38,7 +44,7 @@ def in_another_language(study: Study) -> Iterator[str]:
 
 
 def never_allowed(setup: Setup, shown: Collection[str]) -> Iterator[str]:
-    """`shown` has the items that a rehearsal showed. A follow-up may be rare, so it is not missed."""
+    """A problem for each block with items that a rehearsal never showed. Follow-ups may be rare, and do not count."""
     for part in setup.parts:
         meant = [item.id for item in part.items if item.in_language and not item.show_if]
         never = [name for name in meant if name not in shown]
@@ -53,5 +59,9 @@ def never_allowed(setup: Setup, shown: Collection[str]) -> Iterator[str]:
 
 def _subject(ids: list[str]) -> str:
     """The start of a sentence about some items, such as "q1, q2 are"."""
-    more = f" and {len(ids) - 10} more" if len(ids) > 10 else ""
-    return ", ".join(ids[:10]) + more + (" are" if ids[1:] else " is")
+    named = ", ".join(ids[:MOST_NAMED])
+    if len(ids) > MOST_NAMED:
+        return f"{named} and {len(ids) - MOST_NAMED} more are"
+    if len(ids) > 1:
+        return f"{named} are"
+    return f"{named} is"

@@ -1,4 +1,4 @@
-"""play."""
+"""The command `play`."""
 
 import gc
 from pathlib import Path
@@ -45,22 +45,31 @@ def play(
     from tactful_survey.storage import store
     from tactful_survey.storage.earlier_ids import is_used
 
-    loaded, folder, reused = load_study(study, policy), store.data_folder(data), False
-    session = loaded.checked_session(session or (1 if demo else None))
+    loaded = load_study(study, policy)
+    folder = store.data_folder(data)
+
+    # Refuse any mistake in the options before the window opens. Each of these calls raises for one.
+    if demo and session is None:
+        session = 1
+    session = loaded.checked_session(session)
     if language is not None:
         loaded.in_language(language)
     if condition is not None:
         loaded.condition_named(condition)
+    reused = False
     if participant is not None:
         participant = clean_id(participant)
         loaded.condition_for(participant, session, condition)
-        if reused := is_used(folder, loaded.file.name, participant, session):
+        reused = is_used(folder, loaded.file.name, participant, session)
+        if reused:
             say(f"The ID '{participant}' has been used before in {folder}. Nothing is overwritten.")
     if study:
         from tactful_game.commands.askable import require_askable
 
         require_askable(loaded)
         require_writable(folder, private=True)
+
+    # Open the window.
     settings = Settings() if study else load_settings()
     hush_pygame()
 
@@ -92,7 +101,8 @@ def _point_out_same_number(folder: Path, study: str, participant: str) -> None:
     from tactful_survey.questionnaire.participants import quoted_ids
     from tactful_survey.storage.earlier_ids import ids_with_same_number
 
-    if others := ids_with_same_number(folder, study, participant):
+    others = ids_with_same_number(folder, study, participant)
+    if others:
         say(
             f"The ID '{participant}' has the same participant number as {quoted_ids(others)} in {folder}, "
             "and so the same condition. The last number in an ID picks it: give each person their own."

@@ -1,4 +1,4 @@
-"""serve."""
+"""The command `serve`."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +9,8 @@ from tactful_game.commands import options
 from tactful_game.commands.terminal import hush_pygame, say
 from tactful_game.web.limits import PLAYTHROUGHS
 from tactful_survey.errors import TactfulError
+
+_WEB_EXTRA = ("brython", "starlette", "uvicorn", "websockets")
 
 
 @click.command()
@@ -31,7 +33,7 @@ def serve(
     pilot: bool,
 ) -> None:
     """Run a study from a link, in the participant's browser."""
-    if not all(map(find_spec, ("brython", "starlette", "uvicorn", "websockets"))):
+    if not all(find_spec(package) for package in _WEB_EXTRA):
         raise TactfulError('`serve` needs the web extra. In the project\'s folder, run: pip install ".[web]"')
     hush_pygame()
 
@@ -51,21 +53,30 @@ def serve(
     from tactful_survey.storage.folder_store import FolderStore
     from tactful_survey.storage.store import data_folder
 
+    # Refuse any mistake in the study or the options before listening.
     loaded = load_study(study or ONLINE_STUDY)
     require_askable(loaded)
     require_true_online(loaded)
-    origins = [plain_origin(one) for one in origin]
-    public, base = origin_and_path(address) if address else (None, "")
+    other_sites = [plain_origin(site) for site in origin]
+    public_origin = None
+    base_path = ""
+    if address:
+        public_origin, base_path = origin_and_path(address)
     folder = data_folder(data)
     require_writable(folder, private=True)
+
     with listening.listen(host, port) as listener, only_server_of(folder):
+        # Put the server together.
         port = listener.getsockname()[1]
-        own = _own_origin(host, port)
+        local_origin = _local_origin(host, port)
+        public_origin = public_origin or local_origin
         terminal = Terminal(say)
         logging.getLogger().addHandler(terminal)
         lobby = Lobby(loaded, FolderStore(folder), pilot=pilot, most_playthroughs=most_playthroughs, warn=terminal.warn)
-        app = make_app(lobby, terminal, {own, public or own}, origins, base)
-        click.echo(f"{public or own}{base}/")
+        app = make_app(lobby, terminal, {local_origin, public_origin}, other_sites, base_path)
+
+        # Give the link, and serve until Ctrl-C.
+        click.echo(f"{public_origin}{base_path}/")
         session = "&session=1" if loaded.file.sessions > 1 else ""
         say(f"A participant's own link ends in /?participant=ID{session}. Answers go to {folder}.")
         say(f"It listens on port {port} until Ctrl-C.")
@@ -73,7 +84,7 @@ def serve(
         terminal.finish()
 
 
-def _own_origin(host: str, port: int) -> str:
+def _local_origin(host: str, port: int) -> str:
     """How a browser on this machine reaches the server."""
     if host in ("0.0.0.0", ""):
         host = "127.0.0.1"

@@ -18,14 +18,16 @@ def init_study(file: Path, example: bool) -> None:
     from tactful_data import EXAMPLE_STUDY, STUDY_TEMPLATE
     from tactful_survey.files import read_text, write_text
 
-    copies = (
-        {file / path.name: path for path in sorted(EXAMPLE_STUDY.glob("*.toml"))} if example else {file: STUDY_TEMPLATE}
-    )
-    for copy in copies:
+    if example:
+        study = file / "study.toml"
+        originals = {file / path.name: path for path in sorted(EXAMPLE_STUDY.glob("*.toml"))}
+    else:
+        study = file
+        originals = {file: STUDY_TEMPLATE}
+    for copy in originals:
         _require_new(copy)
-    for copy, original in copies.items():
+    for copy, original in originals.items():
         write_text(copy, read_text(original))
-    study = file / "study.toml" if example else file
     click.echo(f'Wrote {file}. Edit it, then run: tactful study check "{study}"')
 
 
@@ -34,7 +36,7 @@ def init_study(file: Path, example: bool) -> None:
 @click.option("--language", default="en", metavar="TAG", show_default=True, help="The language to translate into.")
 def write_words(file: Path, language: str) -> None:
     """Write a catalogue of all that the game and the chatbot say, to translate or reword."""
-    from tactful_agent.conversation.chat.catalogues import template
+    from tactful_agent.conversation.chat.translating import template
     from tactful_agent.conversation.chat.words import WORDS
     from tactful_assets import CATALOGUES
     from tactful_game.pong.words import GAME_WORDS
@@ -44,8 +46,9 @@ def write_words(file: Path, language: str) -> None:
 
     tag = validated("--language", Language, json.dumps(language))
     shipped = key_for(CATALOGUES, tag)
+    start_from = [CATALOGUES[shipped]] if shipped else []
     _require_new(file)
-    write_text(file, template({**WORDS, **GAME_WORDS}, tag, [CATALOGUES[shipped]] if shipped else []))
+    write_text(file, template({**WORDS, **GAME_WORDS}, tag, start_from))
     click.echo(f'Wrote {file}. Fill in each msgstr, then add to the study:  catalogues.{tag} = "{file.name}"')
 
 
@@ -58,7 +61,8 @@ def check_study(file: Path) -> None:
     from tactful_game.commands.study_check import find_problems
 
     result = find_problems(file)
-    say(*(f"Warning: {warning}" for warning in result.warnings))
+    for warning in result.warnings:
+        say(f"Warning: {warning}")
     raise_any(result.problems)
     click.echo("\n".join(result.summary))
 

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tactful_agent.conversation.chat.catalogues import gaps_in
+from tactful_agent.conversation.chat.translating import catalogue_problems
 from tactful_agent.conversation.chat.words import WORDS
-from tactful_agent.conversation.setup import Setup
+from tactful_agent.conversation.setup import Part, Setup
 from tactful_agent.simulation.rehearsal import Rehearsal, forecast, problems, rehearse
 from tactful_agent.study import Condition, Study, assemble
 from tactful_game.commands.askable import REHEARSALS, different_setups, in_another_language, never_allowed
@@ -46,9 +46,13 @@ class CheckResult:
 
 
 def find_problems(path: Path) -> CheckResult:
-    file, misspelt = salvage_study(path)
-    study, unloaded = assemble(path, file)
-    result = CheckResult(misspelt + unloaded)
+    """Check a study in every way, going on past each problem so that all are named at once."""
+    # Load as much of it as will load.
+    file, faulty_keys = salvage_study(path)
+    study, loading_problems = assemble(path, file)
+    result = CheckResult(faulty_keys + loading_problems)
+
+    # Its words.
     if file.name == TEMPLATE_NAME:
         result.warnings.append(f"{path}: name: give the study its own. Studies of one name count as one study.")
     try:
@@ -57,92 +61,137 @@ def find_problems(path: Path) -> CheckResult:
     except TactfulError as error:
         result.problems.append(error.message)
     _check_wording(study, result)
-    repeats = {repeat for setup in different_setups(study) for repeat in _rehearse(setup, result).repeats}
+
+    # What simulated players are asked, and the columns that their answers would need.
+    repeats: set[tuple[str, int]] = set()
+    for setup in different_setups(study):
+        rehearsal = _rehearse(setup, result)
+        repeats.update(rehearsal.repeats)
     _check_columns(study, repeats, result)
+
     if not result.problems:
-        result.summary = [f"{study.file.name}: no problems."]
+        result.summary.append(f"{study.file.name}: no problems.")
         result.summary.append(f"  Study fingerprint {study.fingerprint}, of everything that participants meet")
         for condition in study.conditions:
             _describe(study, condition, result)
-    result.problems, result.warnings = list(dict.fromkeys(result.problems)), list(dict.fromkeys(result.warnings))
+
+    # Conditions may share a file, and each of its faults is named once.
+    result.problems = list(dict.fromkeys(result.problems))
+    result.warnings = list(dict.fromkeys(result.warnings))
     return result
 
 
 def _check_catalogues(study: Study, result: CheckResult) -> None:
-    """English needs none, and so its catalogue need not be whole."""
+    """Every language but English needs a catalogue. In a study with one language, the lack is only a warning."""
     for language in study.file.all_languages:
-        catalogues, english = study.in_language(language).catalogues, same_language(language, "en")
+        catalogues = study.in_language(language).catalogues
         if language in study.file.catalogues:
-            result.problems += gaps_in(ALL_WORDS, language, catalogues)
-        elif not (catalogues or english):
-            (result.problems if study.file.all_languages[1:] else result.warnings).append(
+            result.problems += catalogue_problems(ALL_WORDS, language, catalogues)
+        elif not catalogues and not same_language(language, "en"):
+            message = (
                 f"{study.path}: there is no translation of the game and the chatbot for '{language}', so they would "
                 f"speak English. Run `tactful study words {language}.po --language {language}`, translate that file, "
                 "and name it under `catalogues`."
             )
+            if len(study.file.all_languages) > 1:
+                result.problems.append(message)
+            else:
+                result.warnings.append(message)
 
 
 def _check_wording(study: Study, result: CheckResult) -> None:
+    """Look for items in the wrong language, and for misspelt subscales."""
     result.problems += in_another_language(study)
     for block in study.blocks:
         sizes = Counter(entry.subscale for entry in block.instrument.item)
-        for one, other in names_one_slip_apart(block.instrument):
-            (result.problems if 1 in (sizes[one], sizes[other]) else result.warnings).append(
-                f"{block.instrument.name}: the subscales '{one}' and '{other}' are one slip apart. "
+        for name, other in names_one_slip_apart(block.instrument):
+            message = (
+                f"{block.instrument.name}: the subscales '{name}' and '{other}' are one slip apart. "
                 "If they are meant to be one, mend the name. If not, rename one."
             )
+            if sizes[name] == 1 or sizes[other] == 1:  # a subscale of one item is most likely the slip
+                result.problems.append(message)
+            else:
+                result.warnings.append(message)
 
 
 def _check_columns(study: Study, repeats: set[tuple[str, int]], result: CheckResult) -> None:
-    """Ids that clash between blocks have their own message. Totals cannot be renamed, so two are no mistake."""
-    if not study.blocks or problems_between(study.blocks, [one.name for one in study.file.condition]):
-        return
+    """Look for two columns of an export that would have the same name."""
+    conditions = [condition.name for condition in study.file.condition]
+    if not study.blocks or problems_between(study.blocks, conditions):
+        return  # ids that clash between blocks have their own message
     for wanted, given, loser, holder in clashes_in(study.blocks, repeats):
-        said = f"{study.path}: {loser} clashes with {holder}, so exports would name it {given}, not {wanted}."
-        if loser.startswith(TOTAL_OF) and holder.startswith(TOTAL_OF):
-            result.warnings.append(said)
+        message = f"{study.path}: {loser} clashes with {holder}, so exports would name it {given}, not {wanted}."
+        if loser.startswith(TOTAL_OF) and holder.startswith(TOTAL_OF):  # totals cannot be renamed
+            result.warnings.append(message)
         else:
-            result.problems.append(f"{said} Change an id or an option's code.")
+            result.problems.append(f"{message} Change an id or an option's code.")
 
 
 def _rehearse(setup: Setup, result: CheckResult) -> Rehearsal:
+    """Try the rules on simulated players, and note what goes wrong."""
     with progress("Rehearsing", REHEARSALS) as step:
-        rehearsal, source = rehearse(pong_world(setup), REHEARSALS, step), setup.rules.source
-    result.warnings += vocabulary.warnings(setup.rules) + [f"{source}: {line}" for line in problems(rehearsal)]
+        rehearsal = rehearse(pong_world(setup), REHEARSALS, step)
+    result.warnings += vocabulary.warnings(setup.rules)
+    result.warnings += [f"{setup.rules.source}: {problem}" for problem in problems(rehearsal)]
     result.problems += never_allowed(setup, rehearsal.shown)
     return rehearsal
 
 
 def _describe(study: Study, condition: Condition, result: CheckResult) -> None:
-    """What its participant will meet."""
-    setup, names = study.setup(condition), {block.id: block.instrument.name for block in study.blocks}
-    numbers = [str(n) for n in range(1, EXAMPLE_PARTICIPANTS + 1) if study.condition_for(str(n)) is condition]
-    result.summary.append(
-        f"  {condition.name}: policy {condition.policy.fingerprint}, rules {condition.rules.fingerprint}, "
-        f"participants {', '.join([*numbers, '...'])}" + " in session 1" * (study.file.sessions > 1)
-    )
-    lines = []
-    for part in setup.parts:
-        follow_ups = sum(bool(item.show_if) for item in part.items)
-        lines.append(
-            f"{_WHEN[part.when]}: {part.id + ', ' if study.file.block else ''}"
-            f"{len(part.items)} item(s) of {names[part.id]}, "
-            f"{'shuffled' if part.shuffled else 'in fixed order'}"
-            + f", {follow_ups} only as follow-ups"
-            * bool(follow_ups)
-        )
-    lines += ["No chatbot in play"] * setup.control + [f"Speed fixed at {condition.speed}"] * bool(condition.speed)
-    lines += ["Then the last page: the debrief, the code or the link"] * bool(study.ending(""))
-    expected = forecast(replace(pong_world(setup), speed=SPEEDS[condition.speed or "normal"]), condition.policy)
-    lines.append(f"About {max(1, round(expected.seconds / 60))} minutes, for a simulated player who stays to the end")
+    """Add to the summary what a participant in this condition will meet."""
+    setup = study.setup(condition)
+    world = replace(pong_world(setup), speed=SPEEDS[condition.speed or "normal"])
+    expected = forecast(world, condition.policy)
+    minutes = max(1, round(expected.seconds / 60))
+
+    lines = [_part_line(study, part) for part in setup.parts]
+    if setup.control:
+        lines.append("No chatbot in play")
+    if condition.speed:
+        lines.append(f"Speed fixed at {condition.speed}")
+    if study.ending(""):
+        lines.append("Then the last page: the debrief, the code or the link")
+    lines.append(f"About {minutes} minutes, for a simulated player who stays to the end")
+    result.summary.append(f"  {_heading(study, condition)}")
     result.summary += [f"    {line}" for line in lines]
+
     for block, share in expected.shares_in_play.items():
         if share < LEAST_SHARE_IN_PLAY:
             result.warnings.append(_mostly_after_play(study, condition, block, share))
 
 
+def _heading(study: Study, condition: Condition) -> str:
+    """A condition's name, its fingerprints, and the first participants who get it."""
+    numbers = [str(number) for number in range(1, EXAMPLE_PARTICIPANTS + 1)]
+    participants = [number for number in numbers if study.condition_for(number) is condition]
+    heading = (
+        f"{condition.name}: policy {condition.policy.fingerprint}, rules {condition.rules.fingerprint}, "
+        f"participants {', '.join([*participants, '...'])}"
+    )
+    if study.file.sessions > 1:
+        heading += " in session 1"
+    return heading
+
+
+def _part_line(study: Study, part: Part) -> str:
+    """When a block is asked, and what it holds."""
+    instruments = {block.id: block.instrument.name for block in study.blocks}
+    follow_ups = [item for item in part.items if item.show_if]
+    details = []
+    if study.file.block:
+        details.append(part.id)
+    details.append(f"{len(part.items)} item(s) of {instruments[part.id]}")
+    details.append("shuffled" if part.shuffled else "in fixed order")
+    if follow_ups:
+        details.append(f"{len(follow_ups)} only as follow-ups")
+    return f"{_WHEN[part.when]}: {', '.join(details)}"
+
+
 def _mostly_after_play(study: Study, condition: Condition, block: str, share: float) -> str:
-    if sum(part.when == "during" for part in study.setup(condition).parts) == 1:
+    """The warning for a block that is meant for play, and is mostly left over for the final screen."""
+    parts_in_play = [part for part in study.setup(condition).parts if part.when == "during"]
+    if len(parts_in_play) == 1:
         cause = "is too long to be asked mostly in play"
         advice = 'Shorten it, or move part of it to a block with when = "after".'
     else:

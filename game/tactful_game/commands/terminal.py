@@ -34,14 +34,16 @@ def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
 @contextmanager
 def progress_by_share(label: str) -> Iterator[Callable[[float], None]]:
     """A bar in a terminal, and elsewhere a line every few seconds. Tell it the share that is done, from 0 to 1."""
-    logged, terminal = time.monotonic(), sys.stderr.isatty()
+    in_terminal = sys.stderr.isatty()
+    logged_at = time.monotonic()
 
     def reach(share: float) -> None:
-        nonlocal logged
-        if (gained := int(100 * share) - bar.pos) > 0:
+        nonlocal logged_at
+        gained = int(100 * share) - bar.pos
+        if gained > 0:
             bar.update(gained)
-        if not terminal and time.monotonic() - logged >= _LOG_SECONDS:
-            logged = time.monotonic()
+        if not in_terminal and time.monotonic() - logged_at >= _LOG_SECONDS:
+            logged_at = time.monotonic()
             click.echo(f"{label}: {bar.pos}%", err=True)
 
     with click.progressbar(length=100, label=label, file=sys.stderr) as bar:
@@ -50,7 +52,7 @@ def progress_by_share(label: str) -> Iterator[Callable[[float], None]]:
 
 @contextmanager
 def progress_if_slow(label: str) -> Iterator[Callable[[float], None]]:
-    """The same, for a job that is mostly over at once. It shows only if the job has many steps."""
+    """Progress by share, for a job that is mostly over at once. It shows only if the job has many steps."""
     with ExitStack() as stack:
         bar: Callable[[float], None] | None = None
 
@@ -65,19 +67,21 @@ def progress_if_slow(label: str) -> Iterator[Callable[[float], None]]:
 
 
 def print_table(title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A table on standard output, with its first column at the left and the others at the right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for place, head in enumerate(heads):
-        table.add_column(head, justify="right" if place else "left", overflow="fold")
+        table.add_column(head, justify="left" if place == 0 else "right", overflow="fold")
     for row in rows:
         table.add_row(*map(str, row))
     click.echo(title)
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(table)
+    width = None if sys.stdout.isatty() else 200  # None is the terminal's own
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
 def hush_pygame() -> None:
-    """It greets on standard output when it is imported, and that is where results go."""
+    """Keep pygame from greeting on standard output when it is imported, since that is where results go."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

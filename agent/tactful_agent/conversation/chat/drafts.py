@@ -11,7 +11,10 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def read_draft(answer_type: ItemType, draft: object) -> Value | Line:
-    """A number is typed text, with a decimal point or a decimal comma."""
+    """The answer that a draft gives, or else the line that says what is wrong with it.
+
+    A number is typed text, with a decimal point or a decimal comma.
+    """
     if isinstance(answer_type, Number) and isinstance(draft, str):
         typed = unicodedata.normalize("NFKC", draft).strip().replace("−", "-")
         if _THOUSANDS.fullmatch(typed) and answer_type.checked(int(re.sub("[.,]", "", typed))) is not None:
@@ -22,6 +25,7 @@ def read_draft(answer_type: ItemType, draft: object) -> Value | Line:
 
 
 def _problem(answer_type: ItemType) -> Line:
+    """The line that tells the player what this type of item takes."""
     match answer_type:
         case Number(least, most, whole):
             return Line("type_whole" if whole else "type_number", {"least": float(least), "most": float(most)})
