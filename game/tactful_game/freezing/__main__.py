@@ -13,6 +13,7 @@ from tactful_agent.study import Study, load_study
 from tactful_game.commands import options
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import os_errors_named, require_writable
+from tactful_survey.questionnaire.texts import in_every_language
 
 
 @click.command()
@@ -30,34 +31,42 @@ def freeze(study: Path, out: Path) -> None:
         with TemporaryDirectory(dir=out.parent) as scratch:
             built = _build(Path(scratch).absolute())
             for name, source in files.items():
-                (built / "study" / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, built / "study" / name)
-            load_study(built / "study" / "study.toml")
+                copy = built / "study" / name
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, copy)
+            load_study(built / "study" / "study.toml")  # to be sure that the copy is whole
             shutil.copytree(built, out, symlinks=True)  # moved, it would keep the scratch folder's access on Windows
     click.echo(f"Wrote {out}. Copy it to each PC, and start Pong in it. Answers go to its folder 'answers'.")
 
 
 def _files_of(study: Study) -> dict[str, Path]:
-    """By their names in the copy. Only what the study names, since its folder may hold answers too."""
-    file, folder = study.file, study.path.parent
-    names = [
-        *(block.instrument for block in file.blocks),
-        *(name for condition in file.condition for name in (condition.policy, condition.rules)),
-        *(file.font.values() if isinstance(file.font, dict) else [file.font]),
-        *file.catalogues.values(),
-    ]
-    files = {name: folder / name for name in names if name and (folder / name).is_file()}
-    for name in files:
+    """The files to copy, by their names in the copy. Only what the study names, since its folder may hold answers."""
+    names = [block.instrument for block in study.file.blocks]
+    for condition in study.file.condition:
+        names += [condition.policy, condition.rules]
+    if study.file.font:
+        names += in_every_language(study.file.font)
+    names += study.file.catalogues.values()
+
+    files = {}
+    for name in names:
+        source = study.path.parent / name
+        if not source.is_file():  # it names something shipped
+            continue
         if Path(name).anchor or ".." in Path(name).parts:
             raise TactfulError(f"{study.path}: put '{name}' in the study's folder, and name it from there.")
-    return {**files, "study.toml": study.path}
+        files[name] = source
+    files["study.toml"] = study.path
+    return files
 
 
 def _build(scratch: Path) -> Path:
+    """Run PyInstaller in a scratch folder, and give the folder of the program that it makes."""
     script = Path(__file__).with_name("launcher.py")
     command = [sys.executable, "-m", "PyInstaller", "--name", "Pong", "--log-level", "WARN", str(script)]
     click.echo("Freezing takes a minute or so.", err=True)
-    if subprocess.run(command, cwd=scratch, stdout=sys.stderr).returncode:
+    result = subprocess.run(command, cwd=scratch, stdout=sys.stderr)
+    if result.returncode != 0:
         raise TactfulError("PyInstaller failed, for the reason above.")
     return scratch / "dist" / "Pong"
 

@@ -26,6 +26,7 @@ def hook(api: Any) -> None:
 
 
 def _trimmed(source: Path) -> str:
+    """The file to freeze in this one's place: for a locale, a copy that has only its direction of writing."""
     if source.parent.name != "locale-data" or source.suffix != ".dat" or source.stem in WHOLE:
         return str(source)
     locale = pickle.loads(source.read_bytes())

@@ -12,11 +12,20 @@ def hook(api: Any) -> None:
         return
     drop_imports(graph, "fontTools", {"doctest", "lxml", "matplotlib", "numpy", "scipy", "uharfbuzz"})
     for module in list(graph.iter_graph()):
-        package, _, name = module.identifier.rpartition(".")
+        package = module.identifier.rpartition(".")[0]
         if package.startswith("fontTools.") and type(module).__name__ == "Extension":
-            # Each has its source beside it, which does the same more slowly.
-            api.add_datas([(str(Path(module.filename).with_name(f"{name}.py")), package.replace(".", "/"))])
-            for importer in list(graph.incoming(module)):
-                graph.removeReference(importer, module)
-                for needed in list(graph.outgoing(module)):
-                    graph.add_edge(importer, needed)
+            _use_source_of(module, api)
+
+
+def _use_source_of(extension: Any, api: Any) -> None:
+    """Leave out a compiled module, and freeze the source beside it, which does the same more slowly."""
+    graph = api.module_graph
+    package, _, name = extension.identifier.rpartition(".")
+    source = Path(extension.filename).with_name(f"{name}.py")
+    api.add_datas([(str(source), package.replace(".", "/"))])
+
+    # Whatever imported it now imports what it needed.
+    for importer in list(graph.incoming(extension)):
+        graph.removeReference(importer, extension)
+        for needed in list(graph.outgoing(extension)):
+            graph.add_edge(importer, needed)

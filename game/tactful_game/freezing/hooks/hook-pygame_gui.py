@@ -9,6 +9,7 @@ from tactful_game.freezing.imports import host_imports
 
 
 def hook(api: Any) -> None:
-    unused = ["**/NotoSans[A-Z]*", "**/NotoSans-Bold*", "**/NotoSans-Italic*"]
-    whole = host_imports(api.module_graph, "pygame_gui")
-    api.add_datas(collect_data_files("pygame_gui", subdir="data", excludes=[] if whole else unused))
+    unused = []
+    if not host_imports(api.module_graph, "pygame_gui"):
+        unused = ["**/NotoSans[A-Z]*", "**/NotoSans-Bold*", "**/NotoSans-Italic*"]
+    api.add_datas(collect_data_files("pygame_gui", subdir="data", excludes=unused))
