@@ -10,7 +10,7 @@ import pytest
 
 from helpers import ROOT, tactful, write
 from host import key_events
-from tactful_agent.simulation.players import Player, Players
+from tactful_agent.simulation.players import SimulatedPlayer, SimulatedPlayers
 from tactful_agent.simulation.rhythm import Break, Rhythm
 from tactful_game.commands.article import experiment
 from tactful_survey import vocabulary
@@ -76,7 +76,7 @@ def test_every_key_of_a_users_file_is_documented():
             "questionnaires",
             (StudyFile, ConsentForm, ConditionEntry, BlockEntry, Instrument, ScaleEntry, ItemEntry, Scoring),
         ),
-        ("training", (Player, Players, Rhythm, Break)),
+        ("training", (SimulatedPlayer, SimulatedPlayers, Rhythm, Break)),
     ):
         text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
         keys = {field.name for kind in kinds for field in fields(kind)} - {"breaks", "format"}

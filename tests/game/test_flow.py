@@ -9,7 +9,7 @@ import pytest
 from driver import Window
 from host import key_events
 from tactful_agent.interview import Interview
-from tactful_agent.simulation.players import Chances, Player
+from tactful_agent.simulation.players import Chances, SimulatedPlayer
 from tactful_agent.simulation.playthrough import SimulatedPlaythrough
 from tactful_agent.study import load_study
 from tactful_game.pong.flow import Flow
@@ -17,7 +17,7 @@ from tactful_game.pong.physics import TACTFUL
 
 ANSWER_SECONDS, MENU_SECONDS, FRAME = 2.3, 4.2, 0.02
 NEVER = Chances(0, 0, 0, 0)
-STEADY = Player("steady", 1, NEVER, NEVER, NEVER, 1, (ANSWER_SECONDS,) * 2, (1, 1), (MENU_SECONDS,) * 2, 0, 0)
+STEADY = SimulatedPlayer("steady", 1, NEVER, NEVER, NEVER, 1, (ANSWER_SECONDS,) * 2, (1, 1), (MENU_SECONDS,) * 2, 0, 0)
 HANDS_OFF = deepcopy(TACTFUL)
 for level in HANDS_OFF.levels:
     level.autopilot_speed = 0

@@ -4,17 +4,17 @@ Each figure starts from the shipped assumption, which counts as a few observatio
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tactful_agent.ethics.model import Array
 from tactful_agent.simulation.conduct import CHOICES, Conduct, Reply
-from tactful_agent.simulation.players import LONGEST_SECONDS, Chances, Player, Players
+from tactful_agent.simulation.players import LONGEST_SECONDS, Chances, SimulatedPlayer, SimulatedPlayers
 from tactful_agent.simulation.rhythm import Rhythm
 from tactful_agent.simulation.rhythm_fit import same_quartiles
 from tactful_survey.storage.records import MOMENTS
@@ -35,117 +35,187 @@ class Figure:
     observations: int
 
 
+class Trial(NamedTuple):
+    """One occasion on which a branch of the player's tree was taken, or not."""
+
+    moment: str
+    steps: int  # how many times the modifier applied: the prompts in the run, or the levels after the first
+    taken: bool
+
+
 class Fit:
     """`player` is the fitted one, and `figures` sets each of its numbers beside the assumed one."""
 
-    def __init__(self, played: Sequence[Conduct], assumed: Players, rhythm: Rhythm | None = None) -> None:
+    def __init__(self, played: Sequence[Conduct], assumed: SimulatedPlayers, rhythm: Rhythm | None = None) -> None:
         """What the `rhythm` already explains is not put down to the player: breaks that do not hold, and the end."""
         self.figures: list[Figure] = []
         self._assumed = assumed
-        fleeting = {one.moment for one in rhythm.breaks if not one.holds} if rhythm else set()
-        replies = Counter({one: n for one, n in _replies(played).items() if one.moment not in fleeting})
-        skips: Counter[tuple[str, int, bool]] = Counter()
-        nas: Counter[tuple[str, int, bool]] = Counter()
+
+        # Follow each reply down the player's tree: ignore, else skip, else N/A, else a valid answer.
         ignores: dict[str, Counter[bool]] = {moment: Counter() for moment in MOMENTS}
-        for one, times in replies.items():
-            ignores[one.moment][one.outcome == "ignored"] += times
-            if one.outcome != "ignored":
-                skips[one.moment, one.run, one.outcome == "skipped"] += times
-            if one.outcome not in ("ignored", "skipped"):
-                nas[one.moment, one.third - 1, one.outcome == "na"] += times
-        ignore = {moment: self._chance(f"ignore.{moment}", ignores[moment]) for moment in MOMENTS}
-        skip, fatigue = self._branch("skip", "fatigue", skips, lambda chance, slope, run: chance + slope * run)
-        na, na_decay = self._branch("na", "na_decay", nas, lambda chance, decay, levels: chance * decay**levels)
+        skips: Counter[Trial] = Counter()
+        nas: Counter[Trial] = Counter()
+        fleeting = _fleeting_moments(rhythm)
+        for reply, times in _replies(played).items():
+            if reply.moment in fleeting:
+                continue
+            ignores[reply.moment][reply.outcome == "ignored"] += times
+            if reply.outcome != "ignored":
+                skips[Trial(reply.moment, reply.run, reply.outcome == "skipped")] += times
+            if reply.outcome not in ("ignored", "skipped"):
+                nas[Trial(reply.moment, reply.third - 1, reply.outcome == "na")] += times
+
+        # Fit the chance of each branch.
+        ignore = {moment: self._fit_chance(f"ignore.{moment}", ignores[moment]) for moment in MOMENTS}
+        skip, fatigue = self._fit_branch("skip", "fatigue", skips, _chance_of_skip)
+        na, na_decay = self._fit_branch("na", "na_decay", nas, _chance_of_na)
+
+        # Fit the times, the leaving, and the taking of the final screen's offer.
         answer_seconds, decline_seconds = _reply_seconds(played)
-        levels = [one.left and level == 0 for one in played for level in range(one.later_levels)]
-        if rhythm and not rhythm.final_screen:
-            levels = [False] * len(levels)
-        offers = [one.took_the_rest for one in played if one.took_the_rest is not None]
-        self.player = Player(
+        menu_seconds = _joined(conduct.menu_seconds for conduct in played)
+        offers = Counter(conduct.took_the_rest for conduct in played if conduct.took_the_rest is not None)
+        self.player = SimulatedPlayer(
             name="fitted",
             share=1.0,
             ignore=Chances(**ignore),
             skip=skip,
             na=na,
             na_decay=na_decay,
-            answer_seconds=self._span("answer_seconds", answer_seconds),
-            decline_seconds=self._span("decline_seconds", decline_seconds),
-            menu_seconds=self._span("menu_seconds", np.frombuffer(b"".join(one.menu_seconds for one in played))),
+            answer_seconds=self._fit_span("answer_seconds", answer_seconds),
+            decline_seconds=self._fit_span("decline_seconds", decline_seconds),
+            menu_seconds=self._fit_span("menu_seconds", menu_seconds),
             fatigue=fatigue,
-            leave_per_level=self._chance("leave_per_level", Counter(levels)),
-            takes_the_rest=self._chance("takes_the_rest", Counter(offers)),
+            leave_per_level=self._fit_chance("leave_per_level", _levels_left(played, rhythm)),
+            takes_the_rest=self._fit_chance("takes_the_rest", offers),
         )
 
     def _prior(self, name: str) -> Any:
-        players = self._assumed.player
-        return np.average([attrgetter(name)(p) for p in players], axis=0, weights=[p.share for p in players])
+        """The assumed value of a figure such as `skip.menu`: its mean over the assumed players, by share."""
+        values = [attrgetter(name)(player) for player in self._assumed.player]
+        shares = [player.share for player in self._assumed.player]
+        return np.average(values, axis=0, weights=shares)
 
-    def _note(self, name: str, fitted: Any, observations: int) -> Any:
-        figure = Figure(name, np.round(self._prior(name), 3).tolist(), np.round(fitted, 3).tolist(), observations)
-        self.figures.append(figure)
-        return figure.fitted
+    def _add_figure(self, name: str, fitted: Any, observations: int) -> Any:
+        """List a fitted value in `figures`, and give it back rounded."""
+        assumed = np.round(self._prior(name), 3).tolist()
+        rounded = np.round(fitted, 3).tolist()
+        self.figures.append(Figure(name, assumed, rounded, observations))
+        return rounded
 
-    def _chance(self, name: str, happened: Counter[bool]) -> float:
-        chance = (happened[True] + PRIOR_OBSERVATIONS * self._prior(name)) / (happened.total() + PRIOR_OBSERVATIONS)
-        return float(self._note(name, chance, happened.total()))
+    def _fit_chance(self, name: str, happened: Counter[bool]) -> float:
+        """The share of occasions on which it happened, with the prior's imagined ones among them."""
+        times = happened[True] + PRIOR_OBSERVATIONS * self._prior(name)
+        occasions = happened.total() + PRIOR_OBSERVATIONS
+        return float(self._add_figure(name, times / occasions, happened.total()))
 
-    def _branch(
-        self, name: str, modifier: str, counts: Counter[Any], chance: Callable[[Any, Any, int], Array]
+    def _fit_branch(
+        self, name: str, modifier: str, trials: Counter[Trial], chance: Callable[[Any, Any, int], Any]
     ) -> tuple[Chances, float]:
-        """The most likely chances by moment together with what modifies them all, improving one at a time."""
-        priors = {key: self._prior(key if key == modifier else f"{name}.{key}") for key in (*MOMENTS, modifier)}
+        """The most likely chances by moment, together with the number that modifies them all."""
+        priors: dict[str, Any] = {moment: self._prior(f"{name}.{moment}") for moment in MOMENTS}
+        priors[modifier] = self._prior(modifier)
+
+        # Improve one number at a time: try every value on the grid for it, with the others held still.
         best = dict(priors)
         for _ in range(_ROUNDS):
             for key, prior in priors.items():
                 trying = best | {key: _GRID}
                 score = PRIOR_OBSERVATIONS * _log_likelihood(_GRID, prior)
-                for (moment, steps, happened), times in counts.items():
-                    score += times * _log_likelihood(chance(trying[moment], trying[modifier], steps), happened)
+                for trial, times in trials.items():
+                    chances = chance(trying[trial.moment], trying[modifier], trial.steps)
+                    score += times * _log_likelihood(chances, trial.taken)
                 best[key] = _GRID[score.argmax()]
-        fitted = {
-            moment: self._note(f"{name}.{moment}", best[moment], sum(n for k, n in counts.items() if k[0] == moment))
-            for moment in MOMENTS
-        }
-        return Chances(**fitted), self._note(modifier, best[modifier], sum(n for k, n in counts.items() if k[1]))
 
-    def _span(self, name: str, seconds: Array) -> tuple[float, float]:
+        # List each number with the trials that bear on it.
+        fitted = {}
+        for moment in MOMENTS:
+            observations = sum(times for trial, times in trials.items() if trial.moment == moment)
+            fitted[moment] = self._add_figure(f"{name}.{moment}", best[moment], observations)
+        observations = sum(times for trial, times in trials.items() if trial.steps)
+        return Chances(**fitted), self._add_figure(modifier, best[modifier], observations)
+
+    def _fit_span(self, name: str, seconds: Array) -> tuple[float, float]:
+        """A range of times: the mean of the assumed range and the observed one, each weighted by its evidence."""
         span = self._prior(name)
         if len(seconds):
             span = np.average([span, same_quartiles(seconds)], axis=0, weights=[PRIOR_OBSERVATIONS, len(seconds)])
-        low, high = self._note(name, np.clip(span, 0, LONGEST_SECONDS), len(seconds))
+        low, high = self._add_figure(name, np.clip(span, 0, LONGEST_SECONDS), len(seconds))
         return low, high
 
 
 def behaviour(played: Sequence[Conduct]) -> dict[str, float]:
     """Figures on which real and simulated playthroughs can be compared."""
-    replies, seconds = _replies(played), _reply_seconds(played)
+    replies = _replies(played)
+    valid = sum(times for reply, times in replies.items() if reply.outcome == "valid")
+    leavers = [conduct for conduct in played if conduct.left]
     figures = {
         "prompts a playthrough": replies.total() / len(played),
-        "valid answers a playthrough": sum(n for one, n in replies.items() if one.outcome == "valid") / len(played),
-        "share who left after level 1": sum(one.left for one in played) / len(played),
+        "valid answers a playthrough": valid / len(played),
+        "share who left after level 1": len(leavers) / len(played),
     }
-    figures |= {
-        f"seconds to {what}": float(own.mean())
-        for what, own in zip(("answer", "decline"), seconds, strict=True)
-        if len(own)
-    }
+
+    answer_seconds, decline_seconds = _reply_seconds(played)
+    if len(answer_seconds):
+        figures["seconds to answer"] = float(answer_seconds.mean())
+    if len(decline_seconds):
+        figures["seconds to decline"] = float(decline_seconds.mean())
+
     for moment in MOMENTS:
-        here = Counter[str]()
-        for one, times in replies.items():
-            here[one.outcome] += times * (one.moment == moment)
-        figures |= {f"share {outcome} in {moment}": here[outcome] / here.total() for outcome in CHOICES if here.total()}
+        outcomes: Counter[str] = Counter()
+        for reply, times in replies.items():
+            if reply.moment == moment:
+                outcomes[reply.outcome] += times
+        if outcomes:
+            for outcome in CHOICES:
+                figures[f"share {outcome} in {moment}"] = outcomes[outcome] / outcomes.total()
     return figures
 
 
+def _chance_of_skip(chance: Any, fatigue: Any, run: int) -> Any:
+    return chance + fatigue * run
+
+
+def _chance_of_na(chance: Any, decay: Any, later_levels: int) -> Any:
+    return chance * decay**later_levels
+
+
+def _fleeting_moments(rhythm: Rhythm | None) -> set[str]:
+    """The moments at which the game does not wait for a reply."""
+    if rhythm is None:
+        return set()
+    return {kind.moment for kind in rhythm.breaks if not kind.holds}
+
+
+def _levels_left(played: Sequence[Conduct], rhythm: Rhythm | None) -> Counter[bool]:
+    """Of the levels after the first, how many the player left (True), and how many they finished (False)."""
+    can_be_finished = rhythm is None or rhythm.final_screen
+    levels: Counter[bool] = Counter()
+    for conduct in played:
+        if conduct.later_levels <= 0:
+            continue
+        if conduct.left and can_be_finished:
+            levels[True] += 1
+            levels[False] += conduct.later_levels - 1
+        else:
+            levels[False] += conduct.later_levels
+    return levels
+
+
 def _replies(played: Sequence[Conduct]) -> Counter[Reply]:
-    return Counter(chain.from_iterable(one.replies for one in played))
+    return Counter(chain.from_iterable(conduct.replies for conduct in played))
 
 
 def _reply_seconds(played: Sequence[Conduct]) -> tuple[Array, Array]:
-    """Of the valid answers, and of the other replies."""
-    seconds = np.frombuffer(b"".join(one.seconds for one in played))
-    valid = np.array([reply.outcome == "valid" for one in played for reply in one.replies], bool)
-    return seconds[valid & ~np.isnan(seconds)], seconds[~valid & ~np.isnan(seconds)]
+    """The seconds that the valid answers took, and those that the other replies took."""
+    seconds = _joined(conduct.seconds for conduct in played)
+    replies = chain.from_iterable(conduct.replies for conduct in played)
+    valid = np.array([reply.outcome == "valid" for reply in replies], bool)
+    timed = ~np.isnan(seconds)
+    return seconds[valid & timed], seconds[~valid & timed]
+
+
+def _joined(series: Iterable[Iterable[float]]) -> Array:
+    return np.fromiter(chain.from_iterable(series), float)
 
 
 def _log_likelihood(chance: Array, happened: float) -> Array:

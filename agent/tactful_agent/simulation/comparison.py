@@ -12,7 +12,7 @@ from tactful_agent.policies.loading import load_policy
 from tactful_agent.policies.schedules import SCHEDULES
 from tactful_agent.simulation.conduct import Conduct, conduct_in
 from tactful_agent.simulation.game import Game
-from tactful_agent.simulation.players import Player
+from tactful_agent.simulation.players import SimulatedPlayer
 from tactful_agent.simulation.playthrough import SimulatedPlaythrough
 from tactful_data import POLICIES
 from tactful_survey.sleec import Guard, Step, stored_rules
@@ -23,7 +23,7 @@ LEAST, MOST = 200, 1000  # playthroughs. Between those, as many as were stored
 
 
 def simulate_alike(
-    playthroughs: Sequence[Stored], player: Player, new_game: Callable[[Random], Game]
+    playthroughs: Sequence[Stored], player: SimulatedPlayer, new_game: Callable[[Random], Game]
 ) -> tuple[list[Conduct], list[str]]:
     """Gives the simulated player's conduct, and a note if a policy had to be replaced."""
     named, rng = {name: load_policy(name) for name in (*POLICIES, *SCHEDULES)}, Random("alike")

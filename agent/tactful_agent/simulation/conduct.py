@@ -12,7 +12,8 @@ from tactful_survey.storage.records import Moment, Outcome, Prompt, Record
 
 CHOICES: tuple[Outcome, ...] = ("valid", "skipped", "na", "ignored")  # the outcomes that a simulated player picks from
 _IDLE_FROM = {"MenuOpened", "QuestionAnswered", "QuestionSkipped", "QuestionPutOff"}
-_LANDMARKS = _IDLE_FROM | {"Ask", "QuestionIgnored", "PauseStarted", "RallyStarted", "PlaythroughEnded"}
+_PLAY_GOES_ON = {"PauseStarted", "RallyStarted"}
+_LANDMARKS = _IDLE_FROM | _PLAY_GOES_ON | {"Ask", "QuestionIgnored", "PlaythroughEnded"}
 
 
 class Reply(NamedTuple):
@@ -39,29 +40,51 @@ class Conduct(NamedTuple):
 
 
 def conduct_of(record: Record) -> Conduct:
+    """The conduct in a stored playthrough."""
     return conduct_in(record.prompts, record.trace, completed=record.playthrough.completed)
 
 
 def conduct_in(prompts: list[Prompt], trace: list[Step], *, completed: bool) -> Conduct:
-    steps = [step for step in trace if step.event in _LANDMARKS]
-    menu_seconds, menus, in_menu = [], 0, False
-    for step, following in pairwise(steps):
-        if step.event in ("MenuOpened", "PauseStarted", "RallyStarted"):
-            in_menu = step.event == "MenuOpened"
-            menus += in_menu
-        if in_menu and step.event in _IDLE_FROM and following.event in ("PauseStarted", "RallyStarted"):
-            menu_seconds.append(following.t - step.t)
-    prompts = [prompt for prompt in prompts if prompt.outcome in CHOICES and not prompt.in_form]
+    """The conduct that a playthrough's prompts and trace show."""
+    replies = []
+    seconds = array("d")
+    for prompt in prompts:
+        if prompt.outcome in CHOICES and not prompt.in_form:
+            replies.append(_reply(prompt.moment, prompt.run, prompt.third, prompt.outcome))
+            seconds.append(nan if prompt.response_seconds is None else prompt.response_seconds)
+
     # Every menu but the final screen leads to a later level, which the player either finished or left.
-    later_levels = min(menus - completed, THIRDS - 1)
-    replies = [_reply(one.moment, one.run, one.third, one.outcome) for one in prompts]
-    seconds = array("d", [nan if one.response_seconds is None else one.response_seconds for one in prompts])
+    menus, menu_seconds = _menus_in(trace)
+    later_levels = menus - 1 if completed else menus
     return Conduct(
-        replies, seconds, array("d", menu_seconds), later_levels, menus > 0 and not completed, _took_the_rest(trace)
+        replies=replies,
+        seconds=seconds,
+        menu_seconds=array("d", menu_seconds),
+        later_levels=min(later_levels, THIRDS - 1),
+        left=menus > 0 and not completed,
+        took_the_rest=_took_the_rest(trace),
     )
 
 
+def _menus_in(trace: list[Step]) -> tuple[int, list[float]]:
+    """How many menus opened, and the seconds for which the player was idle in each before going on."""
+    landmarks = [step for step in trace if step.event in _LANDMARKS]
+    menus = 0
+    idle_seconds = []
+    in_menu = False
+    for step, following in pairwise(landmarks):
+        if step.event == "MenuOpened":
+            in_menu = True
+            menus += 1
+        elif step.event in _PLAY_GOES_ON:
+            in_menu = False
+        if in_menu and step.event in _IDLE_FROM and following.event in _PLAY_GOES_ON:
+            idle_seconds.append(following.t - step.t)
+    return menus, idle_seconds
+
+
 def _took_the_rest(trace: list[Step]) -> bool | None:
+    """Whether the player asked for the leftovers on the final screen, or None if there were none to offer."""
     items_left: object = 0
     for place, step in enumerate(trace):
         items_left = step.measures.get("itemsLeft", items_left)

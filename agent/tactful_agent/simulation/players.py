@@ -1,6 +1,6 @@
 """Simulated players: their file, and how one replies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -12,21 +12,18 @@ from tactful_agent.conversation.setup import Setup
 from tactful_data import PLAYERS
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import locate
-from tactful_survey.questionnaire.item_types import FreeText, Value
-from tactful_survey.questionnaire.items import Item
+from tactful_survey.questionnaire.item_types import FreeText
 from tactful_survey.schema import ANY_CASE, Checked, Name, adapter, load_toml, save_toml
 from tactful_survey.storage.records import Outcome, Prompt
 
 IGNORE_SECONDS = 5.0
 TYPING_SECONDS = 30.0  # more, for free text
-NOT_APPLICABLE_SHARE = 0.2
-ATTENTIVE_SHARE = 0.9
-FOLLOW_UP_SHARE = 0.4  # of answers that are picked so as to call for one, or a rehearsal might never show it
 LONGEST_SECONDS = 600
 CROWD = 300  # the players that are drawn between a file's own
 
 
 def ascending(span: tuple[float, float]) -> tuple[float, float]:
+    """Check that a range of times is given from its low end to its high one."""
     if span[0] > span[1]:
         raise ValueError("the shorter time comes first")
     return span
@@ -48,7 +45,9 @@ class Chances(Checked):
 
 
 @dataclass(frozen=True, slots=True)
-class Player(Checked):
+class SimulatedPlayer(Checked):
+    """One kind of player: the chance of each reply, and the time that it takes. docs/training.md defines each key."""
+
     name: Name
     share: Annotated[float, Field(ge=0, le=1e9)]
     ignore: Chances
@@ -88,23 +87,27 @@ class Player(Checked):
         return "valid", seconds
 
     def accepts_offer(self, rng: Random) -> bool:
+        """Whether the player agrees to answer the leftovers on the final screen."""
         return self.takes_the_rest == 1 or rng.random() < self.takes_the_rest
 
     def leaves_at(self, third: int, rng: Random) -> int | None:
         """The rally of this third of the game, if any, at which the player closes the game."""
-        return rng.randint(1, 3) if third > 1 and rng.random() < self.leave_per_level else None
+        if third > 1 and rng.random() < self.leave_per_level:
+            return rng.randint(1, 3)
+        return None
 
 
 @dataclass(frozen=True, slots=True)
-class Players(Checked):
+class SimulatedPlayers(Checked):
     """A players file. A playthrough draws one of its players by share. With `between`, they are the ends of ranges."""
 
-    player: Annotated[tuple[Player, ...], Field(min_length=1, max_length=1000)]
+    player: Annotated[tuple[SimulatedPlayer, ...], Field(min_length=1, max_length=1000)]
     format: Literal[1] = 1
     draw: Annotated[Literal["one", "between"], ANY_CASE] = "one"
 
-    def pick(self, rng: Random) -> Player:
-        return rng.choices(self.player, [player.share for player in self.player])[0]
+    def pick(self, rng: Random) -> SimulatedPlayer:
+        shares = [player.share for player in self.player]
+        return rng.choices(self.player, shares)[0]
 
 
 def _between(values: Sequence[Any], rng: Random) -> Any:
@@ -116,50 +119,41 @@ def _between(values: Sequence[Any], rng: Random) -> Any:
         return tuple(sorted(_between(ends, rng) for ends in zip(*values, strict=True)))
     if isinstance(first, str):
         return first
-    return type(first)(*(_between([getattr(one, name) for one in values], rng) for name in first.__slots__))
+    # What is left is a player or its chances, which are drawn field by field.
+    fields = []
+    for name in first.__slots__:
+        fields.append(_between([getattr(value, name) for value in values], rng))
+    return type(first)(*fields)
 
 
-def load_players(name: str | Path = "mixed") -> Players:
+def load_players(name: str | Path = "mixed") -> SimulatedPlayers:
+    """Read a players file, by its shipped name or its path. A file of ranges gives a crowd drawn from them."""
     path = locate(name, PLAYERS)
-    players = load_toml(path, Players)
+    players = load_toml(path, SimulatedPlayers)
     if not any(player.share for player in players.player):
         raise TactfulError(f"{path}: share: at least one player needs a share above 0.")
     if players.draw == "one":
         return players
     rng = Random("crowd")
-    return Players(tuple(replace(_between(players.player, rng), name=path.stem, share=1.0) for _ in range(CROWD)))
+    crowd = []
+    for _ in range(CROWD):
+        player = _between(players.player, rng)
+        crowd.append(replace(player, name=path.stem, share=1.0))
+    return SimulatedPlayers(tuple(crowd))
 
 
-def load_audience(names: Sequence[str | Path]) -> Players:
+def load_audience(names: Sequence[str | Path]) -> SimulatedPlayers:
     """The players of several files, each file as likely as any other."""
-    files = [load_players(name).player for name in names]
-    totals = [sum(one.share for one in file) for file in files]
-    return Players(
-        tuple(replace(one, share=one.share / total) for file, total in zip(files, totals, strict=True) for one in file)
-    )
+    audience = []
+    for name in names:
+        players = load_players(name).player
+        total = sum(player.share for player in players)
+        for player in players:
+            audience.append(replace(player, share=player.share / total))
+    return SimulatedPlayers(tuple(audience))
 
 
-def save_player(path: Path, player: Player, comments: list[str]) -> None:
-    save_toml(path, {"format": 1, "player": [adapter(Player).dump_python(player, exclude_defaults=True)]}, comments)
-
-
-class Opinions:
-    """Made-up answers for a rehearsal: a liking for each subscale, and noise. They mean nothing."""
-
-    def __init__(self, items: Iterable[Item], rng: Random) -> None:
-        self._leads = {item.show_if.item: item.show_if.answers for item in items if item.show_if}
-        self._rng = rng
-        self._liking: dict[str | None, float] = {}
-
-    def on(self, item: Item) -> tuple[Outcome, Value | None]:
-        """The reply of a player who has decided to answer."""
-        rng = self._rng
-        if item.not_applicable is not None and rng.random() < NOT_APPLICABLE_SHARE:
-            return "not_applicable", None
-        if item.expected is not None and rng.random() < ATTENTIVE_SHARE:
-            return "valid", item.expected
-        if item.id in self._leads and rng.random() < FOLLOW_UP_SHARE:
-            lead = rng.choice(self._leads[item.id])
-            return "valid", item.answer_type.checked([lead]) or item.answer_type.checked(lead)
-        liking = self._liking.setdefault(item.subscale, rng.gauss(0.6, 0.2))
-        return "valid", item.answer_type.made_up(1 - liking if item.reversed else liking, rng)
+def save_player(path: Path, player: SimulatedPlayer, comments: list[str]) -> None:
+    """Write a players file that holds this one player."""
+    table = adapter(SimulatedPlayer).dump_python(player, exclude_defaults=True)
+    save_toml(path, {"format": 1, "player": [table]}, comments)

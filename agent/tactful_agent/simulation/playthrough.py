@@ -13,7 +13,8 @@ from tactful_agent.conversation.setup import Setup
 from tactful_agent.conversation.state import THIRDS, Place, prompt_of, third_of
 from tactful_agent.policies.policy import Policy, decide
 from tactful_agent.simulation.game import Game, Stretch
-from tactful_agent.simulation.players import Opinions, Player, Players
+from tactful_agent.simulation.opinions import Opinions
+from tactful_agent.simulation.players import SimulatedPlayer, SimulatedPlayers
 from tactful_survey.storage.records import Outcome
 
 # Some rules let questions go on for ever. A simulated player closes the game after this many for each item.
@@ -33,7 +34,7 @@ class SimulatedPlaythrough:
     def __init__(
         self,
         conversation: Conversation,
-        player: Player,
+        player: SimulatedPlayer,
         game: Game,
         rng: Random,
         opinions: Opinions | None = None,
@@ -59,7 +60,9 @@ class SimulatedPlaythrough:
                 decide(policy, self.conversation, self.rng)
 
     def events(self) -> Iterator[Event]:
-        conversation, game = self.conversation, self._game
+        """Play one stretch after another, until the game ends or the player leaves."""
+        conversation = self.conversation
+        game = self._game
         leaves_at = {third: self._player.leaves_at(third, self.rng) for third in range(1, THIRDS + 1)}
         rallies = dict.fromkeys(leaves_at, 0)
         if not self._state.consented:
@@ -67,18 +70,26 @@ class SimulatedPlaythrough:
         stretch: Stretch | None = game.stretch
         try:
             while stretch:
-                moment = stretch.moment
-                self._third = third = third_of(stretch.progress)
-                if moment == "rally":
+                # The player may close the game as a rally begins.
+                third = third_of(stretch.progress)
+                self._third = third
+                if stretch.moment == "rally":
                     rallies[third] += 1
                     if rallies[third] == leaves_at[third]:
                         break
+
+                # Tell the chatbot where the game is.
                 conversation.tell(self._t, self._place_in(stretch))
                 if stretch.won is not None:
                     conversation.level_ended(self._t, won=stretch.won)
+
+                # Play the stretch.
                 if stretch.final and game.offers_the_rest:
                     yield from self._take_the_rest()
-                yield from self._rally() if moment == "rally" else self._rest(stretch)
+                if stretch.moment == "rally":
+                    yield from self._rally()
+                else:
+                    yield from self._rest(stretch)
                 stretch = game.go_on()
         except _QuitError:
             pass
@@ -96,27 +107,50 @@ class SimulatedPlaythrough:
         )
 
     def _rally(self) -> Iterator[Event]:
-        state, game, speed = self._state, self._game, self._speed
+        """Play a rally to its end, stopping the clock for each reply and each decision."""
+        state = self._state
+        game = self._game
+        speed = self._speed
         while True:
-            if state.showing and self._reply_at == inf:
-                self._read()
-            wake = self._reply_at if state.showing else state.due
-            hands_free = not state.showing or self._outcome == "ignored"  # answering takes both
-            played, ended = game.advance((wake - self._t) * speed, autopilot=hands_free) / speed, game.ended
-            self._t = self._t + played if ended else wake
-            if (still_for := game.still_for / speed) < played:
+            # Find when the next thing happens: the player's reply, or else the chatbot's decision.
+            if state.showing:
+                if self._reply_at == inf:
+                    self._read()
+                next_stop = self._reply_at
+                steers = self._outcome == "ignored"  # answering takes both hands
+            else:
+                next_stop = state.due
+                steers = True
+
+            # Play until then, unless a point is scored first.
+            played = game.advance((next_stop - self._t) * speed, autopilot=steers) / speed
+            ended = game.ended
+            if ended:
+                self._t += played
+            else:
+                self._t = next_stop
+
+            # Tell the chatbot when the player last used the controls.
+            still_for = game.still_for / speed
+            if still_for < played:
                 self.conversation.player_input(self._t - still_for)
+
             if ended:
                 return
-            yield from self._reply() if state.showing else self.conversation.consider(wake)
+            if state.showing:
+                yield from self._reply()
+            else:
+                yield from self.conversation.consider(next_stop)
 
     def _rest(self, stretch: Stretch) -> Iterator[Event]:
         """Stay in a break, and while a question holds it up. In a menu, the wait starts afresh after each reply."""
-        state, game = self._state, self._game
+        state = self._state
+        game = self._game
         ends = self._t + (stretch.seconds or self._menu_seconds())
         while state.showing or state.due < ends or (state.forms and current_form(state)):
             if state.showing:
-                asked_at, holds = self._t, stretch.holds or state.showing.form is not None
+                asked_at = self._t
+                holds = stretch.holds or state.showing.form is not None
                 yield from self._reply(by=inf if holds else ends)
                 if not stretch.seconds:
                     ends = self._t + self._menu_seconds()
@@ -129,6 +163,7 @@ class SimulatedPlaythrough:
         self._t = ends
 
     def _take_the_rest(self) -> Iterator[Event]:
+        """On the final screen, the player may ask for the leftovers, and then replies to them all."""
         state = self._state
         if not self.conversation.setup.control and self._player.accepts_offer(self.rng):
             self.conversation.request(self._t)
@@ -140,28 +175,35 @@ class SimulatedPlaythrough:
                 yield from self.conversation.consider(self._t)
 
     def _read(self) -> None:
+        """The player reads the question on show, and settles what to reply and when."""
         state = self._state
         assert state.showing
         if len(state.prompts) > PATIENCE * len(state.order):
             raise _QuitError
         prompt = prompt_of(state, state.showing)
         outcome, seconds = self._player.reply(prompt, self.conversation.setup, self._third, self.rng)
-        self._outcome = outcome if state.showing.skip_offered or outcome != "skipped" else "ignored"
+        if outcome == "skipped" and not state.showing.skip_offered:
+            outcome = "ignored"
+        self._outcome = outcome
         self._reply_at = self._t + seconds
 
     def _reply(self, by: float = inf) -> Events:
-        """`by`: when the game goes on, whether or not the player has replied."""
+        """Move the clock on to the player's reply, and give it. At `by` the game goes on, with or without one."""
         if self._reply_at == inf:
             self._read()
         if self._reply_at > by:
-            self._reply_at, self._outcome = by, "ignored"
-        self._t, self._reply_at, showing = self._reply_at, inf, self._state.showing
+            self._reply_at = by
+            self._outcome = "ignored"
+        self._t = self._reply_at
+        self._reply_at = inf
+
         if self._outcome == "stopped":
             return self.conversation.stop(self._t)
+        showing = self._state.showing
         if self._opinions and showing and self._outcome == "valid":
-            return self.conversation.reply(
-                self._t, *self._opinions.on(self.conversation.setup.item_by_id[showing.item])
-            )
+            item = self.conversation.setup.item_by_id[showing.item]
+            outcome, value = self._opinions.on(item)
+            return self.conversation.reply(self._t, outcome, value)
         return self.conversation.reply(self._t, self._outcome)
 
     def _menu_seconds(self) -> float:
@@ -173,7 +215,7 @@ class World:
     """All that simulated playthroughs are drawn from: the items and rules, the players, and the game."""
 
     setup: Setup
-    players: Players
+    players: SimulatedPlayers
     new_game: Callable[[Random], Game]
     speed: float = 1.0
     many_games: bool = False
@@ -184,8 +226,9 @@ class World:
         return self.many_games or len(self.players.player) > 1
 
     def start(self, rng: Random, conversation: Conversation | None = None) -> SimulatedPlaythrough:
-        """Answers get values only where follow-ups need them."""
+        """Draw a player and a game. Answers get values only where follow-ups need them."""
         conversation = conversation or Conversation(self.setup, new_state(self.setup, rng))
         opinions = Opinions(self.setup.items, rng) if self.setup.follow_ups else None
-        player, game = self.players.pick(rng), self.new_game(rng)
+        player = self.players.pick(rng)
+        game = self.new_game(rng)
         return SimulatedPlaythrough(conversation, player, game, rng, opinions, speed=self.speed)

@@ -1,25 +1,21 @@
 """Playing a rule file against simulated players, to see what it does."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
 
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import DecisionDue
 from tactful_agent.conversation.order import new_state
-from tactful_agent.conversation.state import THIRDS
 from tactful_agent.policies.policy import Policy, decide
 from tactful_agent.policies.schedules import SCHEDULES
-from tactful_agent.simulation.players import Players
 from tactful_agent.simulation.playthrough import World
 from tactful_survey.errors import TactfulError
 from tactful_survey.sleec import Ban, Guard, RuleBook
 from tactful_survey.sleec.rules import Rule
 
 PLAYTHROUGHS = 200
-FORECASTS = 20
 MOST_RULES = 2000
 MOST_CHARACTERS = 300_000  # without comments and layout. One rule can be as much work as many
 CHANGE_OF_HEART = 0.05  # the share of playthroughs in which the player stops the chatbot, and the same withdraw
@@ -38,7 +34,11 @@ class Rehearsal:
 
 
 class _CountingGuard(Guard):
-    blocked: Counter[Rule]
+    """A guard that also counts, in `blocked`, the verdicts in which each rule banned something."""
+
+    def __init__(self, rules: RuleBook, blocked: Counter[Rule]) -> None:
+        super().__init__(rules, {})
+        self.blocked = blocked
 
     def bans(self, t: float, events: tuple[str, ...]) -> tuple[Ban, ...]:
         bans = super().bans(t, events)
@@ -47,88 +47,75 @@ class _CountingGuard(Guard):
 
 
 def rehearse(world: World, playthroughs: int, step: Callable[[], None]) -> Rehearsal:
-    """`step` is called after each playthrough."""
+    """Play the world's rules against its players. `step` is called after each playthrough."""
     _require_small(world.setup.rules)
-    result = Rehearsal()
-    for _ in _playthroughs(world, playthroughs, result):
+    rehearsal = Rehearsal()
+    rng = Random("rehearsal")
+    for number in range(playthroughs):
+        _add_playthrough(rehearsal, world, number, rng)
         step()
-    return result
+    return rehearsal
 
 
 def items_ever_shown(world: World, playthroughs: int) -> set[str]:
     """The same as a rehearsal's `shown`, but it ends as soon as every item has come that is no follow-up."""
     wanted = {item.id for item in world.setup.items if not item.show_if}
-    result = Rehearsal()
-    for _ in _playthroughs(world, playthroughs, result):
-        if wanted <= result.shown:
-            break
-    return result.shown
-
-
-def _playthroughs(world: World, playthroughs: int, result: Rehearsal) -> Iterator[None]:
-    """Add one playthrough after another to `result`. The schedules take turns."""
+    rehearsal = Rehearsal()
     rng = Random("rehearsal")
-    schedules = list(SCHEDULES.values())
-    each_level = {item.id for part in world.setup.parts if part.when == "each_level" for item in part.items}
     for number in range(playthroughs):
-        guard, schedule = _CountingGuard(world.setup.rules, {}), schedules[number % len(schedules)]
-        guard.blocked = result.blocked
-        conversation = Conversation(world.setup, new_state(world.setup, rng), guard)
-        state, endings = conversation.state, [conversation.stop, conversation.withdraw, None]
-        ending = rng.choices(endings, [CHANGE_OF_HEART] * 2 + [1 - 2 * CHANGE_OF_HEART])[0]
-        for event in world.start(rng, conversation).events():
-            if not isinstance(event, DecisionDue):
-                continue
-            if ending and state.place.moment == "menu" and not state.showing:
-                ending(state.now)
-                ending = None
-            elif event.may_ask:
-                decide(schedule, conversation, rng)
-        result.violations.update((v.rule, v.event, v.kind) for v in guard.violations(state.now))
-        result.demands.update(part.demand.rule for claim in guard.claims for part in claim.parts())
-        result.shown.update(prompt.item for prompt in state.prompts)
-        result.repeats.update(
-            (p.item, p.occasion)
-            for p in state.prompts
-            if p.occasion > 1 and p.outcome == "valid" and p.item not in each_level
-        )
-        result.finished += not state.queue.left
-        yield
+        _add_playthrough(rehearsal, world, number, rng)
+        if wanted <= rehearsal.shown:
+            break
+    return rehearsal.shown
 
 
-class Forecast(NamedTuple):
-    """Means over players who stay to the end.
+def _add_playthrough(rehearsal: Rehearsal, world: World, number: int, rng: Random) -> None:
+    """Play one playthrough, and note what the rules did. The schedules take turns, by the playthrough's `number`."""
+    schedules = list(SCHEDULES.values())
+    guard = _CountingGuard(world.setup.rules, rehearsal.blocked)
+    conversation = Conversation(world.setup, new_state(world.setup, rng), guard)
+    _play(world, conversation, schedules[number % len(schedules)], rng)
 
-    `shares_in_play` has, for each `during` block, the share of its items that were shown before the final screen.
-    """
+    # What the guard saw.
+    state = conversation.state
+    for violation in guard.violations(state.now):
+        rehearsal.violations[violation.rule, violation.event, violation.kind] += 1
+    for claim in guard.claims:
+        for part in claim.parts():
+            rehearsal.demands[part.demand.rule] += 1
 
-    seconds: float
-    shares_in_play: dict[str, float]
+    # What the player saw.
+    for prompt in state.prompts:
+        rehearsal.shown.add(prompt.item)
+        answered_again = prompt.occasion > 1 and prompt.outcome == "valid"
+        if answered_again and world.setup.part_of[prompt.item].when != "each_level":
+            rehearsal.repeats.add((prompt.item, prompt.occasion))
+    if not state.queue.left:
+        rehearsal.finished += 1
 
 
-def forecast(world: World, policy: Policy) -> Forecast:
-    staying = Players(tuple(replace(player, leave_per_level=0) for player in world.players.player))
-    world = replace(world, players=staying)
-    rng = Random("forecast")
-    seconds = 0.0
-    items: Counter[str] = Counter()
-    in_play: Counter[str] = Counter()
-    for _ in range(FORECASTS):
-        playthrough = world.start(rng)
-        playthrough.follow(policy)
-        state = playthrough.conversation.state
-        seconds += state.now
-        shown_early = {p.item for p in state.prompts if (p.moment, p.third) != ("menu", THIRDS)}
-        for entry in state.queue.entries:
-            block = world.setup.part_of[entry.item].id
-            items[block] += 1
-            if entry.item in shown_early:
-                in_play[block] += 1
-    return Forecast(seconds / FORECASTS, {block: in_play[block] / items[block] for block in items})
+def _play(world: World, conversation: Conversation, schedule: Policy, rng: Random) -> None:
+    """Follow the schedule. A few players stop the chatbot, or withdraw, in their first menu."""
+    state = conversation.state
+    endings = [conversation.stop, conversation.withdraw, None]
+    chances = [CHANGE_OF_HEART, CHANGE_OF_HEART, 1 - 2 * CHANGE_OF_HEART]
+    end_early = rng.choices(endings, chances)[0]
+    for event in world.start(rng, conversation).events():
+        if not isinstance(event, DecisionDue):
+            continue
+        if end_early and state.place.moment == "menu" and not state.showing:
+            end_early(state.now)
+            end_early = None
+        elif event.may_ask:
+            decide(schedule, conversation, rng)
 
 
 def _require_small(book: RuleBook) -> None:
-    for size, most, what in ((len(book.rules), MOST_RULES, "rules"), (len(book.text), MOST_CHARACTERS, "characters")):
+    limits = [
+        (len(book.rules), MOST_RULES, "rules"),
+        (len(book.text), MOST_CHARACTERS, "characters"),
+    ]
+    for size, most, what in limits:
         if size > most:
             raise TactfulError(
                 f"{book.source}: it has {size:,} {what}, and at most {most:,} can be played against simulated players. "
@@ -136,9 +123,12 @@ def _require_small(book: RuleBook) -> None:
             )
 
 
-def problems(result: Rehearsal) -> list[str]:
-    verbs = {"missed": "demanded {}, which did not come,", "banned": "banned {}, which came all the same,"}
-    return [
-        f"{rule} {verbs[kind].format(event)} {times} time(s)."
-        for (rule, event, kind), times in result.violations.items()
-    ]
+def problems(rehearsal: Rehearsal) -> list[str]:
+    """A sentence for each way in which a rule was broken."""
+    sentences = []
+    for (rule, event, kind), times in rehearsal.violations.items():
+        if kind == "missed":
+            sentences.append(f"{rule} demanded {event}, which did not come, {times} time(s).")
+        else:
+            sentences.append(f"{rule} banned {event}, which came all the same, {times} time(s).")
+    return sentences

@@ -46,11 +46,15 @@ class Rhythm(Checked):
 
 
 def load_rhythm(name: str | Path) -> Rhythm:
+    """Read a rhythm file, by its shipped name or its path."""
     path = locate(name, RHYTHMS)
     rhythm = load_toml(path, Rhythm)
-    if rhythm.breaks and not any(one.share for one in rhythm.breaks):
+    if rhythm.breaks and not any(kind.share for kind in rhythm.breaks):
         raise TactfulError(f"{path}: share: at least one break needs a share above 0.")
-    if (breaks := 120 * rhythm.minutes[1] / sum(rhythm.play_seconds)) > MOST_BREAKS:
+    longest_playthrough = 60 * rhythm.minutes[1]
+    mean_play = sum(rhythm.play_seconds) / 2
+    breaks = longest_playthrough / mean_play
+    if breaks > MOST_BREAKS:
         raise TactfulError(
             f"{path}: a playthrough can have {breaks:,.0f} breaks, and the limit is {MOST_BREAKS:,}. "
             "Lower `minutes`, or raise `play_seconds`."
@@ -65,24 +69,35 @@ def save_rhythm(path: Path, rhythm: Rhythm, comments: list[str]) -> None:
 def any_rhythm(rng: Random) -> Rhythm:
     """From 5 minutes to 2 hours, with 5 to 40 breaks. A third have only pauses, and a third only menus."""
     minutes = 5 * 24 ** rng.random()
-    play = 60 * minutes / (5 * 8 ** rng.random())
-    menus, pause = rng.choice((0.0, rng.random(), 1.0)), 10 ** rng.random()
-    fleeting = (0.6, 2.0) if rng.random() < 0.1 else None
+    breaks = 5 * 8 ** rng.random()
+    play_seconds = 60 * minutes / breaks
+    menu_share = rng.choice((0.0, rng.random(), 1.0))
+    pause_seconds = 10 ** rng.random()
+    menus_are_fleeting = rng.random() < 0.1
+    final_screen = rng.random() < 0.3
+    tells_progress = rng.random() < 0.5
+    pauses_hold = rng.random() < 0.85
+
+    pause_span = (0.7 * pause_seconds, 1.3 * pause_seconds)
+    pause = Break(moment="pause", share=1 - menu_share, seconds=pause_span, holds=pauses_hold)
+    if menus_are_fleeting:
+        menu = Break(moment="menu", share=menu_share, seconds=(0.6, 2.0), holds=False)
+    else:
+        menu = Break(moment="menu", share=menu_share, holds=True)
     return Rhythm(
         name="any",
         minutes=(minutes, minutes),
-        play_seconds=(0.5 * play, 1.5 * play),
-        final_screen=rng.random() < 0.3,
-        tells_progress=rng.random() < 0.5,
-        breaks=(
-            Break(moment="pause", share=1 - menus, seconds=(0.7 * pause, 1.3 * pause), holds=rng.random() < 0.85),
-            Break(moment="menu", share=menus, seconds=fleeting, holds=not fleeting),
-        ),
+        play_seconds=(0.5 * play_seconds, 1.5 * play_seconds),
+        final_screen=final_screen,
+        tells_progress=tells_progress,
+        breaks=(pause, menu),
     )
 
 
 @dataclass(slots=True)
 class RhythmStretch:
+    """A `Stretch` of a game that has no levels and no score."""
+
     moment: Moment
     progress: float
     seconds: float | None = None
@@ -104,33 +119,51 @@ class RhythmGame:
         self.tells_progress = rhythm.tells_progress
         self.stretch = RhythmStretch("start", 0.0)
         self.still_for = 0.0
-        self._rhythm, self._rng = rhythm, rng
+        self._rhythm = rhythm
+        self._rng = rng
+        # These three are seconds of play, which leave the breaks out.
         self._length = 60 * rng.uniform(*rhythm.minutes)
-        self._played = self._break_at = 0.0
+        self._played = 0.0
+        self._break_at = 0.0
 
     @property
     def ended(self) -> bool:
         return self._played >= self._break_at
 
     def go_on(self) -> RhythmStretch | None:
-        rhythm, rng, progress = self._rhythm, self._rng, self._played / self._length
+        progress = self._played / self._length
         if progress >= 1:
-            if self.stretch.final or not rhythm.final_screen:
+            if self.stretch.final or not self._rhythm.final_screen:
                 return None
             self.stretch = RhythmStretch("menu", 1.0, final=True)
         elif self.stretch.moment == "rally":
-            (kind,) = rng.choices(rhythm.breaks, [one.share for one in rhythm.breaks])
-            seconds = rng.uniform(*kind.seconds) if kind.seconds else None
-            self.stretch = RhythmStretch(kind.moment, progress, seconds, kind.holds or not seconds)
+            self.stretch = self._draw_break(progress)
         else:
-            play = rng.uniform(*rhythm.play_seconds) if rhythm.breaks else self._length
-            self.stretch, self._break_at = RhythmStretch("rally", progress), min(self._played + play, self._length)
+            self.stretch = RhythmStretch("rally", progress)
+            self._break_at = self._draw_end_of_rally()
         return self.stretch
 
     def hold(self) -> None:
         pass
 
     def advance(self, seconds: float, *, autopilot: bool) -> float:
-        before, self._played = self._played, min(self._played + seconds, self._break_at)
-        self.still_for = 0.0 if autopilot else self.still_for + self._played - before
+        before = self._played
+        self._played = min(before + seconds, self._break_at)
+        if autopilot:
+            self.still_for = 0.0
+        else:
+            self.still_for = self.still_for + self._played - before
         return self._played - before
+
+    def _draw_break(self, progress: float) -> RhythmStretch:
+        kinds = self._rhythm.breaks
+        kind = self._rng.choices(kinds, [kind.share for kind in kinds])[0]
+        if kind.seconds is None:
+            return RhythmStretch(kind.moment, progress)
+        return RhythmStretch(kind.moment, progress, self._rng.uniform(*kind.seconds), kind.holds)
+
+    def _draw_end_of_rally(self) -> float:
+        if not self._rhythm.breaks:
+            return self._length
+        seconds = self._rng.uniform(*self._rhythm.play_seconds)
+        return min(self._played + seconds, self._length)

@@ -41,7 +41,8 @@ def simulate(
 ) -> None:
     """Store playthroughs by simulated players, marked as simulated. Each player goes through all the sessions."""
     from tactful_agent.interview import Interview
-    from tactful_agent.simulation.players import Opinions, load_audience
+    from tactful_agent.simulation.opinions import Opinions
+    from tactful_agent.simulation.players import load_audience
     from tactful_agent.simulation.playthrough import SimulatedPlaythrough
     from tactful_agent.study import load_study
     from tactful_game.desktop.settings import OPTIONS, Settings

@@ -7,7 +7,8 @@ from pathlib import Path
 from tactful_agent.conversation.chat.translating import catalogue_problems
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.conversation.setup import Part, Setup
-from tactful_agent.simulation.rehearsal import Rehearsal, forecast, problems, rehearse
+from tactful_agent.simulation.forecast import forecast
+from tactful_agent.simulation.rehearsal import Rehearsal, problems, rehearse
 from tactful_agent.study import Condition, Study, assemble
 from tactful_game.commands.askable import REHEARSALS, different_setups, in_another_language, never_allowed
 from tactful_game.commands.terminal import progress

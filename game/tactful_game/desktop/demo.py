@@ -5,7 +5,8 @@ from random import Random
 
 import pygame
 
-from tactful_agent.simulation.players import Opinions, load_players
+from tactful_agent.simulation.opinions import Opinions
+from tactful_agent.simulation.players import load_players
 from tactful_game.desktop.app import App
 from tactful_game.desktop.scenes.menus import Result, Start
 
