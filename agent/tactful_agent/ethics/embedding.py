@@ -15,7 +15,7 @@ class Value(NamedTuple):
 
 
 def scalarise(individual: float, ethical: float, ethical_weight: float) -> float:
-    """Equation 2."""
+    """Equation 2: one number for both objectives, in which the ethical one counts `ethical_weight` times."""
     return individual + ethical_weight * ethical
 
 
@@ -23,24 +23,29 @@ def minimal_ethical_weight(hull: Sequence[Value]) -> float:
     """Equation 3: above this weight, the hull's first policy beats all the others."""
     if len(hull) < 2:
         return 0.0
-    best, second = hull[:2]
+    best = hull[0]
+    second = hull[1]
     return (second.individual - best.individual) / (best.ethical - second.ethical)
 
 
 def ethical_value_lost(hull: Sequence[Value], weight: float) -> float:
     """How far the best policy at this weight falls short of the most ethical one."""
-    return hull[0].ethical - max(hull, key=lambda value: scalarise(value.individual, value.ethical, weight)).ethical
+    chosen = max(hull, key=lambda value: scalarise(value.individual, value.ethical, weight))
+    return hull[0].ethical - chosen.ethical
 
 
 @dataclass(frozen=True)
 class Embedding:
-    """`threshold` is the article's least ethical weight: learn with any weight above it."""
+    """A hull, most ethical first. `threshold` is the article's least ethical weight: learn with any weight above it."""
 
     hull: list[Value]
     threshold: float
 
 
 def ethical_embedding(convex_hull: Array) -> Embedding:
-    """From the hull of a model, most ethical first, as `convex_hull_value_iteration` or `policy_walk` gives it."""
+    """Algorithm 1 after its first line: find the least ethical weight from a model's hull.
+
+    The hull is most ethical first, as `convex_hull_value_iteration` or `policy_walk` gives it.
+    """
     hull = [Value(*vertex) for vertex in convex_hull.tolist()]
     return Embedding(hull, minimal_ethical_weight(hull))

@@ -38,7 +38,9 @@ def _world(players: list[str], game: str, study: Path | None, rules: str | None,
 
     if condition and not study:
         raise TactfulError("--condition names a condition of a study. Give its file with --study.")
-    return load_world(players, rules, game, load_condition(study, condition) if study else None)
+    if study:
+        return load_world(players, rules, game, load_condition(study, condition))
+    return load_world(players, rules, game)
 
 
 @click.command()
@@ -73,9 +75,15 @@ def train(
     world = _world(**chosen)
     require_replaceable_in(out, results.FILES)
     require_writable(out)
-    with progress_by_share("Training") as reach:
+    with progress_by_share("Training") as show_progress:
         result = training.train(
-            world, slow_seconds=slow_seconds, episodes=episodes, weight=weight, seed=seed, jobs=jobs, progress=reach
+            world,
+            slow_seconds=slow_seconds,
+            episodes=episodes,
+            weight=weight,
+            seed=seed,
+            jobs=jobs,
+            progress=show_progress,
         )
     results.write(result, out, world, game=Path(chosen["game"]).stem, seed=seed, jobs=jobs)
     if not result.rows:
@@ -109,20 +117,27 @@ def evaluate(
     from tactful_agent.policies.loading import load_policy
     from tactful_agent.policies.schedules import SCHEDULES
 
-    measured, world = load_policy(policy), _world(**chosen)
-    policies = {measured.name: measured} | ({} if as_json else SCHEDULES)
-    with progress_by_share("Evaluating") as reach:
+    measured = load_policy(policy)
+    world = _world(**chosen)
+    policies = {measured.name: measured}
+    if not as_json:
+        policies.update(SCHEDULES)
+    with progress_by_share("Evaluating") as show_progress:
         results = evaluation.evaluate(
-            policies, world, slow_seconds=slow_seconds, episodes=episodes, seed=seed, jobs=jobs, progress=reach
+            policies, world, slow_seconds=slow_seconds, episodes=episodes, seed=seed, jobs=jobs, progress=show_progress
         )
     if as_json:
-        own = results[measured.name]
-        means = {name: e.mean for name, e in own.means.items()}
-        intervals = {name: e.interval for name, e in own.means.items()}
-        print_json(means | {"longest_run": own.longest_run, "episodes": episodes, "intervals": intervals})
+        result = results[measured.name]
+        means = {name: estimate.mean for name, estimate in result.means.items()}
+        intervals = {name: estimate.interval for name, estimate in result.means.items()}
+        print_json(means | {"longest_run": result.longest_run, "episodes": episodes, "intervals": intervals})
         return
-    rows = [[name, *(str(result.means[name]) for result in results.values())] for name in evaluation.MEANS]
-    rows.append(["longest_run", *(str(result.longest_run) for result in results.values())])
+    rows = []
+    for name in evaluation.MEANS:
+        cells = [str(result.means[name]) for result in results.values()]
+        rows.append([name, *cells])
+    longest_runs = [str(result.longest_run) for result in results.values()]
+    rows.append(["longest_run", *longest_runs])
     print_table(f"Means over {episodes} simulated playthroughs, with 95% intervals", ["", *results], rows)
     say(f"Game: {chosen['game']}. Players: {', '.join(chosen['players'])}. Change them with --game and --players.")
 
@@ -158,13 +173,13 @@ def reproduce(out: Path, seed: int, jobs: int | None, as_json: bool) -> None:
 def embed(model: Path, gamma: float, as_json: bool) -> None:
     """Find the convex hull and the least ethical weight of a model."""
     from tactful_agent.ethics.embedding import ethical_embedding
-    from tactful_agent.ethics.model import load_model
+    from tactful_agent.ethics.model_file import load_model
     from tactful_agent.ethics.policy_walk import policy_walk
 
     momdp = load_model(model, gamma)
     try:
-        with progress_by_share("Finding the hull") as reach:
-            embedding = ethical_embedding(policy_walk(momdp, reach))
+        with progress_by_share("Finding the hull") as show_progress:
+            embedding = ethical_embedding(policy_walk(momdp, show_progress))
     except TactfulError as error:
         raise TactfulError(f"{model}: {error.message}") from None
     if as_json:
