@@ -14,8 +14,13 @@ from tactful_survey.vocabulary import UNREQUESTED_PROMPT
 SOON_SECONDS = 1.5
 FURTHEST = 20
 
-# None, and quick and slow answers and skips.
-_POSSIBLE_REPLIES = [None, LastReply(True, 0), LastReply(True, inf), LastReply(False, 0), LastReply(False, inf)]
+_POSSIBLE_REPLIES = [
+    None,
+    LastReply(valid=True, seconds=0),
+    LastReply(valid=True, seconds=inf),
+    LastReply(valid=False, seconds=0),
+    LastReply(valid=False, seconds=inf),
+]
 
 
 def questions_in_mind(conversation: Conversation, policy: Policy) -> int:
@@ -29,8 +34,11 @@ def questions_in_mind(conversation: Conversation, policy: Policy) -> int:
     run_before = state.run - count
     settled = state.prompts[: len(state.prompts) - count]
     for entry in entries[count:FURTHEST]:
+        # Imagine that the questions counted so far have had their replies.
         queue = replace(state.queue, left=max(1, state.queue.left - count))
         ahead = replace(state, queue=queue, run=run_before + count, prompts=settled, last_input_at=-inf)
+
+        # This one counts if the guard would soon allow it, and the policy might ask it.
         verdict = judge(conversation.guard, state.now, measures(ahead, entry), UNREQUESTED_PROMPT)
         if verdict.gone_by > state.now + SOON_SECONDS or not _might_ask(policy, ahead, replies=count):
             break
@@ -45,9 +53,10 @@ def _might_ask(policy: Policy, ahead: State, *, replies: int) -> bool:
         "", 0, ahead.place.moment, None, 1, None, None, 0, requested=False, engaged=False, outcome="valid"
     )
     skipped = replace(answered, outcome="skipped")
+    last_replies = _POSSIBLE_REPLIES if replies else [None]
     for skips in range(min(replies, MOST_SKIPS_SEEN) + 1):
         ahead.prompts = settled + [skipped] * skips + [answered] * (replies - skips)
-        for last_reply in _POSSIBLE_REPLIES if replies else [None]:
+        for last_reply in last_replies:
             ahead.last_reply = last_reply
             if policy.chance_of_asking(policy.observe(ahead)) > 0:
                 return True

@@ -20,11 +20,19 @@ def load_policy(name: str | Path = "shipped", folder: Path = Path()) -> Policy:
     try:
         text = read_text(path, 10 * MEGABYTE)
     except TactfulError as error:
-        names = f" A policy is a file, or one of {', '.join([*POLICIES, *SCHEDULES])}. For a control, use end."
-        hint = suggestion(word, [*SCHEDULES, *POLICIES]) or ("" if path.suffix else names)
-        if isinstance(error.__cause__, IsADirectoryError):
-            hint = f" Did you mean {path / 'policy.json'}?"
-        raise TactfulError(error.message + hint) from None
+        raise TactfulError(error.message + _hint(word, path, error)) from None
     policy = LearnedPolicy(str(path), validated(path, PolicyFile, text))
     policy.name = word if word in POLICIES else "file"  # it is stored, and a path can hold a user's name
     return policy
+
+
+def _hint(word: str, path: Path, error: TactfulError) -> str:
+    """What to add to the message about a policy that could not be read."""
+    if isinstance(error.__cause__, IsADirectoryError):
+        return f" Did you mean {path / 'policy.json'}?"
+    similar_name = suggestion(word, [*SCHEDULES, *POLICIES])
+    if similar_name:
+        return similar_name
+    if path.suffix:
+        return ""
+    return f" A policy is a file, or one of {', '.join([*POLICIES, *SCHEDULES])}. For a control, use end."

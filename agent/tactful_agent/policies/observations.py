@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 from typing import Literal, NamedTuple
 
 from tactful_agent.conversation.state import THIRDS, State, engaged, play_time
@@ -26,63 +27,96 @@ def quick_answer(response_seconds: float, slow_seconds: float) -> bool:
 
 
 def article_observation(slow_seconds: float, state: State) -> Observation:
-    """The article's 48 states."""
-    place = state.place
-    return place.third, place.moment in ("rally", "pause"), engaged(state), *_last_answer(state, slow_seconds)
+    """The article's 48 states: the level, in_game, engaged, valid_answer and slow_answer."""
+    in_game = state.place.moment in ("rally", "pause")
+    valid_answer, slow_answer = _last_answer(state, slow_seconds)
+    return state.place.third, in_game, engaged(state), valid_answer, slow_answer
 
 
 def full_observation(slow_seconds: float, state: State) -> Observation:
     """What format 1 policies see: also the moment, the run and the items that remain."""
-    place, third = state.place, state.place.third
+    place = state.place
+    level = place.third
     if place.moment == "menu":  # as in Pong, the only menu of the last third is the final screen
-        third = THIRDS if place.final else min(third, THIRDS - 1)
-    return third, place.moment, engaged(state), *_last_answer(state, slow_seconds), _run(state), _twelfths_left(state)
+        level = THIRDS if place.final else min(level, THIRDS - 1)
+    valid_answer, slow_answer = _last_answer(state, slow_seconds)
+    return level, place.moment, engaged(state), valid_answer, slow_answer, _run(state), _twelfths_left(state)
 
 
 def plain_observation(state: State) -> Observation:
     """Where the game is, and how the asking stands. docs/training.md defines each part."""
-    place, played = state.place, play_time(state)
-    level = place.third if place.tells_progress and played <= place.third * LONGEST_THIRD_SECONDS else 0
+    place = state.place
+    played = play_time(state)
+    level = 0
+    if place.tells_progress and played <= place.third * LONGEST_THIRD_SECONDS:
+        level = place.third
+    moment = "final" if place.final else place.moment
     long_play = played - state.play_before_menu > LONG_PLAY_SECONDS
+
     remaining = _twelfths_left(state)
-    if long_play or not level:  # there is no telling how many breaks are to come, so the exact number is no help
-        remaining += -remaining % QUARTER
-    else:  # the first items count as whole twelfths, or a long questionnaire would leave the states of a short one
-        remaining = min(remaining, REMAINING_STEPS - min(len(state.queue.entries) - state.queue.left, QUARTER))
-    return level, "final" if place.final else place.moment, engaged(state), long_play, _run(state), remaining
+    if long_play or level == 0:
+        # There is no telling how many breaks are to come, so the exact number is no help.
+        remaining = QUARTER * ceil(remaining / QUARTER)
+    else:
+        # The first items count as whole twelfths, or a long questionnaire would leave the states of a short one.
+        settled = len(state.queue.entries) - state.queue.left
+        remaining = min(remaining, REMAINING_STEPS - min(settled, QUARTER))
+    return level, moment, engaged(state), long_play, _run(state), remaining
 
 
 def listening_observation(state: State) -> Observation:
-    """Also how this player has taken the policy's questions so far."""
-    menu_skips = pause_balance = missed = 0
+    """The plain observation, and how this player has taken the policy's questions so far."""
+    moment_now = state.place.moment
+    menu_skips = 0
+    pause_balance = 0  # answers in pauses, less skips and silences
+    missed = 0  # at this kind of moment: questions with no reply, less those with one
     for prompt in state.prompts:
         if prompt.requested:
             continue
-        outcome, moment = prompt.outcome, prompt.moment
+        outcome = prompt.outcome
+        moment = prompt.moment
         if moment == "menu":
-            menu_skips += outcome == "skipped"
+            if outcome == "skipped":
+                menu_skips += 1
         elif moment == "pause":
-            pause_balance += 1 if outcome == "valid" else -(outcome in ("skipped", "ignored", "unseen"))
-        if moment == state.place.moment:
-            missed += 1 if outcome in ("unseen", "ignored") else -1
+            if outcome == "valid":
+                pause_balance += 1
+            elif outcome in ("skipped", "ignored", "unseen"):
+                pause_balance -= 1
+        if moment == moment_now:
+            if outcome in ("unseen", "ignored"):
+                missed += 1
+            else:
+                missed -= 1
+
     if missed >= MISSED_TOO_OFTEN:
         return *plain_observation(state), 0, "even", True
-    pauses: Pauses = "well" if pause_balance > 0 else "badly" if pause_balance else "even"
+    pauses: Pauses = "even"
+    if pause_balance > 0:
+        pauses = "well"
+    elif pause_balance < 0:
+        pauses = "badly"
     return *plain_observation(state), min(menu_skips, MOST_SKIPS_SEEN), pauses, False
 
 
 def memory_in(observation: Observation) -> tuple[Observation, bool]:
-    """`menu_skips` with `pauses`, and `missed`. A plain observation has none of them."""
+    """What a listening observation holds about the player: `menu_skips` with `pauses`, and `missed`."""
     memory = observation[len(_PLAIN_FIELDS) :]
-    return memory[:-1], memory[-1:] == (True,)
+    if not memory:  # a plain observation
+        return (), False
+    menu_skips, pauses, missed = memory
+    return (menu_skips, pauses), bool(missed)
 
 
 def _run(state: State) -> int:
+    """The prompts outside forms since the player last played."""
     return min(state.run - state.run_in_forms, LONGEST_RUN_SEEN)
 
 
 def _twelfths_left(state: State) -> int:
-    return -(-REMAINING_STEPS * state.queue.left // (len(state.queue.entries) or 1))
+    """The share of the items that is left, in twelfths, rounded up."""
+    items = len(state.queue.entries) or 1
+    return ceil(REMAINING_STEPS * state.queue.left / items)
 
 
 def _last_answer(state: State, slow_seconds: float) -> tuple[bool, bool]:
@@ -94,21 +128,28 @@ def _last_answer(state: State, slow_seconds: float) -> tuple[bool, bool]:
 
 
 class Encoding(NamedTuple):
-    """A way of observing, given the seconds from which an answer is slow, and its parts' keys in a policy file."""
+    """A way of observing the state."""
 
-    observer: Callable[[float], Callable[[State], Observation]]
-    fields: tuple[str, ...]
+    observer: Callable[[float], Callable[[State], Observation]]  # is given the seconds from which an answer is slow
+    fields: tuple[str, ...]  # the key of each part of an observation, in a policy file
 
 
 _PLAIN_FIELDS = ("level", "moment", "engaged", "long_play", "run", "remaining")
 ENCODINGS: dict[EncodingName, Encoding] = {
     "article": Encoding(
-        lambda slow: partial(article_observation, slow), ("level", "in_game", "engaged", "valid_answer", "slow_answer")
+        observer=lambda slow_seconds: partial(article_observation, slow_seconds),
+        fields=("level", "in_game", "engaged", "valid_answer", "slow_answer"),
     ),
     "full": Encoding(
-        lambda slow: partial(full_observation, slow),
-        ("level", "moment", "engaged", "valid_answer", "slow_answer", "run", "remaining"),
+        observer=lambda slow_seconds: partial(full_observation, slow_seconds),
+        fields=("level", "moment", "engaged", "valid_answer", "slow_answer", "run", "remaining"),
     ),
-    "plain": Encoding(lambda _: plain_observation, _PLAIN_FIELDS),
-    "listening": Encoding(lambda _: listening_observation, (*_PLAIN_FIELDS, "menu_skips", "pauses", "missed")),
+    "plain": Encoding(
+        observer=lambda _: plain_observation,
+        fields=_PLAIN_FIELDS,
+    ),
+    "listening": Encoding(
+        observer=lambda _: listening_observation,
+        fields=(*_PLAIN_FIELDS, "menu_skips", "pauses", "missed"),
+    ),
 }

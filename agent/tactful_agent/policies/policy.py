@@ -10,6 +10,8 @@ from tactful_agent.policies.observations import Observation
 
 
 class Policy(Protocol):
+    """A way of choosing between Ask and Wait: a fixed schedule, or a learned table."""
+
     name: str
     fingerprint: str
     fields: tuple[str, ...]  # the name of each part of an observation
@@ -18,7 +20,7 @@ class Policy(Protocol):
         """All that it sees of the state."""
 
     def chance_of_asking(self, observation: Observation) -> float:
-        """At a decision where the guard allows both Ask and Wait."""
+        """The chance that it chooses Ask, at a decision where the guard allows both Ask and Wait."""
 
     def explain(self, observation: Observation) -> list[str]:
         """Lines for the researcher's view."""

@@ -57,6 +57,8 @@ class Row(Checked):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PolicyFile(Checked):
+    """What a policy file holds. `state` names its encoding, and `trained` says where it came from."""
+
     format: Literal[1, 2]
     state: EncodingName
     slow_seconds: Annotated[float, Field(gt=0), _NUMBER]
@@ -66,33 +68,32 @@ class PolicyFile(Checked):
     def save(self, path: Path) -> None:
         """One state a line, so that people and diffs can read it."""
         content = asdict(self)
-        rows = [json.dumps({k: v for k, v in row.items() if v is not None}) for row in content.pop("states")]
+        lines = []
+        for row in content.pop("states"):
+            present = {key: value for key, value in row.items() if value is not None}
+            lines.append("    " + json.dumps(present))
         head = json.dumps(content, indent=2).removesuffix("\n}")
-        write_text(path, head + ',\n  "states": [\n    ' + ",\n    ".join(rows) + "\n  ]\n}\n")
+        states = ",\n".join(lines) or "    "
+        write_text(path, head + ',\n  "states": [\n' + states + "\n  ]\n}\n")
 
 
 class LearnedPolicy:
-    """It only looks up. A state that is not in the table means Wait."""
+    """A policy that looks its action up in a table. A state that is not in the table means Wait."""
 
     def __init__(self, name: str, file: PolicyFile) -> None:
         self.name = name
-        fields = ENCODINGS[file.state].fields
-        self.fields = fields
-        self._observe = ENCODINGS[file.state].observer(file.slow_seconds)
+        encoding = ENCODINGS[file.state]
+        self.fields = encoding.fields
+        self._observe = encoding.observer(file.slow_seconds)
         self._rows: dict[Observation, Row] = {}
         for number, row in enumerate(file.states, 1):
-            for key in _STATE_KEYS:
-                needed = key in fields
-                if needed == (getattr(row, key) is None):
-                    cause = "this key is missing" if needed else f"the state '{file.state}' has no such key. Remove it"
-                    raise TactfulError(f"{name}: states[{number}].{key}: {cause}.")
-            if "long_play" not in fields and (row.level == 0 or row.moment == "final"):
-                key = "level: it runs from 1 to 3" if row.level == 0 else "moment: there is no 'final'"
-                raise TactfulError(f"{name}: states[{number}].{key} in the state '{file.state}'.")
-            state = tuple(getattr(row, key) for key in fields)
-            if self._rows.setdefault(state, row) is not row:
-                raise TactfulError(f"{name}: states[{number}]: this state is listed twice.")
-        asking = sorted(state for state, row in self._rows.items() if row.action == "ask")
+            where = f"{name}: states[{number}]"
+            _check_row(row, file.state, where)
+            observation = tuple(getattr(row, key) for key in self.fields)
+            if observation in self._rows:
+                raise TactfulError(f"{where}: this state is listed twice.")
+            self._rows[observation] = row
+        asking = sorted(observation for observation, row in self._rows.items() if row.action == "ask")
         self.fingerprint = fingerprint(json.dumps([file.state, file.slow_seconds, asking]))
 
     def observe(self, state: State) -> Observation:
@@ -104,7 +105,27 @@ class LearnedPolicy:
 
     def explain(self, observation: Observation) -> list[str]:
         seen = ", ".join(f"{key} {value}".lower() for key, value in zip(self.fields, observation, strict=True))
-        if (row := self._rows.get(observation)) is None:
+        row = self._rows.get(observation)
+        if row is None:
             return [seen, "No Q-values: training never had a choice here, so wait"]
-        ask, wait = ("untried" if q is None else f"{q:.2f}" for q in (row.q_ask, row.q_wait))
-        return [seen, f"Q(Ask) {ask}, Q(Wait) {wait}, so {row.action}"]
+        return [seen, f"Q(Ask) {_q_text(row.q_ask)}, Q(Wait) {_q_text(row.q_wait)}, so {row.action}"]
+
+
+def _check_row(row: Row, encoding: EncodingName, where: str) -> None:
+    """A row must have just the keys of its file's encoding, with values that the encoding can take."""
+    fields = ENCODINGS[encoding].fields
+    for key in _STATE_KEYS:
+        given = getattr(row, key) is not None
+        if key in fields and not given:
+            raise TactfulError(f"{where}.{key}: this key is missing.")
+        if given and key not in fields:
+            raise TactfulError(f"{where}.{key}: the state '{encoding}' has no such key. Remove it.")
+    if encoding in ("article", "full"):
+        if row.level == 0:
+            raise TactfulError(f"{where}.level: it runs from 1 to 3 in the state '{encoding}'.")
+        if row.moment == "final":
+            raise TactfulError(f"{where}.moment: there is no 'final' in the state '{encoding}'.")
+
+
+def _q_text(q: float | None) -> str:
+    return "untried" if q is None else f"{q:.2f}"
