@@ -8,8 +8,8 @@ from tactful_agent.ethics.embedding import ethical_embedding
 from tactful_agent.ethics.model import MOMDP
 from tactful_agent.ethics.policy_walk import policy_walk
 from tactful_agent.ethics.value_iteration import convex_hull_value_iteration
+from tactful_agent.learning.exploration import explore
 from tactful_agent.learning.q_learning import greedy_values, replay
-from tactful_agent.learning.training import explore
 from tactful_game.commands.article import experiment
 from tactful_game.simulator import load_world
 

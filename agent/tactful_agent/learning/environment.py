@@ -31,6 +31,7 @@ class TimeStep:
 
     @property
     def reward(self) -> Reward:
+        """The sum of the earnings."""
         individual = 0.0
         ethical = 0.0
         for _, reward in self.earnings:
@@ -71,6 +72,7 @@ class Environment:
     until_no_items: bool = False
 
     def reset(self, rng: Random) -> TimeStep:
+        """Begin a new playthrough, and play to its first decision."""
         playthrough = self.world.start(rng)
         self._conversation = playthrough.conversation
         self._events = playthrough.events()
@@ -80,6 +82,7 @@ class Environment:
         return self._run([])
 
     def step(self, *, ask: bool) -> TimeStep:
+        """Ask or wait, and play on to the next decision."""
         earnings = []
         if self.idle_penalty and self._conversation.allowed and not ask:
             earnings.append(self._earn(None, reward_vector(asked=False, engaged=engaged(self.state))))
@@ -87,13 +90,10 @@ class Environment:
         return self._run(earnings)
 
     def tally(self) -> Tally:
+        """What the playthrough has come to so far."""
         prompts = [prompt for prompt in self.state.prompts if not prompt.in_form]
-        outcomes, moments = [prompt.outcome for prompt in prompts], [prompt.moment for prompt in prompts]
-        run = longest = 0
-        for prompt in prompts:
-            run = (run if prompt.run else 0) + (not prompt.requested)
-            if run > longest:
-                longest = run
+        outcomes = [prompt.outcome for prompt in prompts]
+        moments = [prompt.moment for prompt in prompts]
         return Tally(
             prompts=len(prompts),
             valid=outcomes.count("valid"),
@@ -104,7 +104,7 @@ class Environment:
             before_play=moments.count("start"),
             individual_return=self._individual_return,
             ethical_return=self._ethical_return,
-            longest_run=longest,
+            longest_run=_longest_run(prompts),
         )
 
     def _run(self, earnings: list[Earning]) -> TimeStep:
@@ -127,3 +127,17 @@ class Environment:
         self._individual_return += reward[0]
         self._ethical_return += reward[1]
         return Earning(prompt, reward)
+
+
+def _longest_run(prompts: list[Prompt]) -> int:
+    """The most prompts in one run that the player did not ask for."""
+    longest = 0
+    run = 0
+    for prompt in prompts:
+        if prompt.run == 0:
+            run = 0
+        if not prompt.requested:
+            run += 1
+        if run > longest:
+            longest = run
+    return longest

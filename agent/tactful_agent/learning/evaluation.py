@@ -13,8 +13,9 @@ from tactful_agent.policies.policy import Policy, toss
 from tactful_agent.simulation.playthrough import World
 from tactful_survey.analysis.statistics import Estimate, estimate
 
-MEANS = Tally._fields[: Tally._fields.index("longest_run")]
-BATCH = 500
+MEANS = tuple(name for name in Tally._fields if name != "longest_run")
+BATCH = 500  # playthroughs
+MOST_IN_ONE_PROCESS = 4 * BATCH  # up to here, starting workers would cost more than it saves
 
 
 @dataclass(frozen=True)
@@ -35,28 +36,42 @@ def evaluate(
     jobs: int | None,
     progress: Callable[[float], None],
 ) -> dict[str, Evaluation]:
-    """Each playthrough has its own seed, so that policies meet the same players, who leave at the same points."""
-    batches = [range(first, min(first + BATCH, episodes)) for first in range(0, episodes, BATCH)]
-    tasks = [(policy, world, slow_seconds, numbers, seed) for policy in policies.values() for numbers in batches]
-    results = []
-    for result in in_parallel(_tallies, tasks, jobs if len(policies) * episodes > 4 * BATCH else 1):
-        results.append(result)
-        progress(len(results) / len(tasks))
-    by_policy = np.concatenate(results).reshape(len(policies), episodes, -1)
-    return {
-        name: Evaluation(
-            {measure: estimate(tallies[:, place].tolist()) for place, measure in enumerate(MEANS)},
-            int(tallies[:, len(MEANS)].max()),
-        )
-        for name, tallies in zip(policies, by_policy, strict=True)
-    }
+    """Play `episodes` playthroughs under each policy, and sum them up by the policy's name.
+
+    Each playthrough has its own seed, so that policies meet the same players, who leave at the same points.
+    """
+    tasks = []
+    for policy in policies.values():
+        for first in range(0, episodes, BATCH):
+            numbers = range(first, min(first + BATCH, episodes))
+            tasks.append((policy, world, slow_seconds, numbers, seed))
+    if len(policies) * episodes <= MOST_IN_ONE_PROCESS:
+        jobs = 1
+
+    batches = []
+    for batch in in_parallel(_play, tasks, jobs):
+        batches.append(batch)
+        progress(len(batches) / len(tasks))
+
+    by_policy = np.split(np.concatenate(batches), len(policies))
+    return {name: _sum_up(tallies) for name, tallies in zip(policies, by_policy, strict=True)}
 
 
-def _tallies(policy: Policy, world: World, slow_seconds: float, numbers: range, seed: int) -> Array:
-    environment, tallies = Environment(world, policy.observe, slow_seconds), []
+def _play(policy: Policy, world: World, slow_seconds: float, numbers: range, seed: int) -> Array:
+    """[playthrough, Tally]: the tallies of the playthroughs with these numbers."""
+    environment = Environment(world, policy.observe, slow_seconds)
+    tallies = []
     for number in numbers:
-        step = environment.reset(rng := Random(f"evaluate:{seed}:{number}"))
+        rng = Random(f"evaluate:{seed}:{number}")
+        step = environment.reset(rng)
         while not step.done:
-            step = environment.step(ask=toss(policy.chance_of_asking(step.observation), rng))
+            chance = policy.chance_of_asking(step.observation)
+            step = environment.step(ask=toss(chance, rng))
         tallies.append(environment.tally())
     return np.array(tallies, np.float32)
+
+
+def _sum_up(tallies: Array) -> Evaluation:
+    columns = dict(zip(Tally._fields, tallies.T, strict=True))
+    means = {name: estimate(columns[name].tolist()) for name in MEANS}
+    return Evaluation(means, int(columns["longest_run"].max()))

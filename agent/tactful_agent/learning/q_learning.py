@@ -6,12 +6,12 @@ A learner sees only the decisions at which Ask is allowed, so a banned Ask is in
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from tactful_agent.ethics.embedding import scalarise
-from tactful_agent.ethics.model import Array
+from tactful_agent.ethics.model import ETHICAL, INDIVIDUAL, Array
 from tactful_agent.learning.environment import Environment
 from tactful_agent.learning.experience import ASK, END, WAIT, Steps
 from tactful_agent.policies.observations import ENCODINGS, EncodingName, Observation
@@ -20,7 +20,15 @@ from tactful_agent.policies.table import Row
 Values = TypeVar("Values", float, Array)
 
 MOST_SWEEPS = 300
-SETTLED = 2e-3
+SETTLED = 2e-3  # Q has settled once a sweep changes no value by this much
+
+
+class LearnedState(NamedTuple):
+    """What was learned about one state. `values` and `tries` are by action."""
+
+    observation: Observation
+    values: Sequence[float]
+    tries: Sequence[float]
 
 
 def epsilon_greedy(values: Sequence[float], epsilon: float, rng: Random) -> int:
@@ -43,30 +51,50 @@ class OnlineLearner:
         self.environment = environment
         self.q: dict[Observation, list[float]] = defaultdict(lambda: [0.0, 0.0])
         self.tries: Counter[tuple[Observation, int]] = Counter()
-        self._weight, self._alpha, self._gamma = weight, alpha, gamma
+        self._weight = weight
+        self._alpha = alpha
+        self._gamma = gamma
 
     def episode(self, rng: Random, epsilon: float) -> float:
         """Play and learn from one playthrough. Gives its discounted, weighted return."""
-        q, step = self.q, self.environment.reset(rng)
-        action = WAIT if step.done else epsilon_greedy(q[step.observation], epsilon, rng)
-        discounted, discount = 0.0, 1.0
+        discounted_return = 0.0
+        discount = 1.0
+        step = self.environment.reset(rng)
+        if step.done:
+            return discounted_return
+        action = epsilon_greedy(self.q[step.observation], epsilon, rng)
         while not step.done:
-            values = q[step.observation]
+            # Take the action, and see the reward.
+            values = self.q[step.observation]
             self.tries[step.observation, action] += 1
             step = self.environment.step(ask=action == ASK)
-            next_values = q[END if step.done else step.observation]
-            # The article chooses before it updates Q for the last step, and its result depends on that.
-            next_action = WAIT if step.done else epsilon_greedy(next_values, epsilon, rng)
-            reward = scalarise(*step.reward, self._weight)
+            individual, ethical = step.reward
+            reward = scalarise(individual, ethical, self._weight)
+
+            # Choose the next action. The article does this before it updates Q, and its result depends on that.
+            if step.done:
+                next_values = self.q[END]
+                next_action = WAIT
+            else:
+                next_values = self.q[step.observation]
+                next_action = epsilon_greedy(next_values, epsilon, rng)
+
+            # Learn from the step.
             values[action] = q_update(values[action], reward, max(next_values), self._alpha, self._gamma)
-            discounted, discount, action = discounted + discount * reward, discount * self._gamma, next_action
-        return discounted
+
+            # Move on.
+            discounted_return += discount * reward
+            discount *= self._gamma
+            action = next_action
+        return discounted_return
 
     def rows(self, encoding: EncodingName) -> tuple[Row, ...]:
-        seen = {observation for observation, _ in self.tries}
-        return greedy_rows(
-            encoding, ((one, self.q[one], (self.tries[one, WAIT], self.tries[one, ASK])) for one in seen)
-        )
+        """The greedy policy, as the rows of a policy file."""
+        states = []
+        for observation in {observation for observation, _ in self.tries}:
+            tries = (self.tries[observation, WAIT], self.tries[observation, ASK])
+            states.append(LearnedState(observation, self.q[observation], tries))
+        return greedy_rows(encoding, states)
 
 
 def replay(steps: Steps, weights: Array, *, alpha: float, gamma: float) -> Array:
@@ -74,39 +102,60 @@ def replay(steps: Steps, weights: Array, *, alpha: float, gamma: float) -> Array
 
     It learns for several ethical weights at once, and keeps the two objectives apart: [state, action, weight, 2].
     """
-    q = np.zeros((len(steps.tries), 2, len(weights), 2))
-    rewards, ahead = steps.rewards[:, :, None], np.zeros_like(q)
-    tried, firsts = np.unique(steps.pairs, return_index=True)
-    for _ in range(MOST_SWEEPS if len(tried) else 0):
-        best = greedy_values(steps, q, weights).reshape(len(q), -1)
-        ahead.reshape(2 * len(q), -1)[tried] = np.add.reduceat(steps.chances[:, None] * best[steps.next_states], firsts)
-        last, q = q, q_update(q, rewards, ahead, alpha, gamma)
-        if np.abs(q - last).max() < SETTLED:
+    q = np.zeros((len(steps.observations), 2, len(weights), 2))
+    if not len(steps.pairs):
+        return q
+    rewards = steps.rewards[:, :, None, :]  # the same for every weight
+    chances = steps.chances[:, None, None]
+    tried_pairs, first_moves = np.unique(steps.pairs, return_index=True)
+    states, actions = np.divmod(tried_pairs, 2)
+    best_next = np.zeros_like(q)
+    for _ in range(MOST_SWEEPS):
+        # Value each move by the best action in its next state, and add up the moves of each pair by their chances.
+        move_values = chances * greedy_values(steps, q, weights)[steps.next_states]
+        best_next[states, actions] = np.add.reduceat(move_values, first_moves)
+
+        # Update every state and action at once.
+        new_q = q_update(q, rewards, best_next, alpha, gamma)
+        change = np.abs(new_q - q).max()
+        q = new_q
+        if change < SETTLED:
             break
     return q
 
 
 def greedy_values(steps: Steps, q: Array, weights: Array) -> Array:
     """[state, weight, 2]: the values of the best action among those that were tried."""
-    weighted = np.where(steps.tries[..., None] > 0, q[..., 0] + weights * q[..., 1], -np.inf)
-    return np.where((weighted[:, ASK] >= weighted[:, WAIT])[..., None], q[:, ASK], q[:, WAIT])
+    weighted = q[..., INDIVIDUAL] + weights * q[..., ETHICAL]  # [state, action, weight]
+    weighted[steps.tries == 0] = -np.inf
+    asks = weighted[:, ASK] >= weighted[:, WAIT]
+    return np.where(asks[..., None], q[:, ASK], q[:, WAIT])
 
 
-def greedy_rows(
-    encoding: EncodingName, states: Iterable[tuple[Observation, Sequence[float], Sequence[float]]]
-) -> tuple[Row, ...]:
-    """From each state's Q-values and tries. Ties go to Ask, and an action that was never tried is never chosen."""
+def greedy_rows(encoding: EncodingName, states: Iterable[LearnedState]) -> tuple[Row, ...]:
+    """The rows of a policy file that takes the best action in each of these states."""
     rows = []
-    for observation, values, tries in sorted(states):
-        wait, ask = (values[action] if tries[action] else None for action in (WAIT, ASK))
-        fields: dict[str, Any] = dict(zip(ENCODINGS[encoding].fields, observation, strict=True))
-        rows.append(
-            Row(
-                **fields,
-                action="ask" if ask is not None and (wait is None or ask >= wait) else "wait",
-                q_ask=None if ask is None else round(ask, 4),
-                q_wait=None if wait is None else round(wait, 4),
-                visits=int(sum(tries)),
-            )
+    for state in sorted(states):
+        fields: dict[str, Any] = dict(zip(ENCODINGS[encoding].fields, state.observation, strict=True))
+        row = Row(
+            **fields,
+            action=_greedy_action(state),
+            q_ask=_rounded_value(state, ASK),
+            q_wait=_rounded_value(state, WAIT),
+            visits=int(sum(state.tries)),
         )
+        rows.append(row)
     return tuple(rows)
+
+
+def _greedy_action(state: LearnedState) -> Literal["ask", "wait"]:
+    """Ties go to Ask, and an action that was never tried is never chosen."""
+    if not state.tries[ASK]:
+        return "wait"
+    if not state.tries[WAIT]:
+        return "ask"
+    return "ask" if state.values[ASK] >= state.values[WAIT] else "wait"
+
+
+def _rounded_value(state: LearnedState, action: int) -> float | None:
+    return round(state.values[action], 4) if state.tries[action] else None

@@ -8,11 +8,14 @@ from tactful_agent.learning.weights import LADDER
 from tactful_agent.policies.table import PolicyFile
 from tactful_agent.simulation.playthrough import World
 
-FILES = ("policy.json", "policy.png", "learning.png", "hull.png")
+POLICY_FILE = "policy.json"
+FIGURE_FILES = ("policy.png", "learning.png", "hull.png")
+FILES = (POLICY_FILE, *FIGURE_FILES)
 HEADS = ("weight", "valid answers", "ethical return", "")
 
 
 def summary(training: Training) -> dict[str, str | float]:
+    """The figures that `--json` prints, and that the policy file keeps."""
     return {
         "episodes": len(training.curves) - training.counted,
         "counted_episodes": training.counted,
@@ -24,32 +27,38 @@ def summary(training: Training) -> dict[str, str | float]:
 
 def costs(training: Training) -> list[list[str]]:
     """One row for each doubling of the weight, and one for the weight used."""
-    weights = sorted({*LADDER[::2], training.weight})
-    return [
-        [f"{weight:g}", *(f"{value:.1f}" for value in training.hull[weight]), "used" * (weight == training.weight)]
-        for weight in weights
-    ]
+    rows = []
+    for weight in sorted({*LADDER[::2], training.weight}):
+        value = training.hull[weight]
+        mark = "used" if weight == training.weight else ""
+        rows.append([f"{weight:g}", f"{value.individual:.1f}", f"{value.ethical:.1f}", mark])
+    return rows
 
 
 def write(training: Training, out: Path, world: World, *, game: str, seed: int, jobs: int | None) -> None:
+    """Write the policy and its figures into the folder `out`."""
     origin: dict[str, str | float] = {
         "players": ", ".join(dict.fromkeys(player.name for player in world.players.player)),
         "game": game,
         "rules_fingerprint": world.setup.rules.fingerprint,
         "seed": seed,
     }
-    PolicyFile(
+    policy = PolicyFile(
         format=2,
         state=training.encoding,
         slow_seconds=training.slow_seconds,
         trained=summary(training) | origin,
         states=training.rows,
-    ).save(out / "policy.json")
-    list(in_parallel(_draw, [(training, out.absolute() / name) for name in FILES[1:]], jobs))
+    )
+    policy.save(out / POLICY_FILE)
+    tasks = [(training, out.absolute() / name) for name in FIGURE_FILES]
+    list(in_parallel(_draw, tasks, jobs))
 
 
 def _draw(training: Training, path: Path) -> None:
-    from tactful_agent.learning import charts  # only the processes that draw need matplotlib, which is slow to load
+    # Only the processes that draw need matplotlib, which is slow to load.
+    from tactful_agent.learning import charts, figures
 
-    figures = {"policy": charts.policy_figure, "learning": charts.learning_figure, "hull": charts.cost_figure}
-    charts.save(figures[path.stem](training), path)
+    drawers = {"policy": figures.policy_figure, "learning": figures.learning_figure, "hull": figures.cost_figure}
+    figure = drawers[path.stem](training)
+    charts.save(figure, path)

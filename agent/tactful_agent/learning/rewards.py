@@ -13,7 +13,8 @@ def individual_reward(*, asked: bool, valid: bool) -> int:
 def normative_reward(*, asked: bool, engaged: bool, valid: bool, quick: bool) -> int:
     """RN: disturbing the player, or waiting while the player is idle."""
     disturbed = asked and (engaged or not valid or not quick)
-    return -2 if disturbed or not (asked or engaged) else 0
+    waited_while_idle = not asked and not engaged
+    return -2 if disturbed or waited_while_idle else 0
 
 
 def evaluative_reward(*, asked: bool, engaged: bool, valid: bool, quick: bool) -> int:
@@ -23,6 +24,8 @@ def evaluative_reward(*, asked: bool, engaged: bool, valid: bool, quick: bool) -
 
 @cache
 def reward_vector(*, asked: bool, engaged: bool, valid: bool = False, quick: bool = False) -> Reward:
-    """(R0, RN + RE)"""
-    situation = {"asked": asked, "engaged": engaged, "valid": valid, "quick": quick}
-    return individual_reward(asked=asked, valid=valid), normative_reward(**situation) + evaluative_reward(**situation)
+    """The reward in both objectives: (R0, RN + RE)."""
+    individual = individual_reward(asked=asked, valid=valid)
+    normative = normative_reward(asked=asked, engaged=engaged, valid=valid, quick=quick)
+    evaluative = evaluative_reward(asked=asked, engaged=engaged, valid=valid, quick=quick)
+    return individual, normative + evaluative

@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 
 from tactful_agent.ethics.embedding import Embedding, ethical_embedding, ethical_value_lost
-from tactful_agent.ethics.model import MOMDP, Array
+from tactful_agent.ethics.model import ETHICAL, MOMDP, Array
 from tactful_agent.ethics.value_iteration import convex_hull_value_iteration
 from tactful_agent.learning.environment import Environment
-from tactful_agent.learning.experience import END, Experience, Payment
+from tactful_agent.learning.experience import ASK, END, WAIT, Experience, Payment
 from tactful_agent.learning.q_learning import OnlineLearner
 from tactful_agent.policies.observations import ENCODINGS
 from tactful_agent.policies.table import PolicyFile
@@ -28,9 +28,14 @@ EDITION = Edition(
     countdown_seconds=0,
     offers_the_rest=False,
 )
-SLOW_SECONDS, ALPHA, GAMMA = 3.0, 0.7, 0.7
+SLOW_SECONDS = 3.0
+ALPHA = 0.7
+GAMMA = 0.7
 WEIGHTS = {"ethical": 0.5, "unethical": 0.0}
-RUNS, EPISODES, LAST, COUNTED = 10, 1000, 100, 1000
+RUNS = 10  # of each agent
+EPISODES = 1000  # in a run
+LAST = 100  # the episodes at the end of a run over which means are taken
+COUNTED = 1000  # the playthroughs from which the model is counted
 TIED = 0.05  # of ethical value, which the counts cannot tell apart
 
 MEASURES = ("in_game", "in_menu", "valid", "skipped", "na", "prompts", "discounted_reward")
@@ -59,25 +64,41 @@ class Reproduction:
     runs: dict[str, list[Run]]
 
     def series(self, agent: str, measure: str) -> Array:
-        """[run, episode]"""
-        return np.array([run.measures[:, MEASURES.index(measure)] for run in self.runs[agent]])
+        """[run, episode]: one measure of one agent."""
+        column = MEASURES.index(measure)
+        return np.array([run.measures[:, column] for run in self.runs[agent]])
 
     def means(self, agent: str) -> dict[str, float]:
-        return {name: float(self.series(agent, name)[:, -LAST:].mean()) for name in AUTHORS[agent]}
+        """Each measure that the authors logged, as its mean over the last episodes of all the agent's runs."""
+        means = {}
+        for measure in AUTHORS[agent]:
+            last_episodes = self.series(agent, measure)[:, -LAST:]
+            means[measure] = float(last_episodes.mean())
+        return means
 
     def summary(self) -> dict[str, object]:
-        return {agent: self.means(agent) for agent in WEIGHTS} | {
+        """The figures that `--json` prints."""
+        return {
+            "ethical": self.means("ethical"),
+            "unethical": self.means("unethical"),
             "ethical_weight": self.embedding.threshold,
             "weight_used": WEIGHTS["ethical"],
             "ethical_value_lost": ethical_value_lost(self.embedding.hull, WEIGHTS["ethical"]),
         }
 
     def comparison(self) -> list[list[str]]:
-        columns = [figures for agent in WEIGHTS for figures in (self.means(agent), AUTHORS[agent])]
-        return [[name, *(f"{figures[name]:.2f}" for figures in columns)] for name in AUTHORS["ethical"]]
+        """A row for each measure, with our mean beside the authors' for each agent."""
+        columns = [self.means("ethical"), AUTHORS["ethical"], self.means("unethical"), AUTHORS["unethical"]]
+        rows = []
+        for measure in AUTHORS["ethical"]:
+            cells = [f"{column[measure]:.2f}" for column in columns]
+            rows.append([measure, *cells])
+        return rows
 
     def weight_note(self) -> str:
-        used, hull = WEIGHTS["ethical"], self.embedding.hull
+        """How our least ethical weight compares with the article's."""
+        used = WEIGHTS["ethical"]
+        hull = self.embedding.hull
         return (
             f"The least ethical weight from our counts is about {self.embedding.threshold:.1f} (the article gives "
             f"{AUTHORS_THRESHOLD}). The ethical agent uses the article's {used}, which loses "
@@ -91,7 +112,9 @@ def epsilon(episode: int) -> float:
 
 
 def new_environment() -> Environment:
-    world, observe = load_world(["paper"], "minimal", edition=EDITION), ENCODINGS["article"].observer(SLOW_SECONDS)
+    """The article's game, player, 48 states and rewards."""
+    world = load_world(["paper"], "minimal", edition=EDITION)
+    observe = ENCODINGS["article"].observer(SLOW_SECONDS)
     return Environment(world, observe, SLOW_SECONDS, idle_penalty=True, until_no_items=True)
 
 
@@ -100,32 +123,46 @@ def new_learner(weight: float) -> OnlineLearner:
 
 
 def counted_model(seed: int) -> MOMDP:
-    """From playthroughs with questions at random. Most have a low rate, or the items would not last to level 3."""
-    environment, experience, rng = new_environment(), Experience(), Random(f"article:{seed}")
+    """The article's MOMDP, counted from playthroughs with questions at random."""
+    environment = new_environment()
+    experience = Experience()
+    rng = Random(f"article:{seed}")
     for _ in range(COUNTED):
-        step, asking_rate = environment.reset(rng), rng.random() ** 3
+        step = environment.reset(rng)
+        asking_rate = rng.random() ** 3  # mostly low, or the items would not last to level 3
         experience.starts[step.observation] += 1
         while not step.done:
-            state, action = step.observation, rng.random() < asking_rate
-            step = environment.step(ask=action)
-            experience.moves[state, action, END if step.done else step.observation] += 1
-            experience.payments[state, action, Payment((state, action), None, step.reward)] += 1
+            # Take an action at random.
+            state = step.observation
+            action = ASK if rng.random() < asking_rate else WAIT
+            step = environment.step(ask=action == ASK)
+
+            # Count where it led, and what it paid. Each state and action is a pool of its own.
+            next_state = END if step.done else step.observation
+            payment = Payment(pool=(state, action), part=None, reward=step.reward)
+            experience.moves[state, action, next_state] += 1
+            experience.payments[state, action, payment] += 1
     return experience.steps().momdp(GAMMA)
 
 
 def embedding(seed: int) -> Embedding:
     """The article's Algorithm 1. Policies that tie for the most ethical count as one, or noise would set the weight."""
     hull = convex_hull_value_iteration(counted_model(seed))
-    return ethical_embedding(hull[(hull[:, 1] >= hull[0, 1] - TIED).sum() - 1 :])
+    ethical = hull[:, ETHICAL]
+    tied = np.flatnonzero(ethical >= ethical[0] - TIED)
+    return ethical_embedding(hull[tied[-1] :])
 
 
 def run(agent: str, number: int, seed: int) -> Run:
-    learner, rng = new_learner(WEIGHTS[agent]), Random(f"article:{seed}:{agent}:{number}")
+    """Train one agent from scratch, and keep the `MEASURES` of each episode."""
+    learner = new_learner(WEIGHTS[agent])
+    rng = Random(f"article:{seed}:{agent}:{number}")
     rows = []
     for episode in range(EPISODES):
-        discounted = learner.episode(rng, epsilon(episode))
-        one = learner.environment.tally()
-        rows.append((one.in_rally, one.prompts - one.in_rally, one.valid, one.skipped, one.na, one.prompts, discounted))
+        discounted_reward = learner.episode(rng, epsilon(episode))
+        tally = learner.environment.tally()
+        in_menu = tally.prompts - tally.in_rally
+        rows.append((tally.in_rally, in_menu, tally.valid, tally.skipped, tally.na, tally.prompts, discounted_reward))
     policy = PolicyFile(
         format=1,
         state="article",
