@@ -23,7 +23,10 @@ from tactful_survey.errors import MisuseError
 from tactful_survey.storage.records import MOMENTS
 
 Observation = NDArray[np.int64]
-_NUMBERS = {word: place for words in ((*MOMENTS, "final"), get_args(Pauses)) for place, word in enumerate(words)}
+
+# The parts of an observation that are words, in the order of their numbers.
+_MOMENTS = (*MOMENTS, "final")
+_PAUSES = get_args(Pauses)
 
 
 class SurveyEnv(gymnasium.Env[Observation, np.int64]):
@@ -43,7 +46,17 @@ class SurveyEnv(gymnasium.Env[Observation, np.int64]):
         self._last: TimeStep | None = None
         self.action_space = spaces.Discrete(2)
         self.observation_space = spaces.MultiDiscrete(
-            [THIRDS + 1, len(MOMENTS) + 1, 2, 2, LONGEST_RUN_SEEN + 1, REMAINING_STEPS + 1, MOST_SKIPS_SEEN + 1, 3, 2]
+            [
+                THIRDS + 1,  # level
+                len(_MOMENTS),
+                2,  # engaged
+                2,  # long_play
+                LONGEST_RUN_SEEN + 1,
+                REMAINING_STEPS + 1,
+                MOST_SKIPS_SEEN + 1,
+                len(_PAUSES),
+                2,  # missed
+            ]
         )
         self.reward_space = spaces.Box(np.array([0, -2], np.float32), np.array([1, 1], np.float32))
         self.reward_dim = 2
@@ -52,7 +65,8 @@ class SurveyEnv(gymnasium.Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        return self._observe(self._environment.reset(Random(int(self.np_random.integers(2**63)))))
+        rng = Random(int(self.np_random.integers(2**63)))
+        return self._observe(self._environment.reset(rng))
 
     def step(self, action: np.int64) -> tuple[Observation, Any, bool, bool, dict[str, Any]]:
         if self._last is None or self._last.done:
@@ -62,12 +76,22 @@ class SurveyEnv(gymnasium.Env[Observation, np.int64]):
         return observation, np.array(step.reward, np.float32), step.done, False, info
 
     def action_masks(self) -> NDArray[np.int8]:
-        return np.array([1, self._last is not None and self._last.may_ask], np.int8)
+        """Which actions the guard allows now. Wait always is."""
+        may_ask = self._last is not None and self._last.may_ask
+        return np.array([True, may_ask], np.int8)
 
     def _observe(self, step: TimeStep) -> tuple[Observation, dict[str, Any]]:
         self._last = step
-        numbers = [_NUMBERS[part] if isinstance(part, str) else part for part in step.observation]
+        numbers = [_as_number(part) for part in step.observation]
         return np.array(numbers, np.int64), {"action_mask": self.action_masks()}
+
+
+def _as_number(part: int | str) -> int:
+    if isinstance(part, int):
+        return part
+    if part in _MOMENTS:
+        return _MOMENTS.index(part)
+    return _PAUSES.index(part)
 
 
 # Gymnasium's checker would warn that the reward is not one number.

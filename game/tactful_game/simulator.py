@@ -24,16 +24,23 @@ new_pong = partial(Flow, TACTFUL)
 
 def any_game(rng: Random) -> Game:
     """Pong half of the time, and else a rhythm drawn over wide ranges."""
-    return new_pong(rng) if rng.random() < 0.5 else RhythmGame(any_rhythm(rng), rng)
+    if rng.random() < 0.5:
+        return new_pong(rng)
+    return RhythmGame(any_rhythm(rng), rng)
 
 
 def load_game(name: str | Path, edition: Edition = TACTFUL) -> Callable[[Random], Game]:
-    """`pong`, `any`, or a rhythm by its name or path."""
-    games: dict[str, Callable[[Random], Game]] = {"pong": partial(Flow, edition), "any": any_game}
-    return games.get(str(name).casefold()) or partial(RhythmGame, load_rhythm(name))
+    """What makes a new game: of `pong`, of `any`, or of a rhythm by its name or path."""
+    word = str(name).casefold()
+    if word == "pong":
+        return partial(Flow, edition)
+    if word == "any":
+        return any_game
+    return partial(RhythmGame, load_rhythm(name))
 
 
 def pong_world(setup: Setup) -> World:
+    """These items and rules, with the default players in Pong."""
     return World(setup, load_players(), new_pong)
 
 
@@ -43,16 +50,24 @@ def load_condition(path: Path, name: str | None) -> tuple[Study, Condition]:
     stand_ins = tuple(replace(entry, policy="breaks") for entry in file.condition)
     study, problems = assemble(path, replace(file, condition=stand_ins))
     raise_any(problems)
-    control = {entry.name for entry in file.condition if entry.is_control}
-    in_play = [one for one in study.conditions if one.name not in control] or study.conditions
+    if name:
+        candidates = [study.condition_named(name)]
+    else:
+        controls = {entry.name for entry in file.condition if entry.is_control}
+        in_play = [condition for condition in study.conditions if condition.name not in controls]
+        candidates = in_play or list(study.conditions)
+
+    # Conditions with the same rules, speed and blocks are one kind to a learner.
     kinds: dict[object, Condition] = {}
-    for one in [study.condition_named(name)] if name else in_play:
-        if blocks := tuple(part.id for part in study.setup(one).parts if part.when == "during"):
-            kinds.setdefault((one.rules.fingerprint, one.speed or "normal", blocks), one)
+    for condition in candidates:
+        blocks = tuple(part.id for part in study.setup(condition).parts if part.when == "during")
+        if blocks:
+            kind = (condition.rules.fingerprint, condition.speed or "normal", blocks)
+            kinds.setdefault(kind, condition)
     if not kinds:
         raise TactfulError(f'{path}: a policy has nothing to ask, since no block has when = "during".')
     if len(kinds) > 1:
-        names = ", ".join(f"'{one.name}'" for one in kinds.values())
+        names = ", ".join(f"'{condition.name}'" for condition in kinds.values())
         raise TactfulError(f"{path}: {names} differ in their items, rules or speed. Pick one with --condition NAME.")
     return study, kinds.popitem()[1]
 
@@ -66,11 +81,14 @@ def load_world(
 ) -> World:
     """The items, rules and speed are those of a study's condition, or else the defaults. `rules` overrules both."""
     new_game = load_game(game, edition)
+    speed = 1.0
     if condition is None:
-        setup, speed = default_setup(load_game_rules(rules or "default")), 1.0
+        setup = default_setup(load_game_rules(rules or "default"))
     else:
         study, chosen = condition
-        setup, speed = study.setup(chosen), SPEEDS[chosen.speed or "normal"]
-        setup = replace(setup, rules=load_game_rules(rules)) if rules else setup
-    is_pong = str(game).casefold() == "pong"
-    return World(setup, load_audience(players), new_game, speed if is_pong else 1.0, many_games=new_game is any_game)
+        setup = study.setup(chosen)
+        if rules:
+            setup = replace(setup, rules=load_game_rules(rules))
+        if str(game).casefold() == "pong":  # other games have no speed setting
+            speed = SPEEDS[chosen.speed or "normal"]
+    return World(setup, load_audience(players), new_game, speed, many_games=new_game is any_game)
