@@ -54,7 +54,7 @@ def test_a_reload_is_no_refusal(data):
         client.send("tell", moment="rally", level=1)
         client.send("tell", moment="pause", level=1)
         client.wait_for("answer")
-        until(lambda: client.send("seen", seconds=9) and outcomes(data) == [("ignored", "")])
+        until(lambda: client.send("tell", moment="pause", level=1, seconds=9) and outcomes(data) == [("ignored", "")])
         client.close()
         client.again().send("tell", moment="start")
     assert outcomes(data) == [("unseen", "")]

@@ -30,12 +30,16 @@ _FREE_EVENTS = 2000
 class Connection:
     def __init__(self, socket: WebSocket, lobby: Lobby, *, plays_pong: bool) -> None:
         self.visit: Visit | None = None
-        self._socket, self._lobby, self._plays_pong = socket, lobby, plays_pong
+        self._socket = socket
+        self._lobby = lobby
+        self._plays_pong = plays_pong
         self._say = lobby.say(lobby.study.language)
         self._changeable: set[str] = set()
         self._sent: View | None = None
-        self._woken, self._refusal = asyncio.Event(), ""
-        self._allowance, self._allowed_at = float(limits.MESSAGES_AT_ONCE), time.monotonic()
+        self._woken = asyncio.Event()
+        self._refusal = ""
+        self._allowance = float(limits.MESSAGES_AT_ONCE)  # the messages that it may send just now
+        self._allowed_at = time.monotonic()
 
     @property
     def takes_part(self) -> bool:
@@ -111,7 +115,8 @@ class Connection:
             raise WebSocketDisconnect
         now = time.monotonic()
         earned = (now - self._allowed_at) * limits.MESSAGES_A_SECOND
-        self._allowance, self._allowed_at = min(self._allowance + earned, limits.MESSAGES_AT_ONCE) - 1, now
+        self._allowance = min(self._allowance + earned, limits.MESSAGES_AT_ONCE) - 1
+        self._allowed_at = now
         if self._allowance < 0:
             raise RefusedError("busy", f"Send at most {limits.MESSAGES_A_SECOND} messages a second.")
         return read_message(event.get("text") or event.get("bytes") or "")
@@ -124,7 +129,8 @@ class Connection:
         lobby = self._lobby
         if self.visit:
             self.visit.leave(self.wake)
-        self.visit = self._sent = None
+        self.visit = None
+        self._sent = None
         self._say = lobby.say(language_of(hello, lobby) or lobby.study.language)
         self._changeable = set(hello.changeable)
         if len(lobby.study.file.all_languages) == 1:

@@ -1,7 +1,8 @@
 """What a server takes. Each limit lies well above what a real study brings. docs/online.md lists them."""
 
 MESSAGE_BYTES = 65_536
-MESSAGES_A_SECOND, MESSAGES_AT_ONCE = 20, 200  # on one connection
+MESSAGES_A_SECOND = 20  # on one connection
+MESSAGES_AT_ONCE = 200
 CONNECTIONS = 2000
 VISITS = 5000  # held in memory, connected or not
 EVENTS = 10_000  # in one playthrough's trace, with its settings
@@ -13,4 +14,5 @@ class RefusedError(Exception):
     """Ends one connection. `code` is the id of the words for the participant, and `detail` is for a developer."""
 
     def __init__(self, code: str, detail: str = "") -> None:
-        self.code, self.detail = code, detail
+        self.code = code
+        self.detail = detail

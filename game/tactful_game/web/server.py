@@ -43,7 +43,8 @@ def make_app(
 
     `base` is the path of its public address. A proxy may pass that on, or take it off.
     """
-    files, connections = page_files(lobby.study), dict[Connection, None]()
+    files = page_files(lobby.study)
+    connections: dict[Connection, None] = {}  # oldest first
     headers = _SAFE_HEADERS | {"Content-Security-Policy": " ".join([_POLICY, *origins])}
 
     async def get(request: Request) -> Response:

@@ -48,7 +48,8 @@ async def sign_in(hello: Hello, lobby: Lobby, *, plays_pong: bool) -> SignedIn |
             f"A link came with '{participant}' in place of an ID, so its participants are asked to type theirs. "
             "Check that your recruiting site fills the ID in."
         )
-        participant, must_type = None, True
+        participant = None
+        must_type = True
 
     browser = None
     if participant:

@@ -20,6 +20,7 @@ from tactful_survey.storage.records import PONG
 LONGEST_SLEEP = 1.0
 SHORTEST_SLEEP = 0.02
 _AT_ANY_TURN = ("stop", "withdraw")
+_ABOUT_THE_SCREEN = ("seen", "pause")  # a page tells these again after any break, so they need no write of their own
 
 
 class Visit:
@@ -161,7 +162,7 @@ class Visit:
             raise RefusedError("bad_message", error.message) from None
         self.heard = message.n
         self.interviewer.bookmark["heard"] = message.n
-        if self.interviewer.state.consented:
+        if self.interviewer.state.consented and message.type not in _ABOUT_THE_SCREEN:
             self.interviewer.save_soon()
 
     @property
