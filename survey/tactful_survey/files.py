@@ -61,17 +61,21 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """
     temporary = _temporary_for(path)
     with os_errors_named(path, "be written"):
-        _make_folder(path.parent, private=private)
-        earlier = path.stat() if path.exists() else None
+        try:
+            earlier = path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            earlier = None
+            _make_folder(path.parent, private=private)
         try:
             temporary.touch(0o600 if private or earlier else 0o666, exist_ok=False)
             yield temporary
             with temporary.open("rb+") as file:
                 _sync(file.fileno())
             _replace(temporary, path)
-        finally:
+        except BaseException:
             with suppress(OSError):
                 temporary.unlink()
+            raise
     if earlier:
         _restore_access(path, earlier)
     _sync_folder(path.parent)

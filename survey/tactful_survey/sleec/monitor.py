@@ -109,7 +109,9 @@ class Monitor:
         earlier = self._last_measures
         self._last_measures = dict(self.measures)
         if self.trace is not None:
-            changed = {name: value for name, value in self.measures.items() if earlier.get(name) != value}
+            changed = {}
+            if self._last_measures != earlier:  # the events of one showing all have the same
+                changed = {name: value for name, value in self.measures.items() if earlier.get(name) != value}
             self.trace.append(Step(t, event, changed))
 
     def _violated_since(self, claim: Claim, end: float) -> float:

@@ -32,9 +32,10 @@ class FolderStore:
         playthrough = record.playthrough.id
         path = store.path_of(self.folder, record.playthrough.participant, playthrough)
         was_moved = playthrough in self._in_place and not path.exists()
-        if not self._is_erased(playthrough):
+        was_erased = was_moved and self._is_erased(playthrough)
+        if not was_erased:
             store.save(self.folder, record)
-        if self._is_erased(playthrough):  # the note may have come during the save
+        if was_erased or self._is_erased(playthrough):  # the note may have come during the save
             with os_errors_named(path, "be deleted"):
                 path.unlink(missing_ok=True)
             return Change(path, erased=True)
