@@ -5,6 +5,7 @@ import pytest
 from helpers import block_study, exported, make_study, tactful
 from host import Host, consenting, prompts
 from tactful_agent.interview import Interview
+from tactful_survey.errors import TactfulError
 
 LATER = "Can't say yet (N/A)"
 AGE = {"id": "age", "text": "Age", "type": "number", "min": 18, "max": 99}
@@ -120,3 +121,9 @@ def test_levels_may_count_from_zero(data):
         host.press(str(level + 2))
     (row,) = exported(data)
     assert (row["mood_0"], row["mood_1"]) == ("2", "3")
+
+
+def test_a_game_is_refused_a_study_of_which_nothing_could_be_asked(data):
+    study = make_study(items=["One"], language="de", completion_code="PAID-1")
+    with pytest.raises(TactfulError, match="none could be asked"):
+        Host(study=study, data=data)

@@ -37,6 +37,11 @@ def study_of_host(study: Study | str | Path | None, data: str | Path | None) -> 
     if isinstance(study, Study):
         return study
     loaded = load_study(study)
+    if not any(item.in_language for block in loaded.blocks for item in block.items(loaded.language)):
+        raise TactfulError(
+            f"{loaded.path}: the study's language is '{loaded.language}', but all its items are in another, "
+            "so none could be asked. `tactful study check` says how to mend that."
+        )
     if study or data:
         return loaded
     program = Path(os.path.realpath(sys.argv[0] or "-"))
