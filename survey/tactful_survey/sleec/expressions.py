@@ -70,13 +70,13 @@ class Expressions:
 
         # These are loops, because `any` and `all` over a generator would slow every verdict.
         def any_holds(measures: Measures) -> bool:
-            for part in parts:  # noqa: SIM110
+            for part in parts:
                 if part(measures):
                     return True
             return False
 
         def all_hold(measures: Measures) -> bool:
-            for part in parts:  # noqa: SIM110
+            for part in parts:
                 if not part(measures):
                     return False
             return True
