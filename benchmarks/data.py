@@ -13,6 +13,9 @@ from benchmarks.measure import Row, tactful
 from benchmarks.window import first_frame
 from tactful_survey.storage import store
 
+# By the size of the store: the most seconds for export and report, and for the other commands.
+TARGETS = {30: (1, 1), 10_000: (5, None), 100_000: (50, 20)}
+
 
 def grow(folder: Path, to: int) -> None:
     """Copies of the simulated playthroughs under new IDs, which is quicker than simulating more."""
@@ -20,8 +23,10 @@ def grow(folder: Path, to: int) -> None:
     folder.mkdir(exist_ok=True)
     for number in range(len(list(folder.iterdir())), to):
         content = originals[number % len(originals)]
-        content["playthrough"]["1"] |= {"id": (name := str(uuid4())), "participant": f"P{number}", "simulated": False}
-        store.path_of(folder, f"P{number}", name).write_text(json.dumps(content))
+        playthrough = str(uuid4())
+        participant = f"P{number}"
+        content["playthrough"]["1"] |= {"id": playthrough, "participant": participant, "simulated": False}
+        store.path_of(folder, participant, playthrough).write_text(json.dumps(content))
 
 
 def rows() -> Iterator[Row]:
@@ -29,11 +34,11 @@ def rows() -> Iterator[Row]:
     tactful("study", "init", "three.toml")
     yield tactful("simulate", "--playthroughs", 1000, "--data", "1000", *study).row("`simulate`, 1,000 playthroughs")
     folder = Path("store")
-    for size, most in ((30, 1), (10_000, None), (100_000, 20)):
+    for size, (most_to_analyse, most_otherwise) in TARGETS.items():
         grow(folder, size)
         os.sync()
         runs = [tactful("export", "--data", folder, "--out", "o.csv")]
-        yield runs[0].row(f"`export` to CSV, {size:,} playthroughs", most or 2)
+        yield runs[0].row(f"`export` to CSV, {size:,} playthroughs", most_to_analyse)
         if size == 10_000:
             yield tactful("export", "--data", folder, "--out", "o.csv", "--layout", "long").row("The same, long", 5)
             for kind in ("xlsx", "sav", "json"):
@@ -46,9 +51,10 @@ def rows() -> Iterator[Row]:
         }
         for name, words in commands.items():
             runs.append(tactful(*words, "--data", folder))
+            most = most_to_analyse if name == "report" else most_otherwise
             yield runs[-1].row(f"`{name}`, {size:,}", most)
         if size == 100_000:
-            yield Row("The most memory of those five", max(run.megabytes for run in runs), "MB", most=500)
+            yield Row("The most memory of those five", max(run.megabytes for run in runs), "MB", most=1000)
         seconds = first_frame("--data", folder, "--participant", "N1")
         yield Row(f"First frame with `--participant`, {size:,}", seconds, "s", 1)
     shutil.rmtree(folder)

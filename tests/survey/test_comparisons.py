@@ -247,14 +247,16 @@ def test_the_r_script_holds_any_label_and_never_replaces_ones_own(data):
     "command",
     [("export", "--out", "o.csv"), ("export", "--layout", "long", "--out", "o.csv"), ("report", "--out", "o.html")],
 )
-def test_many_cores_and_a_wrong_guess_of_the_columns_change_nothing(data, command, monkeypatch):
+@pytest.mark.parametrize("start_method", [None, "spawn"])
+def test_many_cores_change_nothing(data, command, start_method, monkeypatch):
     tactful("simulate", "--playthroughs", 12, "--study", EXAMPLE, "--data", data, "--seed", 1)
     play(data, {"i1": 2}, make_study(items=["Rare"], name="rare.toml"))
     results = []
     for _ in range(2):
         tactful(*command, "--data", data, "--include-simulated")
         results.append(Path(command[-1]).read_text())
-        monkeypatch.setattr("tactful_survey.analysis.gathering.GUESSED_FROM", 1)
-        monkeypatch.setattr("tactful_survey.storage.reading.MANY", 5)
-        monkeypatch.setattr("tactful_survey.storage.reading.BATCH", 4)
+        if start_method:  # as on Windows and macOS
+            monkeypatch.setattr("tactful_survey.storage.parallel.START_METHOD", start_method)
+        monkeypatch.setattr("tactful_survey.storage.parallel.MANY", 5)
+        monkeypatch.setattr("tactful_survey.storage.parallel.BATCH", 2)
     assert results[0] == results[1]

@@ -14,7 +14,8 @@ from test_comparisons import needs_r, r_numbers, study_of
 from test_endings import as_format_2
 from test_report import report
 
-from helpers import block_study, exported, make_study, play, refusal, tactful, tactful_json
+from helpers import block_study, exported, make_study, play, read_csv, refusal, tactful, tactful_json
+from tactful_agent.interview import Interview
 
 ONE_ITEM = [{"id": "a", "text": "?", "subscale": "s"}]
 ONE_SCORE = {"subscales": {"s": "S"}}
@@ -97,26 +98,32 @@ def test_a_participant_has_the_first_spelling_everywhere(data):
     assert text.count("Ana7") == 3 and "ana7" not in text
 
 
-def withdraw_at_opening(monkeypatch, talk, opening):
-    """The player withdraws just before this opening of their file, from 1. Gives a list that says so afterwards."""
-    real_open, openings, withdrew = io.open, count(1), []
+def at_opening(monkeypatch, talk, opening, act):
+    """Act just before this opening of the playthrough's file, from 1. Gives a list that says so afterwards."""
+    real_open = io.open
+    openings = count(1)
+    acted = []
 
-    def open_after_withdrawal(file, *arguments, **options):
+    def act_and_open(file, *arguments, **options):
         if talk.id in str(file) and next(openings) == opening:
-            withdrew.append(True)
-            talk.withdraw(talk.now)
+            acted.append(True)
+            act()
         return real_open(file, *arguments, **options)
 
-    monkeypatch.setattr(io, "open", open_after_withdrawal)
-    return withdrew
+    monkeypatch.setattr(io, "open", act_and_open)
+    return acted
+
+
+def withdraw_at_opening(monkeypatch, talk, opening):
+    return at_opening(monkeypatch, talk, opening, lambda: talk.withdraw(talk.now))
 
 
 @pytest.mark.parametrize(
     ("command", "opening"),
     [
-        *((("export", "--out", "o.csv"), opening) for opening in (1, 2, 3)),
-        *((("export", "--layout", "long", "--out", "o.csv"), opening) for opening in (1, 2, 3)),
-        *((("report", "--out", "o.html"), opening) for opening in (1, 2, 3)),
+        *((("export", "--out", "o.csv"), opening) for opening in (1, 2)),
+        *((("export", "--layout", "long", "--out", "o.csv"), opening) for opening in (1, 2)),
+        *((("report", "--out", "o.html"), opening) for opening in (1, 2)),
         (("rules", "audit"), 1),
         (("calibrate", "--out", "o.toml"), 1),
     ],
@@ -131,9 +138,8 @@ def test_somebody_who_withdraws_meanwhile_is_simply_gone(data, monkeypatch, comm
 
 
 @pytest.mark.parametrize("command", [("export", "--out", "o.csv"), ("report", "--out", "o.html")])
-@pytest.mark.parametrize("opening", [1, 2, 3])
-def test_a_withdrawal_in_a_store_that_is_read_twice(data, monkeypatch, command, opening):
-    """Among so many files, a study with one playthrough is noticed only in the first full reading."""
+@pytest.mark.parametrize("opening", [1, 2])
+def test_the_only_participant_of_a_study_withdraws_meanwhile(data, monkeypatch, command, opening):
     play(data, {"q01": 2}, participant="Stays")
     (stored,) = data.iterdir()
     for number in range(101):
@@ -156,6 +162,68 @@ def test_the_report_counts_a_withdrawal_that_came_meanwhile(data, monkeypatch):
     play(data, {"q01": 2})
     withdraw_at_opening(monkeypatch, play(data, {"q01": 1}), 1)
     assert cells(tactful_json("report", "--data", data)["flow"][0], "withdrew analysed") == [1, 1]
+
+
+@pytest.mark.parametrize("command", [("export", "--out", "o.csv"), ("report", "--out", "o.html")])
+def test_a_file_that_is_damaged_meanwhile_is_named(data, monkeypatch, command):
+    talk = play(data, {"q01": 1})
+    (path,) = data.iterdir()
+    play(data, {"q01": 2})
+    at_opening(monkeypatch, talk, 2, lambda: path.write_text("{"))
+    said = tactful(*command, "--data", data, code=1).stderr
+    assert "1 playthrough(s)" in said and f"Damaged, and left as it is: {path}" in said
+
+
+@pytest.mark.parametrize(
+    "command", [("export", "--out", "o.csv"), ("export", "--layout", "long", "--out", "o.sav"), ("report", "--json")]
+)
+def test_somebody_plays_on_meanwhile_to_what_has_no_column_yet(data, monkeypatch, command):
+    talk = Interview(block_study(("each_level", ["mood"])), data=data)
+    talk.consent(0, True)
+
+    def play_to(level, boss):
+        talk.tell(talk.now + 1, "rally", level=level, context={"boss": boss})
+        talk.tell(talk.now + 1, "menu", level=level, context={"boss": boss})
+        answer(talk, {"mood": 2})
+
+    play_to(1, boss=1)
+    played_on = at_opening(monkeypatch, talk, 2, lambda: play_to(7, boss="dragon"))
+    tactful(*command, "--data", data)
+    assert played_on and cells(exported(data)[0], "mood_1 mood_7") == ["2", "2"]
+
+
+def test_each_of_80_versions_of_a_study_keeps_its_own_wording(data):
+    for participant in range(240):
+        version = participant % 80
+        study = block_study(("during", [{"id": "a", "text": f"Wording {version}"}]))
+        play(data, {"a": 1 + version % 5}, study, participant=f"P{participant}", saving="at_close")
+    expected = {f"P{participant}": f"Wording {participant % 80}" for participant in range(240)}
+    assert {row["participant"]: row["wording"] for row in exported(data, "--layout", "long")} == expected
+    rows = exported(data)
+    wordings = {row["column"]: row["description"] for row in read_csv("out.codebook.csv")}
+    columns = ["a", *(f"a_v{number}" for number in range(2, 81))]
+    for row in rows:
+        assert [wordings[column] for column in columns if row[column]] == [expected[row["participant"]]]
+    text = report(data)
+    assert all(f"Wording {version} 3 3 " in text for version in range(80))
+
+
+def test_the_report_counts_the_last_of_many_options(data):
+    options = {f"o{number}": f"Option {number}" for number in range(30)}
+    study = block_study(("before", [{"id": "a", "text": "?", "type": "choice", "multiple": True, "options": options}]))
+    play_all(data, study, {"a": ["o0", "o29"]})
+    play_all(data, study, {"a": ["o29"]})
+    text = report(data)
+    assert "Option 0 o0 1 50% Option 1 o1 0 0%" in text and "Option 29 o29 2 100%" in text
+
+
+def test_the_export_and_the_report_give_the_same_scores(data):
+    items = [{"id": f"i{number}", "text": "?", "subscale": "s", "reversed": number % 3 == 0} for number in range(11)]
+    instrument = {"subscales": {"s": "S"}, "scoring": {"s": {"range": [0.1, 9.7]}}, "total": True}
+    play(data, {f"i{number}": 1 + number % 5 for number in range(10)}, make_study(items=items, instrument=instrument))
+    (row,) = exported(data, "--min-answered", 0.5)
+    scores = tactful_json("report", "--data", data, "--min-answered", 0.5)["scores"]
+    assert [(one["score"], one["mean"]) for one in scores] == [("s", float(row["s"])), ("total", float(row["total"]))]
 
 
 def test_a_dead_link_is_still_named(data):

@@ -1,8 +1,8 @@
 """Simulated playthroughs under the same conditions as stored ones, to set beside them."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from random import Random
 
 from tactful_agent.conversation.conversation import Conversation
@@ -19,27 +19,28 @@ from tactful_survey.sleec import Guard, Step, stored_rules
 from tactful_survey.storage.reading import Stored
 from tactful_survey.storage.records import Playthrough
 
-LEAST, MOST = 200, 1000  # playthroughs. Between those, as many as were stored
+# How many playthroughs are simulated. Between these, as many as were stored.
+LEAST = 200
+MOST = 1000
 
 
 def simulate_alike(
     playthroughs: Sequence[Stored], player: SimulatedPlayer, new_game: Callable[[Random], Game]
 ) -> tuple[list[Conduct], list[str]]:
     """Gives the simulated player's conduct, and a note if a policy had to be replaced."""
-    named, rng = {name: load_policy(name) for name in (*POLICIES, *SCHEDULES)}, Random("alike")
-    known, shipped = {policy.fingerprint: policy for policy in named.values()}, named["shipped"]
-    simulated, all_known = [], True
-    load = lru_cache(maxsize=1)(lambda place: playthroughs[place].load_unless_gone())
-    for number in range(count := min(max(len(playthroughs), LEAST), MOST)):
-        record = load(number * len(playthroughs) // count)
-        if record is None:
-            continue
-        stored = record.playthrough
-        all_known &= stored.policy_fingerprint in known
+    rng = Random("alike")
+    named = {name: load_policy(name) for name in (*POLICIES, *SCHEDULES)}
+    by_fingerprint = {policy.fingerprint: policy for policy in named.values()}
+    simulated = []
+    all_known = True
+    for stored in _to_imitate(playthroughs):
+        policy = by_fingerprint.get(stored.policy_fingerprint)
+        if policy is None:
+            policy = named["shipped"]
+            all_known = False
         setup = _setup_of(stored)
         trace: list[Step] = []
         conversation = Conversation(setup, new_state(setup, rng), Guard(setup.rules, {}, trace))
-        policy = known.get(stored.policy_fingerprint, shipped)
         SimulatedPlaythrough(conversation, player, new_game(rng), rng).follow(policy)
         simulated.append(conduct_in(conversation.state.prompts, trace, completed=conversation.state.completed))
     if all_known:
@@ -47,10 +48,22 @@ def simulate_alike(
     return simulated, ["Policy files are not stored, so the shipped policy stood in for yours in the simulated column."]
 
 
+def _to_imitate(playthroughs: Sequence[Stored]) -> Iterator[Playthrough]:
+    """One for each playthrough to simulate, at even steps through the store. Those of a small store come repeatedly."""
+    count = min(max(len(playthroughs), LEAST), MOST)
+    times_by_place = Counter(number * len(playthroughs) // count for number in range(count))
+    for place, times in times_by_place.items():
+        if record := playthroughs[place].load_unless_gone():
+            for _ in range(times):
+                yield record.playthrough
+
+
 def _setup_of(stored: Playthrough) -> Setup:
     blocks = (block for block in stored.all_blocks if block.is_for(stored.condition))
     setup = setup_of(blocks, stored_rules(stored.rules), stored.language or "en", control=stored.control)
     meant = set(stored.order)
-    return replace(
-        setup, parts=tuple(replace(p, items=tuple(i for i in p.items if i.id in meant)) for p in setup.parts)
-    )
+    parts = []
+    for part in setup.parts:
+        items = tuple(item for item in part.items if item.id in meant)
+        parts.append(replace(part, items=items))
+    return replace(setup, parts=tuple(parts))

@@ -27,7 +27,10 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
     from tactful_survey.storage.erasure import erase_participant, find_participant
     from tactful_survey.storage.store import data_folder
 
-    participant, folders = clean_id(participant), Selection(data).folders
+    participant = clean_id(participant)
+    folders = Selection(data).folders
+
+    # Find the participant's files, and say what they are.
     with progress_if_slow("Searching") as reach:
         search = find_participant(folders, participant, study, reach)
     found = search.playthroughs
@@ -40,17 +43,21 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
         for copies in search.study_unknown
         for file in copies.files
     ]
-    remembered = players.find(folders or [data_folder()], participant, study, {one.header.id for one in found})
+    searched = folders or [data_folder()]
+    remembered = players.find(searched, participant, study, {one.header.id for one in found})
+
+    # Make sure that they are the ones meant.
     if not found and not remembered:
-        where = f"{f'the study {study!r} in ' if study else ''}{', '.join(map(str, folders)) or data_folder()}"
-        advice = "It may be erased already. Check the ID, and name each folder of answers with --data."
-        raise_any([f"No file of '{participant}' was found in {where}. {advice}", *left])
-    if len(studies := {one.header.study.casefold() for one in found if one.header.study}) > 1:
+        raise_any([_not_found(participant, study, searched), *left])
+    studies = {one.header.study.casefold() for one in found if one.header.study}
+    if len(studies) > 1:
         raise TactfulError(f"'{participant}' is in {len(studies)} studies. Name one with --study. Nothing was erased.")
     if not yes:
         files = sum(len(copies.files) for copies in found)
         question = f"Erase {len(found)} playthrough(s) of '{participant}', in {files} file(s)? This cannot be undone."
         click.confirm(question, abort=True, err=True)
+
+    # Erase them, and say what may be left.
     deletion = erase_participant(folders, participant, found)
     click.echo(f"Erased {deletion.playthroughs} playthrough(s) of '{participant}', in {deletion.files} file(s).")
     for path in remembered:
@@ -60,14 +67,26 @@ def erase(participant: str, data: tuple[Path, ...], study: str | None, yes: bool
         except TactfulError as error:
             left.append(error.message)
     click.echo("Earlier exports and reports, archives, backups and other folders are beyond this command's reach.")
-    unread = [entry.path for entry in search.may_hold_more if os.path.lexists(entry.path)]
-    left += [f"{path}: it was not read, and may hold more of '{participant}'." for path in unread]
+    for entry in search.may_hold_more:
+        if os.path.lexists(entry.path):
+            left.append(f"{entry.path}: it was not read, and may hold more of '{participant}'.")
     raise_any([*deletion.problems, *left])
 
 
 def _describe(copies: "Copies") -> str:
     header = copies.header
     study = f"'{header.study}'" if header.study else "an unknown study"
-    date = f"{header.started_at:%Y-%m-%d %H:%M}" if header.started_at else "date unknown"
-    marks = ", simulated" * header.simulated + ", pilot" * header.pilot
-    return f"Found in {study}: {date}{marks}, playthrough {header.id}, {len(copies.files)} file(s)"
+    details = [f"{header.started_at:%Y-%m-%d %H:%M}" if header.started_at else "date unknown"]
+    if header.simulated:
+        details.append("simulated")
+    if header.pilot:
+        details.append("pilot")
+    return f"Found in {study}: {', '.join(details)}, playthrough {header.id}, {len(copies.files)} file(s)"
+
+
+def _not_found(participant: str, study: str | None, folders: list[Path]) -> str:
+    where = ", ".join(map(str, folders))
+    if study:
+        where = f"the study {study!r} in {where}"
+    advice = "It may be erased already. Check the ID, and name each folder of answers with --data."
+    return f"No file of '{participant}' was found in {where}. {advice}"

@@ -1,6 +1,6 @@
 """export and report."""
 
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -33,24 +33,34 @@ _min_answered = click.option(
 @options.selection
 def export(out: Path, layout: str, min_answered: float, **selected: Any) -> None:
     """Write the stored answers as a table, with a codebook."""
-    from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
-    from tactful_survey.analysis.export import check_destination, codebook_path, write_export
-    from tactful_survey.analysis.long import Long
-    from tactful_survey.analysis.r_script import write_r_script
-    from tactful_survey.analysis.wide import wide
+    from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete, second_pass
+    from tactful_survey.analysis.formats.export import check_destination, check_size, files_of, write_export
+    from tactful_survey.analysis.tables.long import LongLayout
+    from tactful_survey.analysis.tables.table import Table
+    from tactful_survey.analysis.tables.wide import WideLayout
+    from tactful_survey.analysis.variables.needs import needs_in, needs_of
 
     check_destination(out)
     selection = Selection(**selected)
-    new_layout = partial(wide, min_answered=min_answered) if layout == "wide" else Long
-    collection, samples = selection.gather(new_layout)
-    table, playthroughs = new_layout(samples).table(collection), collection.playthroughs
-    if not table.length:
+
+    # The first pass finds the playthroughs, and the columns that they need.
+    collection = selection.collect(needs_of)
+    needs = needs_in(collection)
+    chosen = WideLayout(needs, min_answered) if layout == "wide" else LongLayout(needs)
+    row_count = chosen.count_rows(collection)
+    if row_count == 0:
         selection.require_harmless_when_empty(out, collection)
-    notes = write_export(table, out)
-    notes += write_r_script(table, out) if out.suffix.lower() == ".csv" else ()
-    written = " and ".join(str(path) for path in (out, codebook_path(out)) if path)
-    say(f"Wrote {len(playthroughs)} playthrough(s) to {written}.", *table.notes, *notes)
-    if len(studies := {one.study for one in playthroughs}) > 1:
+    check_size(out, row_count, len(chosen.columns))
+
+    # The second pass makes the rows, as they are written.
+    rows = chain.from_iterable(second_pass(collection, chosen.rows))
+    notes = write_export(Table(chosen.columns, rows), out)
+
+    playthroughs = collection.playthroughs
+    written = " and ".join(map(str, files_of(out)))
+    say(f"Wrote {len(playthroughs)} playthrough(s) to {written}.", *chosen.notes, *notes)
+    studies = {one.study for one in playthroughs}
+    if len(studies) > 1:
         say(f"The rows belong to {len(studies)} studies. See the column study, or pick one with --study NAME.")
     if out.suffix.lower() == ".csv" and any(one.participant[:1].isdigit() for one in playthroughs):
         say("Some IDs start with a digit. Read that column as text, or export .xlsx, so that 007 does not become 7.")
@@ -64,10 +74,11 @@ def export(out: Path, layout: str, min_answered: float, **selected: Any) -> None
 @options.as_json
 def report(out: Path | None, min_answered: float, as_json: bool, **selected: Any) -> None:
     """Compare the conditions, in a self-contained HTML page."""
-    from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
+    from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete, second_pass
     from tactful_survey.analysis.overwriting import FileKind, require_replaceable
     from tactful_survey.analysis.report import Report
-    from tactful_survey.analysis.report.digests import ReportDigester
+    from tactful_survey.analysis.report.extracts import Extractor
+    from tactful_survey.analysis.variables.needs import needs_in, needs_of
 
     if not (out or as_json):
         raise click.UsageError("Give --out for the page, --json for its figures, or both.")
@@ -76,10 +87,12 @@ def report(out: Path | None, min_answered: float, as_json: bool, **selected: Any
     if out:
         require_replaceable(out, FileKind.REPORT)
     selection = Selection(**selected)
-    collection, samples = selection.gather(ReportDigester)
+    collection = selection.collect(needs_of)
     if out and not collection.playthroughs:
         selection.require_harmless_when_empty(out, collection)
-    made = Report(collection, samples, min_answered)
+    extractor = Extractor(needs_in(collection))
+    extracts = second_pass(collection, extractor.extract)
+    made = Report(collection, extractor.variables, extracts, min_answered)
     if out:
         made.write(out)
         say(f"Wrote a report on {len(collection.playthroughs)} playthrough(s) to {out}.")

@@ -1,15 +1,14 @@
 """The stored playthroughs that a command works on. Commands import this module when they run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tactful_game.commands.terminal import progress_if_slow, say
-from tactful_survey.analysis.gathering import Digester, gather
 from tactful_survey.errors import TactfulError
-from tactful_survey.storage.collection import Collection, Wanted, collect, emptied_by_erasure
+from tactful_survey.storage.collection import Collection, Result, Wanted, collect, emptied_by_erasure, read_again
 from tactful_survey.storage.folders import list_folders
-from tactful_survey.storage.reading import Examine
+from tactful_survey.storage.reading import Examine, Stored
 from tactful_survey.storage.records import Record
 from tactful_survey.storage.store import data_folder
 
@@ -31,35 +30,37 @@ class Selection:
         return [data_folder()] if data_folder().exists() else []
 
     def collect(self, examine: Examine) -> Collection:
+        wanted = Wanted(self.study, self.include_simulated, self.include_pilots)
         with progress_if_slow("Reading") as reach:
-            return collect(list_folders(self.folders), self._wanted, examine, reach)
-
-    def gather(self, new_digester: Callable[[list[Record]], Digester]) -> tuple[Collection, list[Record]]:
-        with progress_if_slow("Reading") as reach:
-            return gather(list_folders(self.folders), self._wanted, new_digester, reach)
-
-    @property
-    def _wanted(self) -> Wanted:
-        return Wanted(self.study, self.include_simulated, self.include_pilots)
+            return collect(list_folders(self.folders), wanted, examine, reach)
 
     def nothing_found(self, what: str, collection: Collection, advice: str = "") -> TactfulError:
         """The error for a command with nothing to work on: where it looked, and what it left out."""
         read = " and ".join(map(str, self.folders or [data_folder()]))
         of_study = f" of the study '{self.study}'" if self.study else ""
         hint = "" if self.data else " Name the folder of answers with --data."
-        return TactfulError("\n".join([f"There are no {what}{of_study} in {read}.{hint}{advice}", *_notes(collection)]))
+        message = f"There are no {what}{of_study} in {read}.{hint}{advice}"
+        return TactfulError("\n".join([message, *_notes(collection)]))
 
     def require_harmless_when_empty(self, out: Path, collection: Collection) -> None:
         """An empty result is written only for folders that were named, and replaces a file only after an erasure."""
-        if not self.data or (out.is_file() and not emptied_by_erasure(out, self.folders)):
-            what = "prompts in the playthroughs" if collection.playthroughs else "playthroughs to write"
-            raise self.nothing_found(what, collection, f" {out} is left as it was." * out.is_file())
+        if self.data and (not out.is_file() or emptied_by_erasure(out, self.folders)):
+            return
+        what = "prompts in the playthroughs" if collection.playthroughs else "playthroughs to write"
+        advice = f" {out} is left as it was." if out.is_file() else ""
+        raise self.nothing_found(what, collection, advice)
+
+
+def second_pass(collection: Collection, work: Callable[[Record, Stored], Result]) -> Iterator[Result]:
+    """What `work` makes of each playthrough that is still there."""
+    with progress_if_slow("Reading the answers") as reach:
+        yield from read_again(collection, work, reach)
 
 
 def say_notes_and_exit_if_incomplete(collection: Collection) -> None:
     """The exit code is 1 if a file was damaged or answers may be missing."""
     say(*_notes(collection))
-    if collection.damaged or any(entry.kind == "missing" for entry in collection.unread):
+    if collection.damaged or any(entry.is_missing for entry in collection.unread):
         raise SystemExit(1)
 
 

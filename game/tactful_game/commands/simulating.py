@@ -50,31 +50,42 @@ def simulate(
     from tactful_game.simulator import load_game
     from tactful_survey.storage.records import PONG
 
-    loaded, crowd, rng = load_study(study), load_audience(players), Random(seed)
-    languages, new_game = loaded.file.all_languages, load_game(game)
+    loaded = load_study(study)
+    audience = load_audience(players)
+    new_game = load_game(game)
+    rng = Random(seed)
+    languages = loaded.file.all_languages
+    sessions_each = 1 if session else loaded.file.sessions
     is_pong = game.casefold() == "pong"
     batch = "".join(Random().choices("bcdfghjklmnpqrstvwxz", k=5))
     with progress("Simulating", playthroughs) as step:
         for number in range(1, playthroughs + 1):
-            person, visit = divmod(number - 1, 1 if session else loaded.file.sessions)
+            # Who plays. Each language in turn gets one person in every condition.
+            person, earlier_sessions = divmod(number - 1, sessions_each)
+            language_in_turn = languages[person // len(loaded.conditions) % len(languages)]
             interview = Interview(
                 loaded,
                 participant=f"sim-{batch}-{person + 1}" if participant is None else participant,
-                session=session or visit + 1,
+                session=session or earlier_sessions + 1,
                 condition=condition,
-                language=language or languages[person // len(loaded.conditions) % len(languages)],
+                language=language or language_in_turn,
                 data=data,
                 seed=rng.getrandbits(32),
                 simulated=True,
                 saving="at_close",
             )
-            items, settings = interview.conversation.setup.items, Settings(speed=interview.condition.speed or "normal")
+
+            # What the game would tell before play
+            items = interview.conversation.setup.items
+            settings = Settings(speed=interview.condition.speed or "normal")
             interview.note_game(PONG if is_pong else f"a simulated rhythm, {Path(game).stem}")
             interview.note_settings(0, **{name: settings.word(name) for name in OPTIONS})
             interview.consent(0, given=True, sensitive_items=any(item.sensitive for item in items))
+
+            # The playthrough
             playthrough = SimulatedPlaythrough(
                 interview.conversation,
-                crowd.pick(rng),
+                audience.pick(rng),
                 new_game(rng),
                 rng,
                 Opinions(items, rng),
@@ -95,56 +106,88 @@ def simulate(
 def calibrate(out: Path | None, game_out: Path | None, **selected: Any) -> None:
     """Fit a players file, or a game's rhythm, to stored playthroughs."""
     from tactful_agent.simulation.conduct import conduct_of
-    from tactful_agent.simulation.rhythm import save_rhythm
-    from tactful_agent.simulation.rhythm_fit import ENOUGH_TIMELINES, fit_rhythm, timeline_of
     from tactful_game.commands.selection import Selection, say_notes_and_exit_if_incomplete
-    from tactful_survey.analysis.overwriting import FileKind, require_replaceable
 
-    if not (out or game_out) or (out and game_out and out.resolve() == game_out.resolve()):
-        raise click.UsageError("Give --out for the player, --game-out for the rhythm, or both with two names.")
-    for path, kind in ((out, FileKind.PLAYERS), (game_out, FileKind.RHYTHM)):
-        if path and path.suffix.lower() != ".toml":
-            raise TactfulError(f"{path}: the name must end in .toml.")
-        if path:
-            require_replaceable(path, kind)
+    _check_destinations(out, game_out)
     selection = Selection(**selected)
     collection = selection.collect(conduct_of)
-    records = collection.playthroughs
-    if not records:
+    playthroughs = collection.playthroughs
+    if not playthroughs:
         raise selection.nothing_found("playthroughs to fit a player to", collection)
-    if len(studies := sorted({one.study for one in records})) > 1:
+    studies = sorted({one.study for one in playthroughs})
+    if len(studies) > 1:
         names = ", ".join(f"'{name}'" for name in studies)
         raise TactfulError(f"The data hold {len(studies)} studies: {names}. Pick one with --study NAME.")
-    simulated_count = sum(one.simulated for one in records)
-    origin, rhythm = f"Fitted to {len(records)} playthrough(s), {simulated_count} of them simulated.", None
+    simulated = sum(one.simulated for one in playthroughs)
+    origin = f"Fitted to {len(playthroughs)} playthrough(s), {simulated} of them simulated."
+    rhythm = None
     if game_out:
-        loaded = (one.load_unless_gone() for one in records[:: len(records) // ENOUGH_TIMELINES + 1])
-        rhythm, notes = fit_rhythm(studies[0], [timeline_of(record) for record in loaded if record])
-        save_rhythm(game_out, rhythm, [origin, *notes])
-        click.echo(f"{game_out.read_text(encoding='utf-8')}\nWrote {game_out}.")
+        rhythm = _fit_rhythm(game_out, origin, playthroughs)
     if out:
-        _fit_player(out, origin, records, rhythm)
+        _fit_player(out, origin, playthroughs, rhythm)
     say_notes_and_exit_if_incomplete(collection)
 
 
-def _fit_player(out: Path, origin: str, records: "list[Stored]", rhythm: "Rhythm | None") -> None:
+def _check_destinations(out: Path | None, game_out: Path | None) -> None:
+    from tactful_survey.analysis.overwriting import FileKind, require_replaceable
+
+    neither = not out and not game_out
+    one_for_both = out and game_out and out.resolve() == game_out.resolve()
+    if neither or one_for_both:
+        raise click.UsageError("Give --out for the player, --game-out for the rhythm, or both with two names.")
+    for path, kind in ((out, FileKind.PLAYERS), (game_out, FileKind.RHYTHM)):
+        if path is None:
+            continue
+        if path.suffix.lower() != ".toml":
+            raise TactfulError(f"{path}: the name must end in .toml.")
+        require_replaceable(path, kind)
+
+
+def _fit_rhythm(out: Path, origin: str, playthroughs: "list[Stored]") -> "Rhythm":
+    """From a large store, it takes playthroughs at even steps."""
+    from tactful_agent.simulation.rhythm import save_rhythm
+    from tactful_agent.simulation.rhythm_fit import ENOUGH_TIMELINES, fit_rhythm, timeline_of
+
+    step = len(playthroughs) // ENOUGH_TIMELINES + 1
+    timelines = []
+    for one in playthroughs[::step]:
+        if record := one.load_unless_gone():
+            timelines.append(timeline_of(record))
+    rhythm, notes = fit_rhythm(playthroughs[0].study, timelines)
+    save_rhythm(out, rhythm, [origin, *notes])
+    click.echo(f"{out.read_text(encoding='utf-8')}\nWrote {out}.")
+    return rhythm
+
+
+def _fit_player(out: Path, origin: str, playthroughs: "list[Stored]", rhythm: "Rhythm | None") -> None:
     from tactful_agent.simulation.calibration import ENOUGH, Fit, behaviour
     from tactful_agent.simulation.comparison import simulate_alike
     from tactful_agent.simulation.players import load_players, save_player
     from tactful_agent.simulation.rhythm import RhythmGame
     from tactful_game.simulator import new_pong
 
-    observed = [one.finding for one in records]
-    fit, comments = Fit(observed, load_players(), rhythm), [origin]
+    # Fit the player, and show each figure.
+    observed = [one.finding for one in playthroughs]
+    fit = Fit(observed, load_players(), rhythm)
     thin = [figure.name for figure in fit.figures if figure.observations < ENOUGH]
+    warnings = []
     if thin:
-        comments.append(f"Little or no evidence, so these stay near the shipped assumptions: {', '.join(thin)}.")
-    save_player(out, fit.player, comments)
-    rows = ((f.name, f.assumed, f.fitted, f.observations, "little evidence" * (f.name in thin)) for f in fit.figures)
-    print_table(origin, ("", "assumed", "fitted", "observations", ""), rows)
-    simulated, notes = simulate_alike(records, fit.player, partial(RhythmGame, rhythm) if rhythm else new_pong)
-    theirs = behaviour(simulated) if simulated else {}
-    pairs = ((k, f"{v:.2f}", f"{theirs[k]:.2f}" if k in theirs else "-") for k, v in behaviour(observed).items())
-    title = f"The fitted player, under the same conditions, in {'the fitted rhythm' if rhythm else 'Pong'}"
-    print_table(title, ("", "observed", "simulated"), pairs)
-    click.echo("\n".join([*comments[1:], *notes, f"Wrote {out}."]))
+        warnings.append(f"Little or no evidence, so these stay near the shipped assumptions: {', '.join(thin)}.")
+    save_player(out, fit.player, [origin, *warnings])
+    figures = []
+    for figure in fit.figures:
+        remark = "little evidence" if figure.name in thin else ""
+        figures.append((figure.name, figure.assumed, figure.fitted, figure.observations, remark))
+    print_table(origin, ("", "assumed", "fitted", "observations", ""), figures)
+
+    # Set what it does beside what the players did.
+    new_game = partial(RhythmGame, rhythm) if rhythm else new_pong
+    simulated, notes = simulate_alike(playthroughs, fit.player, new_game)
+    of_simulated = behaviour(simulated) if simulated else {}
+    rows = []
+    for name, value in behaviour(observed).items():
+        simulated_value = f"{of_simulated[name]:.2f}" if name in of_simulated else "-"
+        rows.append((name, f"{value:.2f}", simulated_value))
+    game = "the fitted rhythm" if rhythm else "Pong"
+    print_table(f"The fitted player, under the same conditions, in {game}", ("", "observed", "simulated"), rows)
+    click.echo("\n".join([*warnings, *notes, f"Wrote {out}."]))

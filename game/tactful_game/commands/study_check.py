@@ -17,8 +17,8 @@ from tactful_game.pong.physics import SPEEDS
 from tactful_game.pong.words import GAME_WORDS
 from tactful_game.simulator import pong_world
 from tactful_survey import vocabulary
-from tactful_survey.analysis.variables import TOTAL_OF
-from tactful_survey.analysis.wide import clashes_in
+from tactful_survey.analysis.tables.wide import clashes_in
+from tactful_survey.analysis.variables.variables import TOTAL_OF
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.blocks import problems_between
 from tactful_survey.questionnaire.instrument_checks import names_one_slip_apart

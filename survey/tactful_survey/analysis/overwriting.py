@@ -33,7 +33,8 @@ class FileKind(Enum):
     RULES = "a rule file", rb"^[ \t]*(def_start|rule_start)\b"
 
     def __init__(self, noun: str, pattern: bytes) -> None:
-        self.noun, self.pattern = noun, pattern
+        self.noun = noun
+        self.pattern = pattern
 
 
 def require_replaceable(path: Path, kind: FileKind) -> None:
@@ -43,7 +44,7 @@ def require_replaceable(path: Path, kind: FileKind) -> None:
             return
         with path.open("rb") as file:
             start = file.read(MEGABYTE).removeprefix(b"\xef\xbb\xbf")
-    found = next((one for one in FileKind if re.search(one.pattern, start, re.MULTILINE | re.DOTALL)), None)
+    found = _kind_of(start)
     if found == kind:
         return
     if found is None and is_store_file(path) and not is_foreign(path):
@@ -57,3 +58,10 @@ def require_replaceable_in(folder: Path, names: Iterable[str]) -> None:
     kinds = {".json": FileKind.POLICY, ".png": FileKind.FIGURE, ".csv": FileKind.REPRODUCTION}
     for name in names:
         require_replaceable(folder / name, kinds[Path(name).suffix])
+
+
+def _kind_of(content: bytes) -> FileKind | None:
+    for kind in FileKind:
+        if re.search(kind.pattern, content, re.MULTILINE | re.DOTALL):
+            return kind
+    return None

@@ -27,15 +27,19 @@ class Estimate(NamedTuple):
         return None if self.margin is None else (self.mean - self.margin, self.mean + self.margin)
 
     def __str__(self) -> str:
-        return f"{self.mean:.2f}" + ("" if self.margin is None else f"±{self.margin:.2f}")
+        if self.margin is None:
+            return f"{self.mean:.2f}"
+        return f"{self.mean:.2f}±{self.margin:.2f}"
 
 
 def estimate(values: ArrayLike) -> Estimate:
     numbers = np.asarray(values, float)
-    if (n := len(numbers)) < 2:
+    n = len(numbers)
+    if n < 2:
         return Estimate(float(numbers[0]), None, n, None)
     sd = float(numbers.std(ddof=1))
-    return Estimate(float(numbers.mean()), float(stdtrit(n - 1, 0.975)) * sd / sqrt(n), n, sd)
+    margin = float(stdtrit(n - 1, 0.975)) * sd / sqrt(n)
+    return Estimate(float(numbers.mean()), margin, n, sd)
 
 
 class Test(NamedTuple):
@@ -50,20 +54,29 @@ class Test(NamedTuple):
 
 def t_test(difference: float, variance: float, df: float) -> Test | None:
     """`variance` is that of the difference. With none there is no test."""
-    if (error := sqrt(variance)) < ROUNDING:
+    error = sqrt(variance)
+    if error < ROUNDING:
         return None
-    margin, t = float(stdtrit(df, 0.975)) * error, difference / error
-    return Test(difference - margin, difference + margin, t, df, float(2 * stdtr(df, -abs(t))))
+    margin = float(stdtrit(df, 0.975)) * error
+    t = difference / error
+    p = float(2 * stdtr(df, -abs(t)))
+    return Test(difference - margin, difference + margin, t, df, p)
 
 
 def welch(a: Array, b: Array) -> Test | None:
-    of_a, of_b = float(a.var(ddof=1)) / len(a), float(b.var(ddof=1)) / len(b)
-    df = (of_a + of_b) ** 2 / (of_a**2 / (len(a) - 1) + of_b**2 / (len(b) - 1) or inf)
-    return t_test(float(a.mean() - b.mean()), of_a + of_b, df)
+    variance_a = float(a.var(ddof=1)) / len(a)  # of its mean
+    variance_b = float(b.var(ddof=1)) / len(b)
+    variance = variance_a + variance_b
+    if sqrt(variance) < ROUNDING:
+        return None
+    df = variance**2 / (variance_a**2 / (len(a) - 1) + variance_b**2 / (len(b) - 1))
+    return t_test(float(a.mean() - b.mean()), variance, df)
 
 
 def paired(a: Array, b: Array) -> Test | None:
-    return t_test(float((a - b).mean()), float((a - b).var(ddof=1)) / len(a), len(a) - 1)
+    differences = a - b
+    n = len(differences)
+    return t_test(float(differences.mean()), float(differences.var(ddof=1)) / n, n - 1)
 
 
 def overlapping(a: Array, b: Array) -> Test | None:
@@ -71,9 +84,12 @@ def overlapping(a: Array, b: Array) -> Test | None:
 
     Its variance is Welch's if nobody is in both, and the paired test's if all are. The smaller group gives the degrees.
     """
-    counts = [int(np.isfinite(one).sum()) for one in (a, b)]
-    parts = [np.nan_to_num(one - np.nanmean(one)) / sqrt(n * (n - 1)) for one, n in zip((a, b), counts, strict=True)]
-    return t_test(float(np.nanmean(a) - np.nanmean(b)), float(((parts[0] - parts[1]) ** 2).sum()), min(counts) - 1)
+    n_a = int(np.isfinite(a).sum())
+    n_b = int(np.isfinite(b).sum())
+    deviations_a = np.nan_to_num(a - np.nanmean(a)) / sqrt(n_a * (n_a - 1))
+    deviations_b = np.nan_to_num(b - np.nanmean(b)) / sqrt(n_b * (n_b - 1))
+    variance = float(((deviations_a - deviations_b) ** 2).sum())
+    return t_test(float(np.nanmean(a) - np.nanmean(b)), variance, min(n_a, n_b) - 1)
 
 
 def hedges_g(a: Array, b: Array, *, is_paired: bool) -> float | None:
@@ -88,27 +104,46 @@ def hedges_g(a: Array, b: Array, *, is_paired: bool) -> float | None:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    order, adjusted = np.argsort(ps), np.empty(len(ps))
-    adjusted[order] = np.maximum.accumulate(np.sort(ps) * np.arange(len(ps), 0, -1))
-    return [min(p, 1.0) for p in adjusted.tolist()]
+    """The smallest p times the number of tests, the next times one less, and so on. None falls below the last."""
+    adjusted = list(ps)
+    highest = 0.0
+    smallest_first = sorted(range(len(ps)), key=lambda place: ps[place])
+    for rank, place in enumerate(smallest_first):
+        highest = max(highest, ps[place] * (len(ps) - rank))
+        adjusted[place] = min(highest, 1.0)
+    return adjusted
 
 
 def reliability(rows: Array) -> tuple[str, float] | None:
     """Of [person, item]: Spearman-Brown for two items, and Cronbach's alpha for more. None where it is not defined."""
-    k, variances, total = rows.shape[1], rows.var(axis=0), rows.sum(axis=1).var()
-    if k > 2:
-        shared = 1 - variances.sum() / total if total > ROUNDING else -inf
-        return ("Cronbach's alpha", float(k / (k - 1) * shared)) if variances.sum() > ROUNDING else None
-    if k < 2 or variances.min() < ROUNDING:
-        return None
+    items = rows.shape[1]
+    variances = rows.var(axis=0)
+    if items == 2 and variances.min() >= ROUNDING:
+        return "Spearman-Brown", _spearman_brown(rows)
+    if items > 2 and variances.sum() > ROUNDING:
+        return "Cronbach's alpha", _cronbachs_alpha(rows)
+    return None
+
+
+def _spearman_brown(rows: Array) -> float:
     r = float(np.asarray(np.corrcoef(rows.T))[0, 1])
-    return "Spearman-Brown", 2 * r / (1 + r) if r > ROUNDING - 1 else -inf
+    if r <= -1 + ROUNDING:
+        return -inf
+    return 2 * r / (1 + r)
+
+
+def _cronbachs_alpha(rows: Array) -> float:
+    items = rows.shape[1]
+    variance_of_sums = rows.sum(axis=1).var()
+    if variance_of_sums <= ROUNDING:
+        return -inf
+    return float(items / (items - 1) * (1 - rows.var(axis=0).sum() / variance_of_sums))
 
 
 def item_rest_correlations(rows: Array) -> Array:
     """How each item goes with the sum of the others. It is 0 for one that does not vary."""
     own = rows - rows.mean(axis=0)
     rest = own.sum(axis=1, keepdims=True) - own
-    return np.asarray(
-        (own * rest).sum(axis=0) / np.maximum(np.sqrt((own**2).sum(axis=0) * (rest**2).sum(axis=0)), ROUNDING)
-    )
+    products = (own * rest).sum(axis=0)
+    spreads = np.sqrt((own**2).sum(axis=0) * (rest**2).sum(axis=0))
+    return np.asarray(products / np.maximum(spreads, ROUNDING))

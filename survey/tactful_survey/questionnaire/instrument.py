@@ -1,13 +1,14 @@
 """An instrument file, as it is written and stored: its items, scales, subscales and scoring."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, StringConstraints, WrapValidator
+from pydantic_core import to_json
 
+from tactful_survey.files import fingerprint
 from tactful_survey.questionnaire.item_types import (
     LONGEST_TEXT,
     FreeText,
@@ -36,7 +37,15 @@ Point = Annotated[int, Field(ge=-1000, le=1000)]
 Bound = Annotated[float, Field(ge=-1e12, le=1e12)]
 Code = Annotated[str, StringConstraints(pattern=CODE_PATTERN, max_length=20)]
 Ends = Translatable[tuple[Label, Label]]
-_ON_OR_OFF = BeforeValidator(lambda value: "" if value is True else None if value is False else value)
+
+
+def _button_label(written: object) -> object:
+    """`true` gives the button the chatbot's own words, which an empty label stands for. `false` gives no button."""
+    if written is True:
+        return ""
+    if written is False:
+        return None
+    return written
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +61,14 @@ class ScaleEntry(Checked):
     def in_language(self, language: str, ends: Ends | None = None) -> Scale:
         """`ends` are an item's own, which take the place of the scale's."""
         labels = in_language(self.labels, language) if self.labels else ()
-        last = self.first + (len(labels) - 1) * self.step if self.last is None else self.last
+        last = self.last
+        if last is None:
+            last = self.first + (len(labels) - 1) * self.step
         values = range(self.first, last + 1, self.step)
-        labels = labels or ("",) * len(values)
-        if ends := ends or self.ends:
+        if not labels:
+            labels = ("",) * len(values)
+        ends = ends or self.ends
+        if ends:
             low, high = in_language(ends, language)
             labels = low, *labels[1:-1], high
         return Scale(values, labels)
@@ -70,7 +83,7 @@ class ItemEntry(Checked):
     sensitive: bool = False
     language: Language | None = None
     type: Annotated[Literal["scale", "choice", "number", "text"], ANY_CASE] = "scale"
-    not_applicable: Annotated[Translatable[Label] | None, _ON_OR_OFF] = None
+    not_applicable: Annotated[Translatable[Label] | None, BeforeValidator(_button_label)] = None
     expected: int | float | str | tuple[int | str, ...] | None = None
     show_if: ShowIf | None = None
     # Each key below belongs to one type. See TYPE_KEYS.
@@ -100,7 +113,7 @@ class Scoring(Checked):
     range: tuple[Bound, Bound] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Instrument(Checked):
     """A questionnaire, in all its languages. `instrument_checks.py` has what must hold between its parts."""
 
@@ -116,8 +129,16 @@ class Instrument(Checked):
     total: bool = False
     format: Literal[1] = 1
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all that it holds. Two instruments are equal if they have the same one."""
+        return fingerprint(repr(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Instrument) and self.fingerprint == other.fingerprint
+
     def __hash__(self) -> int:
-        return hash((self.name, len(self.item)))
+        return hash(self.fingerprint)
 
     @property
     def languages(self) -> list[str]:
@@ -127,30 +148,36 @@ class Instrument(Checked):
             texts += [entry.ends, entry.not_applicable, *(entry.options or {}).values()]
         for scale in filter(None, (self.scale, *self.scales.values())):
             texts += [scale.labels, scale.ends]
-        return list(dict.fromkeys(language for text in texts if isinstance(text, dict) for language in text))
+        languages: list[str] = []
+        for text in texts:
+            if isinstance(text, dict):
+                languages.extend(text)
+        return list(dict.fromkeys(languages))
 
     def items(self, language: str) -> tuple[Item, ...]:
         return tuple(self.item_from(entry, language) for entry in self.item)
 
     def item_from(self, entry: ItemEntry, language: str) -> Item:
-        """One string is an item's text only in the item's own language. Any other text serves them all."""
-        answer_type, text = self._answer_type(entry, language), entry.text
-        own_language = entry.language or self.language
+        answer_type = self._answer_type(entry, language)
         return Item(
             entry.id,
-            in_language(text, language),
+            in_language(entry.text, language),
             answer_type,
             instructions=in_language(self.instructions, language),
             subscale=entry.subscale,
             reversed=entry.reversed,
             sensitive=entry.sensitive,
-            in_language=bool(key_for(text, language))
-            if isinstance(text, dict)
-            else not text or same_language(own_language, language),
+            in_language=self._has_text_in(entry, language),
             not_applicable=None if entry.not_applicable is None else in_language(entry.not_applicable, language),
             expected=answer_type.checked(entry.expected),
             show_if=entry.show_if,
         )
+
+    def _has_text_in(self, entry: ItemEntry, language: str) -> bool:
+        """One string is an item's text only in the item's own language. An item with no text suits them all."""
+        if isinstance(entry.text, dict):
+            return bool(key_for(entry.text, language))
+        return not entry.text or same_language(entry.language or self.language, language)
 
     def _answer_type(self, entry: ItemEntry, language: str) -> ItemType:
         match entry.type:
@@ -173,16 +200,15 @@ def as_json(instrument: Instrument) -> Any:
     return adapter(Instrument).dump_python(instrument, mode="json", by_alias=True, exclude_defaults=True)
 
 
-_CHECKED: deque[tuple[object, Instrument]] = deque(maxlen=64)
+_checked_by_text: dict[bytes, Instrument] = {}
 
 
 def _checked_once(written: object, check: Callable[[object], Instrument]) -> Instrument:
-    """Every playthrough of a study holds the same instrument, and comparing it is much quicker than checking it."""
-    for known, instrument in list(_CHECKED):
-        if known == written:
-            return instrument
-    _CHECKED.append((written, instrument := check(written)))
-    return instrument
+    """Every playthrough of a study holds the same instrument, so they share one checked copy of it."""
+    text = to_json(written)
+    if text not in _checked_by_text:
+        _checked_by_text[text] = check(written)
+    return _checked_by_text[text]
 
 
 StoredInstrument = Annotated[Instrument, PlainSerializer(as_json), WrapValidator(_checked_once)]

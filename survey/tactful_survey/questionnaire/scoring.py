@@ -1,4 +1,4 @@
-"""Scores, derived from raw answers and never stored."""
+"""Scores, derived from raw answers and never stored. The export and the report both get theirs from here."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,12 +24,17 @@ class Member:
 
     def keyed(self, value: Values, ends: tuple[float, float] | None) -> Values:
         """An answer, or an array of them, reversed and stretched as the scoring says."""
-        turned = self.scale.reverse(value) if self.reversed else value
-        return self.scale.stretch(turned, ends) if ends else turned
+        if self.reversed:
+            value = self.scale.reverse(value)
+        if ends:
+            value = self.scale.stretch(value, ends)
+        return value
 
 
 @dataclass(frozen=True)
 class Subscale:
+    """Some items of an instrument that give one score."""
+
     id: str
     title: str
     members: tuple[Member, ...]
@@ -38,22 +43,29 @@ class Subscale:
     @property
     def ends(self) -> tuple[float, float]:
         """The lowest and the highest score that there can be."""
-        lows = {one.id: one.scale.values[-one.reversed] for one in self.members}
-        highs = {one.id: one.scale.values[one.reversed - 1] for one in self.members}
-        low, high = sorted(self.score(self.keyed(answers)) or 0 for answers in (lows, highs))
-        return low, high
+        lows = []
+        highs = []
+        for member in self.members:
+            first = member.keyed(member.scale.values[0], self.scoring.range)
+            last = member.keyed(member.scale.values[-1], self.scoring.range)
+            lows.append(min(first, last))
+            highs.append(max(first, last))
+        return self.score(lows) or 0, self.score(highs) or 0
 
     def keyed(self, answers: Mapping[str, object]) -> list[float]:
         """The values of the members that have an answer, reversed and stretched as the scoring says."""
-        values, ends = [], self.scoring.range
+        values = []
         for member in self.members:
-            if isinstance(value := answers.get(member.id), (int, float)):
-                values.append(member.keyed(value, ends))
+            answer = answers.get(member.id)
+            if isinstance(answer, (int, float)):
+                values.append(member.keyed(answer, self.scoring.range))
         return values
 
     def score(self, keyed: Sequence[float], min_answered: float = 1.0) -> float | None:
         """None if less than that share of the items has an answer. In a sum, a gap counts as the mean of the rest."""
-        return sum(keyed) * self.factor / len(keyed) if keyed and len(keyed) >= self.needs(min_answered) else None
+        if not keyed or len(keyed) < self.needs(min_answered):
+            return None
+        return sum(keyed) * self.factor / len(keyed)
 
     def needs(self, min_answered: float) -> int:
         """How many of its items must have an answer."""
@@ -66,7 +78,13 @@ class Subscale:
 
     def terms(self, names: Mapping[str, str]) -> list[str]:
         """Each member in words, under the name that its id has in `names`."""
-        return [f"{one.scale.reverse(0)} minus " * one.reversed + names[one.id] for one in self.members]
+        terms = []
+        for member in self.members:
+            if member.reversed:
+                terms.append(f"{member.scale.reverse(0)} minus {names[member.id]}")
+            else:
+                terms.append(names[member.id])
+        return terms
 
     def formula(self, terms: Sequence[str]) -> str:
         said = f"the {self.scoring.method} of {', '.join(terms)}"
@@ -89,10 +107,11 @@ def subscales_of(instrument: Instrument, language: str) -> list[Subscale]:
     for item in instrument.items(language):
         if item.subscale and isinstance(item.answer_type, Scale):
             members[item.subscale].append(Member(item.id, item.answer_type, item.reversed))
-    return [
-        Subscale(name, in_language(title, language), tuple(members[name]), instrument.scoring.get(name, Scoring()))
-        for name, title in instrument.subscales.items()
-    ]
+    subscales = []
+    for name, title in instrument.subscales.items():
+        scoring = instrument.scoring.get(name, Scoring())
+        subscales.append(Subscale(name, in_language(title, language), tuple(members[name]), scoring))
+    return subscales
 
 
 def total_score(subscale_scores: Sequence[float | None]) -> float | None:

@@ -1,21 +1,32 @@
-"""Gathering playthroughs from the folders of several PCs. It only reads."""
+"""Gathering playthroughs from the folders of several PCs. It only reads.
 
-import gc
+`collect` is the first pass over the files, and finds which playthroughs there are. `read_again` is the second.
+"""
+
 import os
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.storage import store
 from tactful_survey.storage.folders import Listing, Unread, list_folders
 from tactful_survey.storage.headers import read_header
-from tactful_survey.storage.id_checks import erased_ids_in_use, in_first_spelling, reused_ids, shared_numbers
-from tactful_survey.storage.reading import Examine, Gone, Progress, Stored, Unreadable, is_gone, read_all
-from tactful_survey.storage.records import Erasure, Playthrough
+from tactful_survey.storage.id_checks import (
+    erased_ids_in_use,
+    in_first_spelling,
+    mark_reused_ids,
+    reused_ids,
+    shared_numbers,
+)
+from tactful_survey.storage.parallel import TellProgress, run_all
+from tactful_survey.storage.reading import Damaged, Examine, Foreign, Gone, Stored, is_gone, read_file
+from tactful_survey.storage.records import Erasure, Record
+
+Result = TypeVar("Result")
 
 
 class Erased(NamedTuple):
@@ -37,69 +48,89 @@ class Wanted:
     def is_of_study(self, name: str | None) -> bool:
         return self.study is None or name is None or name.casefold() == self.study.casefold()
 
-    def __contains__(self, one: Playthrough | Stored | Erasure) -> bool:
-        return self.is_of_study(one.study) and self.simulated >= one.simulated and self.pilots >= one.pilot
+    def __contains__(self, one: Stored | Erasure) -> bool:
+        if one.simulated and not self.simulated:
+            return False
+        if one.pilot and not self.pilots:
+            return False
+        return self.is_of_study(one.study)
 
 
 @dataclass
 class Collection:
     """Each playthrough once, oldest first. A participant's ID is spelt as in their first playthrough of the study.
 
-    `reused` has the ids of the playthroughs whose participant has another in the same study.
     `damaged` says what is wrong with each file that did not load, and `notes` what else the user should know.
     """
 
-    playthroughs: list[Stored] = field(default_factory=list)
-    erased: list[Erased] = field(default_factory=list)
-    reused: set[str] = field(default_factory=set)
+    playthroughs: list[Stored]
+    erased: list[Erased]
+    damaged: list[str]
+    unread: list[Unread]
+    notes: list[str]
+
+
+@dataclass
+class _Contents:
+    """What some files hold. `latest` has the latest copy of each playthrough, by its id."""
+
+    latest: dict[str, Stored] = field(default_factory=dict)
+    erasures: list[Erasure] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    foreign: list[str] = field(default_factory=list)
 
 
-def collect(listing: Listing, wanted: Wanted, examine: Examine | None, progress: Progress) -> Collection:
-    """`examine` sees each record, and gives its finding."""
-    collection = Collection(unread=[entry for entry in listing.unread if not is_gone(entry.path)])
-    gc.disable()  # nothing here is cyclic, and scanning ever more findings would make the time grow faster than they do
-    try:
-        by_id, erasures = _read_latest(listing, collection, examine, progress)
-        gc.freeze()  # or the collector would go through them all once it is back on
-    finally:
-        gc.enable()
-    binned = _read_bins(listing, erasures) - by_id.keys()
-    erased = {playthrough for erasure in erasures for playthrough in erasure.playthroughs}
-    collection.unread += _misnamed(listing.files, by_id.keys() | erased)
-    collection.notes += map(str, collection.unread)
-    collection.erased = _erased(erasures, by_id, wanted)
+def collect(listing: Listing, wanted: Wanted, examine: Examine | None, progress: TellProgress) -> Collection:
+    """`examine` is given each record, and gives its finding."""
+    unread = [entry for entry in listing.unread if not is_gone(entry.path)]
+
+    # What the files hold. An erasure note holds in a recycle bin too.
+    contents = _read_files(listing.files, examine, progress)
+    in_bins = _read_files(listing.binned)
+    erasures = contents.erasures + in_bins.erasures
+    erased = _ids_in(erasures)
+    unread += _under_other_names(listing.files, known=contents.latest.keys() | erased)
     if wanted.study is not None:
-        noted = {erasure.study for erasure in erasures if erasure.study}
-        require_study(wanted.study, noted | {one.study for one in by_id.values()})
-    latest = [one for one in by_id.values() if wanted.is_of_study(one.study)]
-    left_out: dict[str, int] = defaultdict(int)
-    if binned - erased:
-        left_out["in a recycle bin. Restore them to have them"] = len(binned - erased)
-    for one in sorted(latest, key=lambda one: (one.started_at.timestamp(), one.id)):
-        if one.id in erased:
-            if not is_gone(one.path):
-                left_out["erased, but an old copy has come back. `tactful erase` lists it, and can delete it"] += 1
-        elif one.simulated and not wanted.simulated:
-            left_out["simulated. Add --include-simulated to have them"] += 1
-        elif one.pilot and not wanted.pilots:
-            left_out["pilot runs. Add --include-pilots to have them"] += 1
-        else:
-            collection.playthroughs.append(one)
-    collection.notes += [f"Left out {count} playthrough(s): {why}." for why, count in left_out.items()]
-    if missing := sum(entry.kind != "harmless" for entry in collection.unread):
-        collection.notes.append(f"{missing} file(s) or folder(s) that may hold playthroughs were not read.")
-    as_stored = collection.playthroughs
-    selected = collection.playthroughs = in_first_spelling(as_stored)
-    collection.reused, notes = reused_ids(selected)
-    collection.notes += notes + shared_numbers(selected, latest) + erased_ids_in_use(as_stored, latest, erasures)
-    return collection
+        studies = {one.study for one in contents.latest.values()}
+        require_study(wanted.study, studies | {erasure.study for erasure in erasures if erasure.study})
+
+    # Which of the playthroughs count
+    of_study = [one for one in contents.latest.values() if wanted.is_of_study(one.study)]
+    selected, left_out = _select(of_study, wanted, erased)
+    only_in_bins = in_bins.latest.keys() - contents.latest.keys() - erased
+    playthroughs = mark_reused_ids(in_first_spelling(selected))
+
+    # What the user should know
+    notes = [f"Passed over {path}: it is not a playthrough." for path in contents.foreign]
+    notes += [str(entry) for entry in unread]
+    if only_in_bins:
+        notes.append(f"Left out {len(only_in_bins)} playthrough(s): in a recycle bin. Restore them to have them.")
+    notes += [f"Left out {count} playthrough(s): {why}." for why, count in left_out.items()]
+    if may_hold_more := [entry for entry in unread if entry.is_missing or entry.is_archive]:
+        notes.append(f"{len(may_hold_more)} file(s) or folder(s) that may hold playthroughs were not read.")
+    notes += reused_ids(playthroughs)
+    notes += shared_numbers(playthroughs, of_study)
+    notes += erased_ids_in_use(selected, of_study, erasures)
+    return Collection(playthroughs, _erased(erasures, contents.latest, wanted), contents.damaged, unread, notes)
 
 
-def store_files(listing: Listing) -> list[str]:
-    return sorted(entry.path for entry in listing.files if store.is_store_file(entry))
+def read_again(
+    collection: Collection, work: Callable[[Record, Stored], Result], progress: TellProgress
+) -> Iterator[Result]:
+    """What `work` makes of each playthrough, in order.
+
+    One whose file has vanished or been damaged since the first pass gives nothing, and is taken out of the collection.
+    """
+    playthroughs = [one._replace(finding=None) for one in collection.playthroughs]
+    collection.playthroughs = playthroughs
+    still_there = []
+    for one, result in zip(playthroughs, run_all(partial(_work_on, work), playthroughs, progress), strict=True):
+        if isinstance(result, Damaged):
+            collection.damaged.append(result.problem)
+        elif not isinstance(result, Gone):
+            still_there.append(one)
+            yield result
+    collection.playthroughs = still_there
 
 
 def emptied_by_erasure(output: Path, folders: Sequence[Path]) -> bool:
@@ -107,12 +138,12 @@ def emptied_by_erasure(output: Path, folders: Sequence[Path]) -> bool:
 
     It does if all that they held was erased, or if something was erased after the output was written.
     """
-    collection = Collection()
-    by_id, erasures = _read_latest(list_folders(folders), collection, None, lambda _: None)
-    erased = {playthrough for erasure in erasures for playthrough in erasure.playthroughs}
-    nothing_left = not collection.damaged and erased >= by_id.keys()
+    contents = _read_files(list_folders(folders).files)
+    erased = _ids_in(contents.erasures)
+    if erased and not contents.damaged and erased >= contents.latest.keys():
+        return True
     written = output.stat().st_mtime
-    return any(nothing_left or one.erased_at.timestamp() >= written for one in erasures if one.playthroughs)
+    return any(erasure.playthroughs and erasure.erased_at.timestamp() >= written for erasure in contents.erasures)
 
 
 def require_study(name: str, found: set[str]) -> None:
@@ -122,63 +153,98 @@ def require_study(name: str, found: set[str]) -> None:
         raise TactfulError(f"--study: no playthrough is of a study named '{name}'. The studies found: {studies}.")
 
 
-def _read_latest(
-    listing: Listing, collection: Collection, examine: Examine | None, progress: Progress
-) -> tuple[dict[str, Stored], list[Erasure]]:
-    latest: dict[str, Stored] = {}
-    erasures = []
-    paths = store_files(listing)
+def _read_files(
+    files: Iterable[os.DirEntry[str]], examine: Examine | None = None, progress: TellProgress = lambda share: None
+) -> _Contents:
+    contents = _Contents()
+    paths = sorted(entry.path for entry in files if store.is_store_file(entry))
     changed_folders = set()
-    for found in read_all(paths, examine, progress):
-        if isinstance(found, Erasure):
-            erasures.append(found)
-        elif isinstance(found, Gone):
-            changed_folders.add(Path(found.path).parent)
-        elif not isinstance(found, Unreadable):
-            if found.id not in latest or found.recency > latest[found.id].recency:
-                latest[found.id] = found
-        elif found.foreign:
-            collection.notes.append(f"Passed over {found.path}: it is not a playthrough.")
-        else:
-            collection.damaged.append(found.problem)
-    return latest, erasures + _new_erasures(changed_folders, paths)
+    for found in run_all(partial(read_file, examine=examine), paths, progress):
+        match found:
+            case Stored():
+                other_copy = contents.latest.get(found.id)
+                if other_copy is None or found.recency > other_copy.recency:
+                    contents.latest[found.id] = found
+            case Erasure():
+                contents.erasures.append(found)
+            case Damaged():
+                contents.damaged.append(found.problem)
+            case Foreign():
+                contents.foreign.append(found.path)
+            case Gone():
+                changed_folders.add(Path(found.path).parent)
+    contents.erasures += _new_erasures(changed_folders, paths)
+    return contents
 
 
-def _new_erasures(folders: set[Path], listed: Sequence[str]) -> list[Erasure]:
+def _new_erasures(folders: Iterable[Path], listed: Sequence[str]) -> list[Erasure]:
     """The notes that were left in these folders after they were listed. They keep other copies out too."""
-    notes = {str(path) for folder in folders for path in folder.glob(store.erasure_path(folder, "*").name)}
-    found = read_all(sorted(notes.difference(listed)), None, lambda _: None)
+    paths: set[str] = set()
+    for folder in folders:
+        pattern = store.erasure_path(folder, "*").name
+        paths.update(str(path) for path in folder.glob(pattern))
+    found = [read_file(path) for path in sorted(paths.difference(listed))]
     return [one for one in found if isinstance(one, Erasure)]
+
+
+def _ids_in(erasures: Iterable[Erasure]) -> set[str]:
+    return {playthrough for erasure in erasures for playthrough in erasure.playthroughs}
+
+
+def _under_other_names(files: Iterable[os.DirEntry[str]], known: Container[str]) -> Iterator[Unread]:
+    """The files that are not read because of their names, and hold a playthrough that is not `known`."""
+    for entry in files:
+        if store.is_store_file(entry):
+            continue
+        try:
+            header = read_header(entry)
+        except OSError as error:
+            yield Unread(Path(entry), error.strerror or str(error))
+            continue
+        if header and header.id not in known:
+            why = "it holds a playthrough. To have it, give it a name that ends in .json and starts with no dot"
+            yield Unread(Path(entry), why)
+
+
+def _select(playthroughs: list[Stored], wanted: Wanted, erased: set[str]) -> tuple[list[Stored], Counter[str]]:
+    """Those that count, oldest first, and how many were left out for each reason."""
+    selected = []
+    left_out: Counter[str] = Counter()
+    for one in sorted(playthroughs, key=lambda one: (one.started_at.timestamp(), one.id)):
+        if one.id in erased:
+            if not is_gone(one.path):
+                left_out["erased, but an old copy has come back. `tactful erase` lists it, and can delete it"] += 1
+        elif one.simulated and not wanted.simulated:
+            left_out["simulated. Add --include-simulated to have them"] += 1
+        elif one.pilot and not wanted.pilots:
+            left_out["pilot runs. Add --include-pilots to have them"] += 1
+        else:
+            selected.append(one)
+    return selected, left_out
 
 
 def _erased(erasures: list[Erasure], copies: dict[str, Stored], wanted: Wanted) -> list[Erased]:
     """Each once, however many notes list it. An old copy that has come back tells more than a note."""
-    found: dict[str, tuple[Stored | Erasure, bool]] = {}
+    fullest_notes: dict[str, Erasure] = {}
     for note in sorted(erasures, key=lambda note: (note.condition is not None, note.withdrawn)):
-        found |= {name: (copies.get(name, note), note.withdrawn) for name in note.playthroughs}
-    return [Erased(one.study, one.condition, withdrawn) for one, withdrawn in found.values() if one in wanted]
+        for playthrough in note.playthroughs:
+            fullest_notes[playthrough] = note
+    erased = []
+    for playthrough, note in fullest_notes.items():
+        known = copies.get(playthrough, note)
+        if known in wanted:
+            erased.append(Erased(known.study, known.condition, note.withdrawn))
+    return erased
 
 
-def _read_bins(listing: Listing, erasures: list[Erasure]) -> set[str]:
-    """The ids of the playthroughs in recycle bins. An erasure note still holds there, and is added to `erasures`."""
-    binned = set()
-    for entry in filter(store.is_store_file, listing.binned):
-        with suppress(TactfulError):
-            if isinstance(found := store.load(Path(entry)), Erasure):
-                erasures.append(found)
-            else:
-                binned.add(found.playthrough.id)
-    return binned
-
-
-def _misnamed(files: Iterable[os.DirEntry[str]], known: Container[str]) -> Iterator[Unread]:
-    """Files that hold a playthrough under a name that is not read. A temporary file is a save that never happened."""
-    for entry in files:
-        if store.is_store_file(entry) or (entry.name.startswith(".") and entry.name.endswith(".tmp")):
-            continue
-        try:
-            if (header := read_header(entry)) and header.id not in known:
-                why = "it holds a playthrough. To have it, give it a name that ends in .json and starts with no dot"
-                yield Unread(Path(entry), why, "harmless")
-        except OSError as error:
-            yield Unread(Path(entry), error.strerror or str(error), "harmless")
+def _work_on(work: Callable[[Record, Stored], Result], stored: Stored) -> Result | Damaged | Gone:
+    try:
+        record = stored.load_unless_gone()
+    except TactfulError as error:
+        return Damaged(error.message.splitlines()[0])
+    if record is None:
+        return Gone(stored.path)
+    try:
+        return work(record, stored)
+    except TactfulError as error:
+        return Damaged(f"{stored.path}: {error.message}")

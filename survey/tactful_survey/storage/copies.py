@@ -1,15 +1,16 @@
 """Finding every file that holds a playthrough, and deleting them so that they stay gone."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.storage import store
-from tactful_survey.storage.folders import Listing, unreadable
+from tactful_survey.storage.folders import Listing, unopened
 from tactful_survey.storage.headers import Header, note_on, read_header
+from tactful_survey.storage.parallel import TellProgress
 
 _FILES_A_STEP = 250  # of progress
 
@@ -40,7 +41,7 @@ class Deletion:
         return sum(map(len, self.deleted.values()))
 
 
-def find_copies(listing: Listing, progress: Callable[[float], None] | None = None) -> dict[str, Copies]:
+def find_copies(listing: Listing, progress: TellProgress | None = None) -> dict[str, Copies]:
     """Every playthrough by its id, known by what its files hold or, failing that, by their names.
 
     A file that cannot be read is added to the listing's `unread`.
@@ -50,22 +51,20 @@ def find_copies(listing: Listing, progress: Callable[[float], None] | None = Non
     for done, entry in enumerate(entries, 1):
         if progress and (done % _FILES_A_STEP == 0 or done == len(entries)):
             progress(done / len(entries))
-        try:
-            header = read_header(entry)
-        except OSError as error:
-            header = None
-            listing.unread.append(unreadable(Path(entry), error))
-        name = None if header and header.participant else store.FILE_NAME.search(entry.name)
-        if header is None and name:
-            header = Header(name["playthrough"])
+        header, key = _identify(entry, listing)
         if header is None:
             continue
-        copies = everything.setdefault(header.id, Copies(header))
+        copies = everything.get(header.id)
+        if copies is None:
+            copies = Copies(header)
+            everything[header.id] = copies
+        elif _fields_known(header) > _fields_known(copies.header):
+            copies.header = header
+        if key:
+            copies.key = key
         copies.files.append(entry)
-        copies.header = max(copies.header, header, key=_fields_known)
-        if name:
-            copies.key = name["key"]
-        if done <= len(listing.files):
+        is_binned = done > len(listing.files)
+        if not is_binned:
             copies.live.append(entry)
     return everything
 
@@ -89,6 +88,21 @@ def erase(playthroughs: Iterable[Copies], folders: Sequence[Path], participant_k
             with suppress(OSError):
                 path.unlink()
     return deletion
+
+
+def _identify(entry: os.DirEntry[str], listing: Listing) -> tuple[Header | None, str | None]:
+    """A file's header. If that does not tell the participant, also the hash of an ID that the file's name has."""
+    try:
+        header = read_header(entry)
+    except OSError as error:
+        header = None
+        listing.unread.append(unopened(Path(entry), error))
+    if header and header.participant:
+        return header, None
+    name = store.FILE_NAME.search(entry.name)
+    if name is None:
+        return header, None
+    return header or Header(name["playthrough"]), name["key"]
 
 
 def _fields_known(header: Header) -> int:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from tactful_survey.errors import TactfulError
@@ -15,8 +14,10 @@ def is_used(folder: Path, study: str, participant: str, session: int) -> bool:
     """Whether this study has that session under this ID. Only files named for the ID are opened, so it is quick."""
     keys = name_keys(participant)
     named = (entry for entry in _files(folder) if entry.name[:KEY_LENGTH] in keys)
-    ids = (header.participant or "" for header in _headers(named, study) if header.session == session)
-    return plain_id(participant) in map(plain_id, ids)
+    for header in _headers(named, study):
+        if header.session == session and plain_id(header.participant or "") == plain_id(participant):
+            return True
+    return False
 
 
 def ids_with_same_number(folder: Path, study: str, participant: str) -> list[str]:
@@ -38,6 +39,9 @@ def _files(folder: Path) -> list[os.DirEntry[str]]:
 
 def _headers(files: Iterable[os.DirEntry[str]], study: str) -> Iterator[Header]:
     for entry in files:
-        with suppress(OSError):  # the export names such a file, and checks the IDs again
-            if (header := read_header(entry)) and (header.study or "").casefold() == study.casefold():
-                yield header
+        try:
+            header = read_header(entry)
+        except OSError:  # the export names such a file, and checks the IDs again
+            continue
+        if header and header.is_of(study):
+            yield header

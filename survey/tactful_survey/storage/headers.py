@@ -35,6 +35,10 @@ class Header:
     ending: str | None = None
     study_fingerprint: str | None = None
 
+    def is_of(self, study: str) -> bool:
+        """Letter case does not tell two studies apart."""
+        return (self.study or "").casefold() == study.casefold()
+
     def is_by(self, participant: str) -> bool:
         """Whether a person with this ID played it."""
         return not self.simulated and plain_id(self.participant or "") == plain_id(participant)
@@ -67,16 +71,20 @@ def read_header(path: os.PathLike[str]) -> Header | None:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - making a Path takes as long as the read
             start = file.read(_HEADER_BYTES).removeprefix(codecs.BOM_UTF8)
             header = _parse(start.partition(b'"consent":')[0])
-            if (header and header.started_at) or not start.lstrip().startswith(b"{"):
-                return header
-            return _parse(start + file.read(LARGEST_FILE)) or header  # another program may have reordered the keys
+            is_whole = header is not None and header.started_at is not None
+            is_json = start.lstrip().startswith(b"{")
+            if is_json and not is_whole:  # another program may have reordered the keys
+                return _parse(start + file.read(LARGEST_FILE)) or header
+            return header
     except FileNotFoundError:
         return None
 
 
 def _parse(content: bytes) -> Header | None:
+    """As much as the start of a file tells. A crash can leave zeros in place of its end."""
     try:
-        (written,) = from_json(content.partition(b"\0")[0], allow_partial=True)["playthrough"].values()
+        tables = from_json(content.partition(b"\0")[0], allow_partial=True)
+        (written,) = tables["playthrough"].values()
         header: Header = adapter(Header).validate_python(written)
     except (ValueError, KeyError, TypeError, AttributeError):
         return None

@@ -21,23 +21,27 @@ def in_first_spelling(selected: Iterable[Stored]) -> list[Stored]:
     spellings: dict[tuple[str, str], str] = {}
     respelt = []
     for one in selected:
-        first = spellings.setdefault((one.study.casefold(), plain_id(one.participant)), one.participant)
-        respelt.append(one if first == one.participant else one._replace(participant=first))
+        first = spellings.setdefault(_person_of(one), one.participant)
+        if first == one.participant:
+            respelt.append(one)
+        else:
+            respelt.append(one._replace(participant=first))
     return respelt
 
 
-def reused_ids(selected: Iterable[Stored]) -> tuple[set[str], list[str]]:
-    """The ids of the playthroughs that share their participant and session with another, and notes that say so."""
-    uses = defaultdict(list)
-    for one in selected:
-        uses[one.study.casefold(), plain_id(one.participant), one.session].append(one)
-    repeated = [group for group in uses.values() if len(group) > 1]
+def mark_reused_ids(selected: Sequence[Stored]) -> list[Stored]:
+    """The same playthroughs, with `id_reused` set in those that share their participant and session with another."""
+    reused = {one.id for group in _sharing_a_session(selected) for one in group}
+    return [one._replace(id_reused=True) if one.id in reused else one for one in selected]
+
+
+def reused_ids(selected: Iterable[Stored]) -> list[str]:
+    """Notes on the playthroughs that `mark_reused_ids` has marked."""
     notes = [
         f"The participant ID '{group[0].participant}' is reused in '{group[0].study}', by {len(group)} playthroughs."
-        for group in repeated
+        for group in _sharing_a_session(one for one in selected if one.id_reused)
     ]
-    ids = {one.id for group in repeated for one in group}
-    return ids, _shortened(notes, "IDs are reused. See the column id_reused.")
+    return _shortened(notes, "IDs are reused. See the column id_reused.")
 
 
 def assigned_by_number(selected: Iterable[Known], unfiltered: Iterable[Known]) -> list[Known]:
@@ -45,54 +49,90 @@ def assigned_by_number(selected: Iterable[Known], unfiltered: Iterable[Known]) -
 
     Format 1 did not store how many a study has, so there it takes two conditions among `unfiltered` to tell.
     """
-    conditions = defaultdict(set)
-    for study, condition in {(one.study, one.condition) for one in unfiltered}:
-        if study and condition:
-            conditions[study.casefold()].add(condition)
-    people = (one for one in selected if not (one.simulated or one.arrival))
-    return [one for one in people if (one.conditions or len(conditions[(one.study or "").casefold()])) > 1]
+    conditions_seen = defaultdict(set)
+    for one in unfiltered:
+        if one.study and one.condition:
+            conditions_seen[one.study.casefold()].add(one.condition)
+    assigned = []
+    for one in selected:
+        if one.simulated or one.arrival:
+            continue
+        conditions = one.conditions or len(conditions_seen[(one.study or "").casefold()])
+        if conditions > 1:
+            assigned.append(one)
+    return assigned
 
 
 def shared_numbers(selected: Iterable[Stored], unfiltered: Iterable[Stored]) -> list[str]:
     """Notes on different IDs that have one participant number."""
-    sharing: dict[tuple[str, int], dict[str, Stored]] = defaultdict(dict)
+    by_number: dict[tuple[str, int], dict[str, Stored]] = defaultdict(dict)
     for one in assigned_by_number(selected, unfiltered):
-        if (number := participant_number(one.participant)) is not None:
-            sharing[one.study.casefold(), number].setdefault(plain_id(one.participant), one)
-    notes = [
-        f"In '{group[0].study}', the IDs {quoted_ids([one.participant for one in group])} have the same participant "
-        f"number, {number}, and so the same condition. They count as {len(group)} people."
-        for (_, number), people in sharing.items()
-        if len(group := list(people.values())) > 1
-    ]
+        number = participant_number(one.participant)
+        if number is not None:
+            study, person = _person_of(one)
+            by_number[study, number].setdefault(person, one)
+    notes = []
+    for (_, number), people in by_number.items():
+        if len(people) > 1:
+            group = list(people.values())
+            ids = quoted_ids([one.participant for one in group])
+            notes.append(
+                f"In '{group[0].study}', the IDs {ids} have the same participant number, {number}, and so the same "
+                f"condition. They count as {len(group)} people."
+            )
     return _shortened(notes, "participant numbers are shared.")
 
 
 def erased_ids_in_use(
     selected: Iterable[Stored], unfiltered: Iterable[Stored], erasures: Sequence[Erasure]
 ) -> list[str]:
-    """Notes on playthroughs that no erasure lists, although their ID was erased from their study.
+    """Notes on playthroughs that no erasure lists, although their ID was erased from their study."""
+    erased_from = _studies_erased_from(erasures, unfiltered)
+    if not erased_from:
+        return []
+    notes = []
+    for one in selected:
+        studies: set[str | None] = set()
+        for key in (id_key(one.participant), format_1_key(one.participant)):
+            studies.update(erased_from.get(key, ()))
+        if one.study.casefold() in studies or None in studies:
+            notes.append(
+                f"The ID '{one.participant}' was erased once, but not its playthrough {one.id} in '{one.study}', of "
+                f"{one.started_at:%Y-%m-%d %H:%M}, which is included. Find out whether it is the same person's."
+            )
+    return notes
+
+
+def _studies_erased_from(erasures: Sequence[Erasure], unfiltered: Iterable[Stored]) -> dict[str, set[str | None]]:
+    """By the hash of an ID. None stands for any study.
 
     A format 1 note names no study. It stands for the studies of its old copies, or for any if none has come back.
     """
     study_of = {one.id: one.study for one in unfiltered}
-    erased: set[tuple[str, str | None]] = set()
+    erased_from: dict[str, set[str | None]] = defaultdict(set)
     for erasure in erasures:
-        if erasure.participant_key:
-            studies = {erasure.study or study_of.get(listed) for listed in erasure.playthroughs} or {None}
-            erased.update((erasure.participant_key, study and study.casefold()) for study in studies)
-    return [
-        f"The ID '{one.participant}' was erased once, but not its playthrough {one.id} in '{one.study}', of "
-        f"{one.started_at:%Y-%m-%d %H:%M}, which is included. Find out whether it is the same person's."
-        for one in (selected if erased else ())
-        if any(
-            (key, study) in erased
-            for key in (id_key(one.participant), format_1_key(one.participant))
-            for study in (one.study.casefold(), None)
-        )
-    ]
+        if not erasure.participant_key:
+            continue
+        studies = [erasure.study or study_of.get(playthrough) for playthrough in erasure.playthroughs]
+        for study in studies or [None]:
+            erased_from[erasure.participant_key].add(study.casefold() if study else None)
+    return erased_from
+
+
+def _person_of(one: Stored) -> tuple[str, str]:
+    """The same for all of one participant's playthroughs in one study."""
+    return one.study.casefold(), plain_id(one.participant)
+
+
+def _sharing_a_session(playthroughs: Iterable[Stored]) -> list[list[Stored]]:
+    """Each group of several that have the same study, participant and session."""
+    groups = defaultdict(list)
+    for one in playthroughs:
+        groups[_person_of(one), one.session].append(one)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _shortened(notes: list[str], others: str) -> list[str]:
-    rest = len(notes) - MOST_NAMED
-    return [*notes[:MOST_NAMED], f"{rest} more {others}"] if rest > 0 else notes
+    if len(notes) <= MOST_NAMED:
+        return notes
+    return [*notes[:MOST_NAMED], f"{len(notes) - MOST_NAMED} more {others}"]

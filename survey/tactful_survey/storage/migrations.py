@@ -1,11 +1,12 @@
 """Bringing records of earlier formats up to date, in memory. Their files stay as they are."""
 
 from collections import Counter
+from dataclasses import replace
 
 from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.questionnaire.study_file import names_a_control
-from tactful_survey.storage.records import PONG, Record
+from tactful_survey.storage.records import PONG, Erasure, Record
 from tactful_survey.vocabulary import MOMENT_EVENTS
 
 SHOWINGS_IN_A_FORM = 2  # after which a form gives an unanswered item up
@@ -21,12 +22,20 @@ def migrate(record: Record) -> Record:
     return record
 
 
+def migrate_erasure(erasure: Erasure) -> Erasure:
+    """In format 1, a withdrawal was the note with no hash of an ID."""
+    if erasure.format == 1:
+        return replace(erasure, withdrawn=erasure.participant_key is None)
+    return erasure
+
+
 def _from_format_1(record: Record) -> None:
     """Format 1 did not store occasions, the stop or the game, but its prompts, trace and settings imply them."""
     settled: Counter[str] = Counter()
     for prompt in record.prompts:
         prompt.occasion = settled[prompt.item] + 1
-        settled[prompt.item] += prompt.outcome in ("valid", "skipped")
+        if prompt.outcome in ("valid", "skipped"):
+            settled[prompt.item] += 1
     record.playthrough.version = "0.1.0"
     record.playthrough.game = PONG if any(one.name == "fullscreen" for one in record.settings) else None
     record.playthrough.stopped_at = next((step.t for step in record.trace if step.event == "StopRequested"), None)
@@ -83,9 +92,13 @@ def _unfinished_form(record: Record) -> Block | None:
     elif (level := _level_of_open_forms(record)) is not None:
         forms += [(block, level) for block in blocks if block.when == "each_level"]
     if playthrough.completed:
-        last_forms = ("during", "after") if playthrough.control else ("after",)
-        forms += [(block, None) for when in last_forms for block in blocks if block.when == when]
-    return next((block for block, level in forms if _has_more_to_ask(record, block, level)), None)
+        if playthrough.control:
+            forms += [(block, None) for block in blocks if block.when == "during"]
+        forms += [(block, None) for block in blocks if block.when == "after"]
+    for block, level in forms:
+        if _has_more_to_ask(record, block, level):
+            return block
+    return None
 
 
 def _level_of_open_forms(record: Record) -> int | None:

@@ -1,13 +1,8 @@
-"""Reading many stored files on all cores. Only a little is kept of each, so memory grows slowly."""
+"""Reading one stored file, and keeping only a little of it, so that a large store fits in memory."""
 
-import gc
 import os
-import signal
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,15 +11,10 @@ from tactful_survey.storage import store
 from tactful_survey.storage.records import Erasure, Record
 
 Examine = Callable[[Record], Any]
-Progress = Callable[[float], None]  # is told the share that is done
-
-BATCH = 250
-MANY = 2000  # files, from which other processes are worth their start
-MOST_PROCESSES = 8
 
 
 class Stored(NamedTuple):
-    """A playthrough in a file, with what was found out about it."""
+    """A playthrough in a file. `finding` is what the command that read it wanted to know of it."""
 
     id: str
     participant: str
@@ -36,39 +26,41 @@ class Stored(NamedTuple):
     simulated: bool
     pilot: bool
     started_at: datetime
+    prompts: int
     recency: tuple[int, int, int, bool]  # orders its copies. The revision leads, as an undo leaves fewer answers
     path: str
     finding: Any
-
-    def load(self) -> Record:
-        if not isinstance(record := store.load(Path(self.path)), Record):
-            raise TactfulError(f"{self.path}: it has changed while it was being read. Try again.")
-        return record
+    id_reused: bool = False  # another playthrough of the collection has its study, participant and session
 
     def load_unless_gone(self) -> Record | None:
+        """Read its file again. None if that has been deleted since, as when somebody withdraws."""
         try:
-            return self.load()
+            record = store.load(Path(self.path))
         except TactfulError:
             if is_gone(self.path):
                 return None
             raise
+        if not isinstance(record, Record) or record.playthrough.id != self.id:
+            raise TactfulError(f"{self.path}: it has changed while it was being read. Try again.")
+        return record
 
 
-class Unreadable(NamedTuple):
-    """A file that is damaged or, if `foreign`, of some other kind."""
+class Damaged(NamedTuple):
+    """A file that should hold a playthrough, and does not load. `problem` names it."""
+
+    problem: str
+
+
+class Foreign(NamedTuple):
+    """A JSON file of some other kind, such as a policy."""
 
     path: str
-    problem: str
-    foreign: bool = False
 
 
 class Gone(NamedTuple):
-    """A file that was deleted after its folder was listed, as when somebody withdraws."""
+    """A file that was deleted after its folder was listed."""
 
     path: str
-
-
-Found = Stored | Erasure | Unreadable | Gone
 
 
 def is_gone(path: str | Path) -> bool:
@@ -80,86 +72,36 @@ def is_gone(path: str | Path) -> bool:
     return False
 
 
-def read_all(paths: Sequence[str], examine: Examine | None, progress: Progress) -> Iterator[Found]:
-    """In the order given. `examine` sees each record, and it and its findings must be fit to pickle."""
-    batches = [paths[first : first + BATCH] for first in range(0, len(paths), BATCH)]
-    job, cores = partial(_read_batch, examine), min(os.cpu_count() or 1, MOST_PROCESSES)
-    if len(paths) < MANY or cores == 1:
-        for done, batch in enumerate(batches, 1):
-            yield from job(batch)
-            progress(done / len(batches))
-        return
-
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    start = multiprocessing.get_context("fork" if sys.platform == "linux" else None)  # which needs no imports
-    pool = ProcessPoolExecutor(cores, start, _start_worker, (job,))
+def read_file(path: str, examine: Examine | None = None) -> Stored | Erasure | Damaged | Foreign | Gone:
+    """`examine` is given the record, and gives the finding."""
     try:
-        for done, results in enumerate(pool.map(_work, batches), 1):
-            yield from results
-            progress(done / len(batches))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-_job: Callable[[Sequence[str]], list[Found]]
-
-
-def _start_worker(job: Callable[[Sequence[str]], list[Found]]) -> None:
-    """The job is handed over once, since it keeps what it has worked out. Ctrl-C is for the main process alone."""
-    global _job
-    _job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()  # nothing that is read is cyclic
-
-
-def _work(paths: Sequence[str]) -> list[Found]:
-    return _job(paths)
-
-
-def _read_batch(examine: Examine | None, paths: Sequence[str]) -> list[Found]:
-    for path in paths if sys.platform == "linux" else ():
-        _fetch_ahead(path)
-    return [_read(examine, path) for path in paths]
-
-
-def _fetch_ahead(path: str) -> None:
-    """Asking for a whole batch at once makes a cold disk three times as quick."""
-    with suppress(OSError):
-        file = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            os.posix_fadvise(file, 0, 0, os.POSIX_FADV_WILLNEED)
-        finally:
-            os.close(file)
-
-
-def _read(examine: Examine | None, name: str) -> Found:
-    try:
-        record = store.load(path := Path(name))
+        record = store.load(Path(path))
     except TactfulError as error:
-        if is_gone(name):
-            return Gone(name)
-        return Unreadable(name, error.message.splitlines()[0], store.is_foreign(path))
+        if is_gone(path):
+            return Gone(path)
+        if store.is_foreign(Path(path)):
+            return Foreign(path)
+        return Damaged(error.message.splitlines()[0])
     if isinstance(record, Erasure):
         return record
     try:
         finding = examine(record) if examine else None
     except TactfulError as error:
-        return Unreadable(name, f"{name}: {error.message}")
-    one = record.playthrough
+        return Damaged(f"{path}: {error.message}")
+    playthrough = record.playthrough
     return Stored(
-        one.id,
-        one.participant,
-        sys.intern(one.study),
-        sys.intern(one.condition),
-        one.conditions,
-        one.session,
-        one.arrival,
-        one.simulated,
-        one.pilot,
-        one.started_at,
-        (one.revision, len(record.prompts), len(record.answers()), one.completed),
-        name,
-        finding,
+        id=playthrough.id,
+        participant=playthrough.participant,
+        study=playthrough.study,
+        condition=playthrough.condition,
+        conditions=playthrough.conditions,
+        session=playthrough.session,
+        arrival=playthrough.arrival,
+        simulated=playthrough.simulated,
+        pilot=playthrough.pilot,
+        started_at=playthrough.started_at,
+        prompts=len(record.prompts),
+        recency=(playthrough.revision, len(record.prompts), len(record.answers()), playthrough.completed),
+        path=path,
+        finding=finding,
     )

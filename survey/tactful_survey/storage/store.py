@@ -3,25 +3,25 @@
 import json
 import os
 import re
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
 from tinydb import Storage, TinyDB
 from tinydb.middlewares import CachingMiddleware
+from tinydb.table import Table
 
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import MEGABYTE, read_text, write_text
-from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.instrument import Instrument
 from tactful_survey.questionnaire.instrument_checks import problems_in
 from tactful_survey.questionnaire.item_types import ItemType
 from tactful_survey.questionnaire.participants import id_key
 from tactful_survey.schema import Checked, adapter, validated
 from tactful_survey.sleec.monitor import Step
-from tactful_survey.storage.migrations import migrate
+from tactful_survey.storage.migrations import migrate, migrate_erasure
 from tactful_survey.storage.records import Decision, Erasure, Playthrough, Prompt, Record, Setting
 
 LARGEST_FILE = 50 * MEGABYTE
@@ -29,7 +29,7 @@ UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 FILE_NAME = re.compile(rf"(?P<key>[0-9a-f]{{16}})-(?P<playthrough>{UUID.pattern})")  # see path_of
 
 
-@dataclass(slots=True)
+@dataclass
 class _Tables(Checked):
     """TinyDB's layout: tables of numbered documents."""
 
@@ -56,12 +56,41 @@ class _AtomicStorage(Storage):
         write_text(self._path, json.dumps(data, allow_nan=False), private=True)
 
 
+class _CheckedStorage(Storage):
+    """Reads its file once, and checks each document against its table's class. It never writes."""
+
+    def __init__(self, path: Path) -> None:
+        self._tables = validated(path, _Tables, read_text(path, LARGEST_FILE))
+
+    def read(self) -> dict[str, dict[str, Any]]:
+        return vars(self._tables)
+
+    def write(self, data: dict[str, dict[str, Any]]) -> None:
+        raise OSError("the file is open for reading only")
+
+
+def _as_it_is(document: object, number: object) -> object:
+    return document
+
+
+class _CheckedTable(Table):
+    """Gives its documents as the objects that `_CheckedStorage` made, where TinyDB would copy them into dicts."""
+
+    document_class: Any = staticmethod(_as_it_is)
+    document_id_class: Any = str
+
+
+class _CheckedDatabase(TinyDB):
+    table_class = _CheckedTable
+
+
 def app_folder() -> Path:
     return user_data_path("tactful-pong", appauthor=False)
 
 
 def data_folder(given: str | Path | None = None) -> Path:
-    return Path(given or os.environ.get("TACTFUL_DATA") or app_folder() / "answers").expanduser().absolute()
+    folder = given or os.environ.get("TACTFUL_DATA") or app_folder() / "answers"
+    return Path(folder).expanduser().absolute()
 
 
 def path_of(folder: Path, participant: str, playthrough: str) -> Path:
@@ -96,49 +125,67 @@ def _write(path: Path, tables: dict[str, list[dict[str, Any]]]) -> None:
 
 
 def load(path: Path) -> Record | Erasure:
-    tables = validated(path, _Tables, read_text(path, LARGEST_FILE))
-    if len(tables.playthrough) + len(tables.erasure) != 1:
+    """What a file holds, in the present format. A damaged file raises `TactfulError`."""
+    tables = _read(path)
+    if len(tables["playthrough"]) + len(tables["erasure"]) != 1:
         raise TactfulError(f"{path}: it holds no playthrough, or more than one.")
-    for erasure in tables.erasure.values():
-        return replace(erasure, withdrawn=erasure.participant_key is None) if erasure.format == 1 else erasure
-    (playthrough,) = tables.playthrough.values()
-    playthrough.instrument, playthrough.blocks, types = _first_seen(playthrough.instrument, playthrough.blocks)
-    if not types or not types.keys() >= set(playthrough.order):
-        raise TactfulError(f"{path}: order: it names an item that no sound instrument of the playthrough has.")
-    for number, prompt in tables.prompts.items():
-        answer_type, valid = types.get(prompt.item), prompt.outcome == "valid"
-        if answer_type is None or (answer_type.checked(prompt.value) is None if valid else prompt.value is not None):
-            raise TactfulError(f"{path}: prompts.{number}: its item or value does not fit the instrument.")
+    if tables["erasure"]:
+        return migrate_erasure(tables["erasure"][0])
     record = Record(
-        playthrough,
-        prompts=list(tables.prompts.values()),
-        settings=list(tables.settings.values()),
-        trace=list(tables.trace.values()),
-        decisions=list(tables.decisions.values()),
-        state=next(iter(tables.state.values()), None),
+        tables["playthrough"][0],
+        prompts=tables["prompts"],
+        settings=tables["settings"],
+        trace=tables["trace"],
+        decisions=tables["decisions"],
+        state=tables["state"][0] if tables["state"] else None,
     )
+    _require_fitting_answers(path, record)
     return migrate(record)
 
 
-@lru_cache(maxsize=64)
-def _first_seen(
-    instrument: Instrument | None, blocks: tuple[Block, ...]
-) -> tuple[Instrument | None, tuple[Block, ...], dict[str, ItemType]]:
-    """One copy of these for all the playthroughs that have them, and the type of each item in a sound instrument."""
-    instruments = [instrument] if instrument else [block.instrument for block in blocks]
-    types = {item.id: item.answer_type for one in instruments if not problems_in(one) for item in one.items("en")}
-    return instrument, blocks, types
+def _read(path: Path) -> dict[str, list[Any]]:
+    """The documents of each table."""
+    database = _CheckedDatabase(path, storage=_CheckedStorage)
+    return {name: database.table(name).all() for name in database.tables()}
+
+
+def _require_fitting_answers(path: Path, record: Record) -> None:
+    """Each item must be in one of the playthrough's instruments, and each answer one that its item takes."""
+    types: dict[str, ItemType] = {}
+    for block in record.playthrough.all_blocks:
+        types |= _answer_types(block.instrument)
+    if not types or not types.keys() >= set(record.playthrough.order):
+        raise TactfulError(f"{path}: order: it names an item that no sound instrument of the playthrough has.")
+    for number, prompt in enumerate(record.prompts, 1):
+        if prompt.item not in types:
+            fits = False
+        elif prompt.outcome == "valid":
+            fits = types[prompt.item].checked(prompt.value) is not None
+        else:
+            fits = prompt.value is None
+        if not fits:
+            raise TactfulError(f"{path}: prompts.{number}: its item or value does not fit the instrument.")
+
+
+@cache
+def _answer_types(instrument: Instrument) -> dict[str, ItemType]:
+    """By item id, and empty if the instrument is not sound. Finding that out takes longer than reading a file."""
+    if problems_in(instrument):
+        return {}
+    return {item.id: item.answer_type for item in instrument.items("en")}
 
 
 def is_store_file(path: Path | os.DirEntry[str]) -> bool:
+    """Whether a file of this name is read as a playthrough or an erasure note."""
     return path.name.lower().endswith(".json") and not path.name.startswith(".")
 
 
 def is_foreign(path: Path) -> bool:
     """Whether a file is sound JSON of some other kind, such as a policy."""
+    if UUID.search(path.name):
+        return False
     try:
         content = json.loads(read_text(path, LARGEST_FILE))
     except (TactfulError, ValueError, RecursionError):
         return False
-    ours = isinstance(content, dict) and not {"playthrough", "prompts", "erasure"}.isdisjoint(content)
-    return not ours and not UUID.search(path.name)
+    return not isinstance(content, dict) or {"playthrough", "prompts", "erasure"}.isdisjoint(content)

@@ -41,10 +41,9 @@ def withdraw(
         if os.path.lexists(entry.path) and any(_may_hold(entry, copies.header) for copies in own)
     ]
     others = [copies.header for copies in found.values() if copies.live]
-    others_remain = any((one.study or "").casefold() == study.casefold() and one.is_by(participant) for one in others)
-    return Withdrawal(
-        problems=problems + deletion.problems, backups=backups, others_remain=others_remain
-    ), deletion.deleted
+    others_remain = any(one.is_of(study) and one.is_by(participant) for one in others)
+    withdrawal = Withdrawal(problems=problems + deletion.problems, backups=backups, others_remain=others_remain)
+    return withdrawal, deletion.deleted
 
 
 def _list_candidates(folder: Path, participant: str, playthroughs: Collection[str]) -> Listing:
@@ -64,8 +63,10 @@ def _may_hold(entry: Unread, header: Header) -> bool:
     """An entry cannot hold a playthrough if it is named for another, or is an archive that is older than it."""
     if name := store.FILE_NAME.search(entry.path.name):
         return name["playthrough"] == header.id
-    if entry.kind != "archive":
-        return entry.kind == "missing"
+    if entry.is_missing:
+        return True
+    if not entry.is_archive:
+        return False
     start = header.started_at or datetime.now().astimezone() - _LONGEST_PLAYTHROUGH
     try:
         return entry.path.stat().st_mtime >= start.timestamp() - _COARSEST_FILE_TIME

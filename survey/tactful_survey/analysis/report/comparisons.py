@@ -1,6 +1,6 @@
 """Comparing each pair of conditions, on the scores and on how the players behaved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from math import inf
@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tactful_survey.analysis.report.sample import LEAST_FOR_INTERVAL, Mask, Sample, Summary, summary, within
+from tactful_survey.analysis.report.sample import Sample
+from tactful_survey.analysis.report.summaries import LEAST_FOR_INTERVAL, Summary, cut_to_possible, summary
 from tactful_survey.analysis.statistics import ROUNDING, Array, Ends, Test, hedges_g, holm, paired, welch
 
 
@@ -42,7 +43,9 @@ class Comparison:
 
     @property
     def too_few(self) -> bool:
-        return min(one.n if one else 0 for one in (self.of_a, self.of_b)) < LEAST_FOR_INTERVAL
+        if self.of_a is None or self.of_b is None:
+            return True
+        return min(self.of_a.n, self.of_b.n) < LEAST_FOR_INTERVAL
 
     @property
     def no_test(self) -> str | None:
@@ -59,7 +62,9 @@ class Comparison:
     def figures(self) -> dict[str, object]:
         found: dict[str, object] = {"score": self.measure.name, "a": self.a, "b": self.b, "paired": self.is_paired}
         for side, one in (("a", self.of_a), ("b", self.of_b)):
-            found |= {f"n_{side}": one.n if one else 0, f"mean_{side}": one and one.mean, f"sd_{side}": one and one.sd}
+            found[f"n_{side}"] = one.n if one else 0
+            found[f"mean_{side}"] = one.mean if one else None
+            found[f"sd_{side}"] = one.sd if one else None
         test = self.test._asdict() if self.test else dict.fromkeys(Test._fields)
         return found | {
             "difference": self.difference,
@@ -85,38 +90,54 @@ def behaviour(sample: Sample) -> list[Measure]:
 
 def compare(sample: Sample, measures: list[Measure]) -> list[Comparison]:
     """They are one family for Holm's adjustment."""
-    firsts = {name: _first_playthroughs(sample, name) for name in sample.conditions}
-    found = [one for measure in measures for one in _pairs(sample, measure, firsts)]
-    tested = [one for one in found if one.test]
-    for one, adjusted in zip(tested, holm([one.test.p for one in tested if one.test]), strict=True):
-        one.p_holm = adjusted
-    return found
+    first_met = {name: _first_met(sample, name) for name in sample.conditions}
+    comparisons = []
+    for measure in measures:
+        values = {name: sample.per_person(measure.values, name) for name in sample.conditions}
+        for a, b in combinations(sample.conditions, 2):
+            comparisons.append(_compare_two(measure, a, b, values, first_met))
+    tested = [one for one in comparisons if one.test]
+    adjusted = holm([one.test.p for one in tested if one.test])
+    for one, p_holm in zip(tested, adjusted, strict=True):
+        one.p_holm = p_holm
+    return comparisons
 
 
-def _first_playthroughs(sample: Sample, condition: str) -> Array:
-    """When each person first met it, or infinity."""
-    own, first = np.flatnonzero(sample.condition == sample.conditions.index(condition)), np.full(sample.people, inf)
-    np.minimum.at(first, sample.person[own], own)
+def _first_met(sample: Sample, condition: str) -> Array:
+    """For each person, the place of their first playthrough in this condition, or infinity."""
+    playthroughs = np.flatnonzero(sample.condition_is(condition))
+    first = np.full(sample.people, inf)
+    np.minimum.at(first, sample.person[playthroughs], playthroughs)
     return first
 
 
-def _pairs(sample: Sample, measure: Measure, firsts: Mapping[str, Array]) -> Iterator[Comparison]:
+def _compare_two(
+    measure: Measure, a: str, b: str, values: Mapping[str, Array], first_met: Mapping[str, Array]
+) -> Comparison:
     """Paired if most of the smaller group met both. Otherwise somebody who met both counts where they came first."""
-    values = {name: sample.per_person(measure.values, name) for name in sample.conditions}
-    for a, b in combinations(sample.conditions, 2):
-        met_a, met_b, x, y = np.isfinite(firsts[a]), np.isfinite(firsts[b]), values[a], values[b]
-        is_paired = bool(2 * (met_a & met_b).sum() > min(met_a.sum(), met_b.sum()))
-        both: Mask = np.isfinite(x) & np.isfinite(y)
-        left_out = int((np.isfinite(x) ^ np.isfinite(y)).sum()) * is_paired
-        x, y = (x[both], y[both]) if is_paired else (x[firsts[a] < firsts[b]], y[firsts[b] < firsts[a]])
-        one = Comparison(measure, a, b, summary(x, measure.ends), summary(y, measure.ends), is_paired, left_out)
-        if one.of_a and one.of_b and not one.too_few:
-            one.g = hedges_g(one.of_a.values, one.of_b.values, is_paired=is_paired)
-            one.test = possible((paired if is_paired else welch)(one.of_a.values, one.of_b.values), measure.ends)
-        yield one
+    met_a = np.isfinite(first_met[a])
+    met_b = np.isfinite(first_met[b])
+    smaller_group = min(met_a.sum(), met_b.sum())
+    is_paired = bool((met_a & met_b).sum() > smaller_group / 2)
 
+    # Who counts
+    if is_paired:
+        has_a = np.isfinite(values[a])
+        has_b = np.isfinite(values[b])
+        in_a = has_a & has_b
+        in_b = in_a
+        left_out = int((has_a != has_b).sum())
+    else:
+        in_a = first_met[a] < first_met[b]
+        in_b = first_met[b] < first_met[a]
+        left_out = 0
+    of_a = summary(values[a][in_a], measure.ends)
+    of_b = summary(values[b][in_b], measure.ends)
 
-def possible(test: Test | None, ends: Ends) -> Test | None:
-    """With its interval cut to the differences that there can be."""
-    span = ends[1] - ends[0]
-    return test and Test(*within((test.low, test.high), (-span, span)), test.t, test.df, test.p)
+    # The test
+    comparison = Comparison(measure, a, b, of_a, of_b, is_paired, left_out)
+    if of_a and of_b and not comparison.too_few:
+        test = paired(of_a.values, of_b.values) if is_paired else welch(of_a.values, of_b.values)
+        comparison.test = cut_to_possible(test, measure.ends)
+        comparison.g = hedges_g(of_a.values, of_b.values, is_paired=is_paired)
+    return comparison

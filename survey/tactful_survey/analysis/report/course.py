@@ -1,7 +1,6 @@
 """The course of one playthrough: how its levels ended, and where its player left."""
 
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -27,7 +26,11 @@ class LeftAt(NamedTuple):
     def words(self) -> str:
         if self.step.startswith("form "):
             return f"in the form “{self.step.removeprefix('form ')}”"
-        return {"start": "before play", "play": "during play"}.get(self.step, f"in {self.step}")
+        if self.step == "start":
+            return "before play"
+        if self.step == "play":
+            return "during play"
+        return f"in {self.step}"
 
 
 _FORM_RANKS = {"before": 0, "each_level": 3, "during": 4, "after": 5}
@@ -48,7 +51,7 @@ def left_at(playthrough: Playthrough) -> LeftAt | None:
     return LeftAt(_PLAY_RANK, playthrough.last_level or 0, step)
 
 
-class Results:
+class LevelEnds:
     """A playthrough's wins and losses, and when they came."""
 
     def __init__(self, record: Record) -> None:
@@ -62,8 +65,8 @@ class Results:
     def tries(self) -> tuple[Try, ...]:
         """Format 1 stored no levels, so there they are numbered as they ended."""
         if self._levels:
-            return _shared(tuple((result.level, result.won) for result in self._levels))
-        return _shared(tuple(enumerate(self._won, 1)))
+            return tuple(Try(result.level, result.won) for result in self._levels)
+        return tuple(Try(level, won) for level, won in enumerate(self._won, 1))
 
     def won_before(self, prompt: Prompt) -> bool | None:
         """How the last try before a prompt ended. A game may tell that at any time in the menu that follows it."""
@@ -73,9 +76,3 @@ class Results:
             menu_end = self._rallies[next_rally] if next_rally < len(self._rallies) else inf
             ended = max(ended, bisect_left(self._times, menu_end))
         return self._won[ended - 1] if ended else None
-
-
-@lru_cache(maxsize=1024)
-def _shared(tries: tuple[tuple[int, bool], ...]) -> tuple[Try, ...]:
-    """Equal ones are one object, which is sent and kept once."""
-    return tuple(Try(level, won) for level, won in tries)

@@ -2,22 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 import numpy as np
 
 from tactful_survey import __version__
-from tactful_survey.analysis.report.digests import Setup
+from tactful_survey.analysis.report.extracts import Extract
 from tactful_survey.analysis.report.participation import Asking
-from tactful_survey.analysis.report.sample import LEAST_FOR_INTERVAL
+from tactful_survey.analysis.report.procedure import Procedure
+from tactful_survey.analysis.report.section import Section
+from tactful_survey.analysis.report.summaries import LEAST_FOR_INTERVAL
+from tactful_survey.analysis.report.wording import count, needed, series
 from tactful_survey.sleec import stored_rules
 from tactful_survey.storage.records import PONG
 from tactful_survey.vocabulary import load_game_rules
 
-if TYPE_CHECKING:
-    from tactful_survey.analysis.report.section import Section
-
+_GAMES = {PONG: "Tactful Pong, three levels of Pong against the computer", None: "one that had the chatbot added"}
 _POLICIES = {
     "shipped": "by the shipped policy, which was learned against simulated players",
     "article-ethical": "by the policy of the ethical agent of Roselló-Marín et al. (2025), as we reproduced it",
@@ -37,29 +37,23 @@ _WHENS = {
 _MOMENTS = {"start": "before play", "rally": "in a rally", "pause": "between points", "menu": "in a menu"}
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+def methods(section: Section) -> list[str]:
+    """A few short paragraphs. Each function below gives some sentences."""
+    paragraphs = [
+        [*_participants(section), *_games(section), *_length(section), *_consent(section)],
+        [*_design(section), *_asking(section)],
+        [*_instruments(section)],
+        [*_scoring(section), *_checks(section), *_tests(section), _versions(section)],
+    ]
+    return [" ".join(sentences) for sentences in paragraphs]
 
 
-def needed(min_answered: float) -> str:
-    if min_answered in (0, 1):
-        return "every item" if min_answered else "at least one item"
-    return f"at least {100 * min_answered:g}% of the items"
-
-
-def methods(section: "Section") -> list[str]:
-    """A few short paragraphs."""
-    parts = _participants, _design, _instruments, _analysis
-    return [text for part in parts if (text := " ".join(part(section)))]
-
-
-def _participants(section: "Section") -> Iterator[str]:
-    overview, sample, setups = section.overview, section.sample, section.sample.count_setups()
-    days = (
-        f"on {overview.first_day}"
-        if overview.first_day == overview.last_day
-        else f"from {overview.first_day} to {overview.last_day}"
-    )
+def _participants(section: Section) -> Iterator[str]:
+    overview = section.overview
+    if overview.first_day == overview.last_day:
+        days = f"on {overview.first_day}"
+    else:
+        days = f"from {overview.first_day} to {overview.last_day}"
     yield (
         f"We recorded {count(overview.playthroughs, 'playthrough')} under "
         f"{count(overview.participants, 'participant ID')} "
@@ -68,7 +62,7 @@ def _participants(section: "Section") -> Iterator[str]:
     if overview.stopped:
         yield f"The player stopped the questions in {count(overview.stopped, 'playthrough')}."
     if overview.left:
-        steps = _listed(f"{n:,} {place.words}" for place, n in overview.left_at.items())
+        steps = series(f"{n:,} {place.words}" for place, n in overview.left_at.items())
         yield f"The player left early in {count(overview.left, 'playthrough')}: {steps}."
     if overview.declined_offer:
         declined = count(overview.declined_offer, "playthrough")
@@ -77,23 +71,50 @@ def _participants(section: "Section") -> Iterator[str]:
         yield f"Simulated players, not people, made {overview.simulated:,} of them."
     if overview.pilots:
         yield f"The data include {count(overview.pilots, 'pilot run')}."
-    names = {PONG: "Tactful Pong, three levels of Pong against the computer", None: "one that had the chatbot added"}
-    games = _tally((names.get(one.game, str(one.game)), n) for one, n in setups.items())
-    yield from (f"{f'In {n:,} of them the' if len(games) > 1 else 'The'} game was {game}." for game, n in games.items())
-    if online := sum(n for one, n in setups.items() if one.browser):
-        yield (
-            f"{'All' if online == overview.playthroughs else f'{online:,}'} of the playthroughs ran in a browser, by "
-            "link."
-        )
-    if len(languages := _tally((one.language, n) for one, n in setups.items() if one.language)) > 1:
-        yield f"The languages were {_listed(f'{tag} ({n:,})' for tag, n in languages.items())}."
-    ended = sample.seconds[sample.finished] if overview.finished else sample.seconds
-    low, middle, high = np.quantile(ended, [0.25, 0.5, 0.75]) / 60
-    spread = f" (quartiles {low:.1f} and {high:.1f})" * (len(ended) >= LEAST_FOR_INTERVAL)
-    which = "finished playthrough" if overview.finished else "playthrough"
+
+
+def _games(section: Section) -> Iterator[str]:
+    """What was played, where, and in which languages."""
+    games: Counter[str] = Counter()
+    languages: Counter[str] = Counter()
+    by_link = 0
+    for procedure, n in section.sample.count_procedures().items():
+        games[_GAMES.get(procedure.game, str(procedure.game))] += n
+        if procedure.language:
+            languages[procedure.language] += n
+        if procedure.browser:
+            by_link += n
+    for game, n in games.items():
+        if len(games) > 1:
+            yield f"In {n:,} of them the game was {game}."
+        else:
+            yield f"The game was {game}."
+    if by_link:
+        how_many = "All" if by_link == section.overview.playthroughs else f"{by_link:,}"
+        yield f"{how_many} of the playthroughs ran in a browser, by link."
+    if len(languages) > 1:
+        with_counts = series(f"{language} ({n:,})" for language, n in languages.items())
+        yield f"The languages were {with_counts}."
+
+
+def _length(section: Section) -> Iterator[str]:
+    sample = section.sample
+    if section.overview.finished:
+        which = "finished playthrough"
+        seconds = sample.seconds[sample.finished]
+    else:
+        which = "playthrough"
+        seconds = sample.seconds
+    low, middle, high = np.quantile(seconds, [0.25, 0.5, 0.75]) / 60
+    spread = f" (quartiles {low:.1f} and {high:.1f})" if len(seconds) >= LEAST_FOR_INTERVAL else ""
     yield f"A {which} took a median of {middle:.1f} minutes{spread}."
-    yield f"Consent came before any question (text version {_listed(sorted({one.consent_version for one in setups}))})."
-    withdrew, erased = (sum(getattr(flow, kind) for flow in section.flows.values()) for kind in ("withdrew", "erased"))
+
+
+def _consent(section: Section) -> Iterator[str]:
+    versions = sorted({procedure.consent_version for procedure in section.sample.procedures})
+    yield f"Consent came before any question (text version {series(versions)})."
+    withdrew = sum(counts.withdrew for counts in section.flows.values())
+    erased = sum(counts.erased for counts in section.flows.values())
     if withdrew or erased:
         yield (
             f"Besides these, {count(withdrew, 'playthrough')} ended in a withdrawal and {erased:,} in an erasure "
@@ -103,82 +124,95 @@ def _participants(section: "Section") -> Iterator[str]:
         yield "No withdrawal or erasure is on record."
 
 
-def _design(section: "Section") -> Iterator[str]:
-    sample, overview = section.sample, section.overview
-    if len(sample.conditions) > 1:
+def _design(section: Section) -> Iterator[str]:
+    conditions = section.sample.conditions
+    overview = section.overview
+    if len(conditions) > 1:
         design = "within" if _is_within(section) else "between"
-        yield f"The study compared {len(sample.conditions)} conditions {design} participants."
-        yield f"Conditions were allocated {_listed(_allocations(section))}."
+        yield f"The study compared {len(conditions)} conditions {design} participants."
+        yield f"Conditions were allocated {series(_allocations(section))}."
         if overview.in_several_conditions:
             yield f"{count(overview.in_several_conditions, 'participant')} played in more than one."
-    if (sessions := _planned_sessions(section)) > 1:
+    sessions = _planned_sessions(section)
+    if sessions > 1:
         yield (
-            f"The study planned {sessions} sessions for each participant, and {_came_back(section):,} of "
+            f"The study planned {sessions} sessions for each participant, and {overview.in_several_sessions:,} of "
             f"{overview.participants:,} played more than one."
         )
-    for name, asking in section.asking.items():
-        setups, people = sample.count_setups(name), count(section.flows[name].people, "participant")
-        how = _listed(map(_timing, setups))
-        yield f"In the condition “{name}” ({people}), {how}. {_what_came(asking)}"
-    rules = _listed(_rules(text) for text in dict.fromkeys(one.rules for one in sample.setups))
-    yield (
-        f"Every prompt had to pass {rules}, and replaying the playthroughs found "
-        f"{count(len(overview.violations), 'violation')}."
-    )
-    if overview.failed_saves:
-        yield f"Saving failed {count(len(overview.failed_saves), 'time')}, and nothing was asked meanwhile."
 
 
-def _planned_sessions(section: "Section") -> int:
+def _planned_sessions(section: Section) -> int:
     """0 if no file tells."""
-    return max(setup.sessions or 0 for setup in section.sample.setups)
+    return max(procedure.sessions or 0 for procedure in section.sample.procedures)
 
 
-def _came_back(section: "Section") -> int:
-    """How many people played in more than one session."""
-    sample = section.sample
-    attended = set(zip(sample.person.tolist(), (one.session for one in sample.playthroughs), strict=True))
-    return sum(n > 1 for n in Counter(person for person, _ in attended).values())
-
-
-def _is_within(section: "Section") -> bool:
+def _is_within(section: Section) -> bool:
     """Whether each participant was meant to meet several conditions, however many of them did."""
     sessions = _planned_sessions(section)
     if sessions > 1:
         return True
     most_met_several = any(one.is_paired for one in section.behaviour)
     if sessions == 1:  # only the researcher can have made it so, by naming each condition
-        return most_met_several and any(setup.condition_given for setup in section.sample.setups)
-    return most_met_several or bool(section.overview.in_several_conditions and _came_back(section))
+        return most_met_several and any(procedure.condition_given for procedure in section.sample.procedures)
+    overview = section.overview
+    return most_met_several or (overview.in_several_conditions > 0 and overview.in_several_sessions > 0)
 
 
-def _allocations(section: "Section") -> Iterator[str]:
-    sample, ways = section.sample, Counter[str]()
-    for one, setup in zip(sample.playthroughs, sample.setup.tolist(), strict=True):
-        if sample.setups[setup].condition_given or one.conditions == 1:
-            ways["by the researcher"] += 1
-        elif one.arrival:
-            ways["by order of arrival, in seeded balanced blocks"] += 1
-        elif len(one.participant) == 13 and re.fullmatch(r"P\d+", one.participant):
-            ways["at random, through a generated ID"] += 1
-        else:
-            ways["by participant number, in seeded balanced blocks"] += 1
-    order = ", with the sessions in a counterbalanced order" if _is_within(section) else ""
+def _allocations(section: Section) -> Iterator[str]:
+    ways = Counter(_allocation(extract) for extract in section.sample.extracts)
     for way, n in ways.items():
-        yield way + order * way.endswith("blocks") + f" ({count(n, 'playthrough')})" * (len(ways) > 1)
+        words = way
+        if way.endswith("blocks") and _is_within(section):
+            words += ", with the sessions in a counterbalanced order"
+        if len(ways) > 1:
+            words += f" ({count(n, 'playthrough')})"
+        yield words
 
 
-def _timing(setup: Setup) -> str:
-    if not any(block.when == "during" for block in setup.blocks):
+def _allocation(extract: Extract) -> str:
+    """How one playthrough got its condition."""
+    stored = extract.stored
+    if extract.procedure.condition_given or stored.conditions == 1:
+        return "by the researcher"
+    if stored.arrival:
+        return "by order of arrival, in seeded balanced blocks"
+    if re.fullmatch(r"P\d{12}", stored.participant):
+        return "at random, through a generated ID"
+    return "by participant number, in seeded balanced blocks"
+
+
+def _asking(section: Section) -> Iterator[str]:
+    sample = section.sample
+    overview = section.overview
+    for name, asking in section.asking.items():
+        people = count(section.flows[name].people, "participant")
+        how = series(_timing(procedure) for procedure in sample.count_procedures(name))
+        yield f"In the condition “{name}” ({people}), {how}. {_what_came(asking)}"
+    rule_texts = dict.fromkeys(procedure.rules for procedure in sample.procedures)
+    yield (
+        f"Every prompt had to pass {series(_rules(text) for text in rule_texts)}, and replaying the playthroughs found "
+        f"{count(len(overview.violations), 'violation')}."
+    )
+    if overview.failed_saves:
+        yield f"Saving failed {count(len(overview.failed_saves), 'time')}, and nothing was asked meanwhile."
+
+
+def _timing(procedure: Procedure) -> str:
+    if not any(block.when == "during" for block in procedure.blocks):
         return "every item was in a form, and the chatbot chose no moments"
-    return f"the chatbot chose its moments {_POLICIES.get(setup.policy, f'by the policy “{setup.policy}”')}"
+    how = _POLICIES.get(procedure.policy, f"by the policy “{procedure.policy}”")
+    return f"the chatbot chose its moments {how}"
 
 
 def _what_came(asking: Asking) -> str:
     kinds = {"in forms": asking.in_forms, "at the player's request": asking.requested}
-    kinds |= {f"unrequested {words}": asking.unrequested[moment] for moment, words in _MOMENTS.items()}
-    where = _listed(f"{n:,} {words}" for words, n in kinds.items() if n)
-    return f"It showed {count(asking.prompts, 'prompt')}{f': {where}' * bool(where)}."
+    for moment, words in _MOMENTS.items():
+        kinds[f"unrequested {words}"] = asking.unrequested[moment]
+    prompts = count(asking.prompts, "prompt")
+    where = series(f"{n:,} {words}" for words, n in kinds.items() if n)
+    if where:
+        return f"It showed {prompts}: {where}."
+    return f"It showed {prompts}."
 
 
 def _rules(text: str) -> str:
@@ -188,34 +222,45 @@ def _rules(text: str) -> str:
     return f"a set of {count(len(stored_rules(text).rules), 'SLEEC rule')}"
 
 
-def _instruments(section: "Section") -> Iterator[str]:
-    sample, conditions, credited = section.sample, defaultdict(list), set()
+def _instruments(section: Section) -> Iterator[str]:
+    """A sentence for each block. Those that most conditions had come first."""
+    sample = section.sample
+    conditions_with = defaultdict(list)
     for name in sample.conditions:
-        for block in dict.fromkeys(block for setup in sample.count_setups(name) for block in setup.blocks):
-            conditions[block].append(f"“{name}”")
-    for block, names in sorted(conditions.items(), key=lambda pair: (-len(pair[1]), pair[1])):
-        where = f"In {_listed(names) if len(names) < len(sample.conditions) else 'every condition'}, "
-        where *= len(sample.conditions) > 1
-        credit = f" ({block.credit})" * bool(block.credit and block.credit not in credited)
-        credited.add(block.credit)
+        blocks = (block for procedure in sample.count_procedures(name) for block in procedure.blocks)
+        for block in dict.fromkeys(blocks):
+            conditions_with[block].append(f"“{name}”")
+    credited = set()
+    for block, names in sorted(conditions_with.items(), key=lambda pair: (-len(pair[1]), pair[1])):
+        if len(sample.conditions) == 1:
+            where = ""
+        elif len(names) == len(sample.conditions):
+            where = "In every condition, "
+        else:
+            where = f"In {series(names)}, "
+        credit = ""
+        if block.credit and block.credit not in credited:
+            credit = f" ({block.credit})"
+            credited.add(block.credit)
+        order = "shuffled" if block.shuffled else "fixed"
         yield (
             f"{where}{count(block.size, 'item')} of {block.name}{credit} could come {_WHENS[block.when]}, "
-            f"in {'shuffled' if block.shuffled else 'fixed'} order, answered {block.answered}."
+            f"in {order} order, answered {block.answered}."
         )
     yield "We know of no evidence that a questionnaire stays valid when a chatbot gives it inside a game."
 
 
-def _analysis(section: "Section") -> Iterator[str]:
-    overview, variables = section.overview, [score.variable for score in section.scores.values()]
+def _scoring(section: Section) -> Iterator[str]:
+    overview = section.overview
+    variables = [score.variable for score in section.scores.values()]
     if variables:
-        special = [one for one in variables if not one.is_plain_mean]
-        yield from (f"The score {one.name} is {one.formula}." for one in special)
+        special = [variable for variable in variables if not variable.is_plain_mean]
+        for variable in special:
+            yield f"The score {variable.name} is {variable.formula}."
         if len(special) < len(variables):
-            yield (
-                f"{'Every other' if special else 'A'} subscale score is the mean of its items, with reversed items "
-                "turned round."
-            )
-        gaps = "; a gap counts as the mean of the other items" * (section.min_answered < 1)
+            which = "Every other" if special else "A"
+            yield f"{which} subscale score is the mean of its items, with reversed items turned round."
+        gaps = "; a gap counts as the mean of the other items" if section.min_answered < 1 else ""
         yield f"A subscale score needs an answer to {needed(section.min_answered)}{gaps}."
         if overview.repeats:
             yield "Repeated answers to an item were averaged first."
@@ -226,40 +271,47 @@ def _analysis(section: "Section") -> Iterator[str]:
             "The playthroughs of a participant who played more than once were averaged, so that each person counts "
             "once."
         )
-    if overview.has_checks:
+
+
+def _checks(section: Section) -> Iterator[str]:
+    overview = section.overview
+    if not overview.has_checks:
+        return
+    failed = count(len(overview.failed_checks), "playthrough")
+    yield f"An attention check was failed in {failed}, and none was excluded for it."
+    if overview.skipped_checks:
+        skipped = count(len(overview.skipped_checks), "playthrough")
+        yield f"A check was skipped or left unanswered in {skipped}, which counts as neither passed nor failed."
+
+
+def _tests(section: Section) -> Iterator[str]:
+    comparisons = section.comparisons + section.behaviour
+    any_welch = any(one.test and not one.is_paired for one in comparisons)
+    any_paired = any(one.test and one.is_paired for one in comparisons)
+    tests = []
+    if any_welch:
+        tests.append("Welch's t tests")
+    if any_paired:
+        tests.append("paired t tests")
+    if tests:
         yield (
-            f"An attention check was failed in {count(len(overview.failed_checks), 'playthrough')}, and none was "
-            "excluded for it."
+            f"Conditions were compared by two-sided {series(tests)}, with Hedges' g. Holm's method adjusted p across "
+            "the scores, and apart from that across the measures of behaviour."
         )
-        if overview.skipped_checks:
-            skipped = count(len(overview.skipped_checks), "playthrough")
-            yield f"A check was skipped or left unanswered in {skipped}, which counts as neither passed nor failed."
-    if kinds := {one.is_paired for one in (*section.comparisons, *section.behaviour) if one.test}:
-        tests = _listed("paired t tests" if kind else "Welch's t tests" for kind in sorted(kinds))
+    if any_welch and _is_within(section):
         yield (
-            f"Conditions were compared by two-sided {tests}, with Hedges' g. Holm's method adjusted p across the "
-            "scores, and apart from that across the measures of behaviour."
+            "Where too few participants met both conditions for a paired test, Welch's test counted each of them "
+            "in the condition that they met first."
         )
-        if False in kinds and _is_within(section):
-            yield (
-                "Where too few participants met both conditions for a paired test, Welch's test counted each of them "
-                "in the condition that they met first."
-            )
-        if True in kinds:
-            yield "For pairs, g is the difference over the pooled SD, corrected with n − 1 degrees of freedom."
-    if unvarying := sum(one.differs_without_variation for one in (*section.comparisons, *section.behaviour)):
+    if any_paired:
+        yield "For pairs, g is the difference over the pooled SD, corrected with n − 1 degrees of freedom."
+    unvarying = sum(one.differs_without_variation for one in comparisons)
+    if unvarying:
         yield f"In {count(unvarying, 'comparison')} the conditions differed with no variation, so no test was possible."
-    versions = _listed(sorted({one.version for one in section.sample.setups if one.version}))
-    yield (
-        f"{f'Tactful Pong {versions} collected the data, and version' if versions else 'Tactful Pong'} {__version__} "
-        "analysed them."
-    )
 
 
-def _tally(pairs: Iterable[tuple[str, int]]) -> Counter[str]:
-    return sum((Counter({key: n}) for key, n in pairs), Counter())
-
-
-def _listed(words: Iterable[str]) -> str:
-    *others, last = list(dict.fromkeys(words)) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+def _versions(section: Section) -> str:
+    versions = sorted({procedure.version for procedure in section.sample.procedures if procedure.version})
+    if versions:
+        return f"Tactful Pong {series(versions)} collected the data, and version {__version__} analysed them."
+    return f"Tactful Pong {__version__} analysed them."

@@ -3,12 +3,15 @@
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from math import inf
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tactful_survey.analysis.report.course import LeftAt
-from tactful_survey.analysis.report.digests import NO_LEVEL, Digest
-from tactful_survey.analysis.report.sample import MOST_LEVELS, Sample, Summary, summary
+from tactful_survey.analysis.report.extracts import Extract
+from tactful_survey.analysis.report.sample import MOST_LEVELS, Sample, levels_in
+from tactful_survey.analysis.report.summaries import Summary, summary
 from tactful_survey.storage.collection import Erased
 from tactful_survey.storage.records import MOMENTS, OUTCOMES
 
@@ -24,7 +27,7 @@ class LevelCounts:
 
 
 @dataclass
-class Flow:
+class ConditionCounts:
     """What became of a condition's playthroughs. Every one that is still stored is analysed.
 
     Each of those either `finished`, `stopped` or `left`.
@@ -55,51 +58,56 @@ class Flow:
         return {"consented": self.consented, **asdict(self), "left_at": left_at, "levels": levels}
 
 
-def flows(sample: Sample, erased: list[Erased]) -> dict[str | None, Flow]:
-    """By condition. None stands for the erased playthroughs whose notes do not tell it."""
-    found: dict[str | None, Flow] = {}
-    levels = sorted({one.level for digest in sample.digests for one in digest.tries})[:MOST_LEVELS]
-    for number, name in enumerate(sample.conditions):
-        own = sample.condition == number
-        digests = [sample.digests[place] for place in np.flatnonzero(own)]
-        odd = [oddities for one, oddities in sample.oddities if one.condition == name]
-        found[name] = Flow(
-            analysed=int(own.sum()),
+def count_by_condition(sample: Sample, erased: list[Erased]) -> dict[str | None, ConditionCounts]:
+    """None stands for the erased playthroughs whose notes do not tell their condition."""
+    found: dict[str | None, ConditionCounts] = {}
+    levels = sorted({one.level for extract in sample.extracts for one in extract.tries})[:MOST_LEVELS]
+    for name in sample.conditions:
+        own = sample.condition_is(name)
+        extracts = [extract for extract in sample.extracts if extract.stored.condition == name]
+        found[name] = ConditionCounts(
+            analysed=len(extracts),
             people=len(np.unique(sample.person[own])),
-            results=_count_results(digests, levels),
+            results=[_count_results(extracts, level) for level in levels],
             completed=int(sample.completed[own].sum()),
             finished=int(sample.finished[own].sum()),
             stopped=int(sample.stopped[own].sum()),
             left=int(sample.left[own].sum()),
-            left_at=_count_left(digests),
+            left_at=_count_left(extracts),
             declined_offer=int(sample.offer_declined[own].sum()),
-            failed_a_check=sum(bool(one.failed_checks) for one in odd),
-            skipped_a_check=sum(bool(one.skipped_checks) for one in odd),
-            failed_a_save=sum(bool(one.failed_saves) for one in odd),
+            failed_a_check=sum(1 for extract in extracts if extract.failed_checks),
+            skipped_a_check=sum(1 for extract in extracts if extract.skipped_checks),
+            failed_a_save=sum(1 for extract in extracts if extract.failed_saves),
         )
     for one in erased:
-        flow = found.setdefault(one.condition, Flow())
-        flow.withdrew, flow.erased = flow.withdrew + one.withdrawn, flow.erased + (not one.withdrawn)
+        counts = found.setdefault(one.condition, ConditionCounts())
+        if one.withdrawn:
+            counts.withdrew += 1
+        else:
+            counts.erased += 1
     return found
 
 
-def _count_results(digests: list[Digest], levels: list[int]) -> list[LevelCounts]:
-    counts = [LevelCounts(level) for level in levels]
-    for tries, playthroughs in Counter(digest.tries for digest in digests).items():
-        for count in counts:
-            results = [one.won for one in tries if one.level == count.level]
-            count.losses += playthroughs * results.count(False)
-            if any(results):
-                count.won += playthroughs
-            elif results:
-                count.lost += playthroughs
+def _count_results(extracts: list[Extract], level: int) -> LevelCounts:
+    counts = LevelCounts(level)
+    for extract in extracts:
+        results = [one.won for one in extract.tries if one.level == level]
+        counts.losses += results.count(False)
+        if any(results):
+            counts.won += 1
+        elif results:
+            counts.lost += 1
     return counts
 
 
-def _count_left(digests: list[Digest]) -> dict[LeftAt, int]:
+def _count_left(extracts: list[Extract]) -> dict[LeftAt, int]:
     """How many left at each step, in the steps' order. Two versions of a study may put one step in two places."""
-    places: dict[str, LeftAt] = {}
-    counts = Counter(places.setdefault(one.left_at.step, one.left_at) for one in digests if one.left_at)
+    first_places: dict[str, LeftAt] = {}
+    counts: Counter[LeftAt] = Counter()
+    for extract in extracts:
+        if extract.left_at:
+            place = first_places.setdefault(extract.left_at.step, extract.left_at)
+            counts[place] += 1
     return dict(sorted(counts.items()))
 
 
@@ -107,48 +115,72 @@ class Asking:
     """One condition's prompts. `means` are per playthrough, with each person counted once."""
 
     def __init__(self, sample: Sample, condition: str) -> None:
-        own = sample.condition[sample.owner] == sample.conditions.index(condition)
+        own = sample.condition_is(condition)[sample.owner]
         kinds = {"prompts": own} | {name: sample.outcome_is(name) for name in OUTCOMES}
-        self.means: dict[str, Summary | None] = {
-            name: summary(sample.per_person(sample.per_playthrough(prompts), condition), (0, inf))
-            for name, prompts in kinds.items()
-        }
+        self.means: dict[str, Summary | None] = {}
+        for name, of_kind in kinds.items():
+            per_person = sample.per_person(sample.per_playthrough(of_kind), condition)
+            self.means[name] = summary(per_person, (0, inf))
+
         prompts = sample.prompts[own]
-        self.prompts, self.in_forms = len(prompts), int(prompts["in_form"].sum())
+        self.prompts = len(prompts)
+        self.in_forms = int(prompts["in_form"].sum())
         self.requested = int(prompts["requested"].sum()) - self.in_forms
-        self.moments, self.unrequested = (
-            Counter(dict(zip(MOMENTS, np.bincount(some["moment"], minlength=len(MOMENTS)).tolist(), strict=True)))
-            for some in (prompts, prompts[~prompts["requested"]])
-        )
-        levels, counts = np.unique(prompts["level"][prompts["level"] != NO_LEVEL], return_counts=True)
-        self.levels = Counter(dict(zip(levels[:MOST_LEVELS].tolist(), counts.tolist(), strict=False)))
-        self.study_versions = len({setup.study_fingerprint for setup in sample.count_setups(condition)} - {""})
+        self.moments = _count_moments(prompts)
+        self.unrequested = _count_moments(prompts[~prompts["requested"]])
+        self.levels = Counter({level: int((prompts["level"] == level).sum()) for level in levels_in(prompts)})
+        fingerprints = {procedure.study_fingerprint for procedure in sample.count_procedures(condition)}
+        self.study_versions = len(fingerprints - {""})
+
+
+def _count_moments(prompts: NDArray[Any]) -> dict[str, int]:
+    return {moment: int((prompts["moment"] == place).sum()) for place, moment in enumerate(MOMENTS)}
 
 
 class Overview:
     """The figures for the head of a study's section, and for its methods paragraph."""
 
     def __init__(self, sample: Sample) -> None:
-        played, valid, odd = sample.playthroughs, sample.outcome_is("valid"), sample.oddities
-        self.playthroughs, self.participants, self.prompts = len(played), sample.people, len(sample.prompts)
-        self.completed, self.stopped, self.valid = (int(one.sum()) for one in (sample.completed, sample.stopped, valid))
+        played = sample.playthroughs
+        extracts = sample.extracts
+
+        # The playthroughs
+        self.playthroughs = len(played)
+        self.first_day = played[0].started_at.date()
+        self.last_day = played[-1].started_at.date()
+        self.simulated = sum(one.simulated for one in played)
+        self.pilots = sum(one.pilot for one in played)
         self.finished = int(sample.finished.sum())
+        self.stopped = int(sample.stopped.sum())
         self.left = int(sample.left.sum())
-        self.left_at = _count_left(sample.digests)
+        self.left_at = _count_left(extracts)
         self.declined_offer = int(sample.offer_declined.sum())
+
+        # The people
+        self.participants = sample.people
         self.returning = int((np.bincount(sample.person) > 1).sum())
-        met = np.unique(sample.person * len(sample.conditions) + sample.condition) // len(sample.conditions)
-        self.in_several_conditions = int((np.bincount(met) > 1).sum())
-        self.continued = any(setup.goes_on for setup in sample.setups)
-        scored = {part for score in sample.variables.scores.values() if score.subscale for part in score.parts}
-        self.repeats = any((sample.prompts["occasion"][sample.answers_to(item)] > 1).any() for item in scored)
-        self.simulated, self.pilots = sum(one.simulated for one in played), sum(one.pilot for one in played)
-        self.first_day, self.last_day = played[0].started_at.date(), played[-1].started_at.date()
-        checks = [name for name, one in sample.variables.items.items() if one.is_check]
-        self.has_checks = any(not setup.items.isdisjoint(checks) for setup in sample.setups)
+        self.in_several_conditions = sample.count_people_with_several(one.condition for one in played)
+        self.in_several_sessions = sample.count_people_with_several(one.session for one in played)
+        self.continued = any(procedure.goes_on for procedure in sample.procedures)
+
+        # The answers
+        self.prompts = len(sample.prompts)
+        self.valid = int(sample.outcome_is("valid").sum())
+        self.repeats = _has_repeats_in_scores(sample)
+        checks = [name for name, item in sample.variables.items.items() if item.is_check]
+        self.has_checks = any(not procedure.items.isdisjoint(checks) for procedure in sample.procedures)
         self.check_answers = sum(len(sample.answers_to(name)) for name in checks)
-        self.failed_checks = [(one, own.failed_checks) for one, own in odd if own.failed_checks]
-        self.skipped_checks = [(one, own.skipped_checks) for one, own in odd if own.skipped_checks]
-        self.failed_saves = [(one, failure) for one, own in odd for failure in own.failed_saves]
-        self.violations = [(one, violation) for one, own in odd for violation in own.violations]
-        self.suspects = [(one, own.suspect) for one, own in odd if own.suspect]
+
+        # What is listed, each with its playthrough
+        self.failed_checks = [(one.stored, one.failed_checks) for one in extracts if one.failed_checks]
+        self.skipped_checks = [(one.stored, one.skipped_checks) for one in extracts if one.skipped_checks]
+        self.failed_saves = [(one.stored, failure) for one in extracts for failure in one.failed_saves]
+        self.violations = [(one.stored, violation) for one in extracts for violation in one.violations]
+        self.careless = [(one.stored, one.careless_signs) for one in extracts if one.careless_signs]
+
+
+def _has_repeats_in_scores(sample: Sample) -> bool:
+    """Whether an item of some subscale was answered on an occasion after the first."""
+    subscales = [score for score in sample.variables.scores.values() if score.subscale]
+    items = {item for score in subscales for item in score.parts}
+    return any((sample.prompts["occasion"][sample.answers_to(item)] > 1).any() for item in items)

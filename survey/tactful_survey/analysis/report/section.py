@@ -7,35 +7,49 @@ from tactful_survey.analysis.report.scores import scores_of
 from tactful_survey.analysis.report.timing import by_time
 from tactful_survey.storage.collection import Erased
 
+FIGURE_KEYS = ("comparisons", "behaviour", "scores", "timing", "flow")
+
 
 class Section:
     """`any_scores` also has those that nobody has under the rule for gaps."""
 
     def __init__(self, sample: Sample, erased: list[Erased], min_answered: float) -> None:
-        self.sample, self.min_answered = sample, min_answered
+        self.sample = sample
+        self.min_answered = min_answered
         self.overview = participation.Overview(sample)
-        self.flows = participation.flows(sample, erased)
+        self.flows = participation.count_by_condition(sample, erased)
         self.asking = {name: participation.Asking(sample, name) for name in sample.conditions}
         self.any_scores = scores_of(sample, min_answered)
-        self.scores = {name: one for name, one in self.any_scores.items() if one.summary(min_answered)}
-        measures = [Measure(name, s.variable.title, s.ends, s.values[min_answered]) for name, s in self.scores.items()]
-        self.comparisons, self.behaviour = compare(sample, measures), compare(sample, behaviour(sample))
+        self.scores = {name: score for name, score in self.any_scores.items() if score.summary(min_answered)}
+        measures = [
+            Measure(name, score.variable.title, score.ends, score.per_playthrough(min_answered))
+            for name, score in self.scores.items()
+        ]
+        self.comparisons = compare(sample, measures)
+        self.behaviour = compare(sample, behaviour(sample))
         self.times = list(by_time(sample, self.any_scores.values()))
         self.answers = answers.by_item(sample)
         self.scales = answers.by_scale(self.answers)
 
     def figures(self) -> dict[str, list[dict[str, object]]]:
-        """For `--json`."""
-        scores = []
-        for name, score in self.scores.items():
-            if one := score.summary(self.min_answered):
-                (low, high), found = one.interval or (None, None), score.reliability
-                own = {"score": name, "n": one.n, "mean": one.mean, "sd": one.sd, "low": low, "high": high}
-                scores.append(own | {"reliability": found.value if found and found.value >= 0 else None})
+        """For `--json`, under each of FIGURE_KEYS."""
         return {
             "comparisons": [one.figures() for one in self.comparisons],
             "behaviour": [one.figures() for one in self.behaviour],
-            "scores": scores,
+            "scores": self._score_figures(),
             "timing": [one.figures() for one in self.times],
-            "flow": [{"condition": name, **flow.figures()} for name, flow in self.flows.items()],
+            "flow": [{"condition": name, **counts.figures()} for name, counts in self.flows.items()],
         }
+
+    def _score_figures(self) -> list[dict[str, object]]:
+        rows = []
+        for name, score in self.scores.items():
+            summary = score.summary(self.min_answered)
+            if summary is None:
+                continue
+            reliability = None
+            if score.reliability and score.reliability.value >= 0:
+                reliability = score.reliability.value
+            row: dict[str, object] = {"score": name, "n": summary.n, "mean": summary.mean, "sd": summary.sd}
+            rows.append(row | summary.figures() | {"reliability": reliability})
+        return rows

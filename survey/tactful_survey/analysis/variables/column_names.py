@@ -27,22 +27,25 @@ class ColumnNames:
         self._beside = beside
         self._holders = dict.fromkeys(reserved, "a column of every export")
         self._holders |= dict.fromkeys(_SPSS_KEYWORDS, "a keyword of SPSS")
-        self.claimed: dict[Hashable, str] = {}
+        self._claimed: dict[Hashable, str] = {}
 
     def claim(self, wanted: str, owner: str, meaning: Hashable = None, description: str = "") -> str:
         """The same name again for the same `meaning`, or else the same `owner`, which says in words who wants it."""
         key = wanted, meaning or owner
-        if key not in self.claimed:
-            name, version = wanted, 1
-            while self._holder(name):
-                version += 1
-                name = f"{wanted}_v{version}"
-            if holder := self._holder(wanted):
-                self.clashes.append(Clash(wanted, name, owner, holder))
-                self.notes.append(f"'{wanted}' has more than one meaning here, so {name} holds {description or owner}.")
-            self._holders |= {name.lower() + self._beside: f"a column beside {owner}", name.lower(): owner}
-            self.claimed[key] = name
-        return self.claimed[key]
+        if key in self._claimed:
+            return self._claimed[key]
+        name = wanted
+        version = 1
+        while self._holder(name):
+            version += 1
+            name = f"{wanted}_v{version}"
+        if holder := self._holder(wanted):
+            self.clashes.append(Clash(wanted, name, owner, holder))
+            self.notes.append(f"'{wanted}' has more than one meaning here, so {name} holds {description or owner}.")
+        self._holders[name.lower() + self._beside] = f"a column beside {owner}"
+        self._holders[name.lower()] = owner
+        self._claimed[key] = name
+        return name
 
     def _holder(self, name: str) -> str | None:
         return self._holders.get(name.lower()) or self._holders.get(name.lower() + self._beside)

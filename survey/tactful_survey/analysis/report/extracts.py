@@ -1,0 +1,150 @@
+"""What the report keeps of each playthrough, in the second pass over the store."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import nan
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tactful_survey.analysis.replay import audit_record
+from tactful_survey.analysis.report.course import LeftAt, LevelEnds, Try, left_at
+from tactful_survey.analysis.report.procedure import Procedure, procedure_of
+from tactful_survey.analysis.tables.playthrough_columns import RESERVED
+from tactful_survey.analysis.variables.answer_kinds import is_rating
+from tactful_survey.analysis.variables.needs import ColumnNeeds
+from tactful_survey.analysis.variables.plan import Plan
+from tactful_survey.analysis.variables.variables import variables_for
+from tactful_survey.questionnaire.item_types import Value
+from tactful_survey.sleec import Violation
+from tactful_survey.storage.reading import Stored
+from tactful_survey.storage.records import MOMENTS, OUTCOMES, FailedSave, Record
+
+FAST_SECONDS = 1.5
+LEAST_FOR_FAST = 3
+LEAST_FOR_IDENTICAL = 5
+
+# The columns of an array with a row for each prompt.
+PROMPT = np.dtype(
+    [
+        ("item", np.int32),  # its place among the study's items
+        ("occasion", float),
+        ("level", float),  # NaN in a game with no levels
+        ("outcome", np.int8),  # its place in OUTCOMES
+        ("moment", np.int8),  # its place in MOMENTS
+        ("after_a_win", bool),
+        ("after_a_loss", bool),
+        ("in_form", bool),
+        ("requested", bool),
+        ("number", float),  # the answer if that is a number, and else NaN
+    ]
+)
+
+
+class CarelessSigns(NamedTuple):
+    """Answers that were very fast, or always the same."""
+
+    answers: int
+    median_seconds: float
+    fast: bool
+    identical: bool
+
+
+@dataclass(slots=True)
+class Extract:
+    """All that the report needs of one playthrough. Items are named as their variables."""
+
+    stored: Stored
+    procedure: Procedure
+    completed: bool
+    stopped: bool
+    left_at: LeftAt | None
+    offer_declined: bool
+    tries: tuple[Try, ...]
+    seconds: float
+    response_seconds: float  # the median of its valid answers, or NaN
+    prompts: NDArray[Any]  # see PROMPT
+    values: list[Value | None]  # the answer to each prompt, as given
+    failed_checks: list[str]
+    skipped_checks: list[str]
+    failed_saves: tuple[FailedSave, ...]
+    violations: list[Violation]
+    careless_signs: CarelessSigns | None
+
+
+class Extractor:
+    """Each study has variables of its own, since no figure mixes two studies."""
+
+    def __init__(self, needs: Sequence[ColumnNeeds]) -> None:
+        by_study = defaultdict(list)
+        for one in needs:
+            by_study[one.study].append(one)
+        self.variables = {study: variables_for(by_study[study], RESERVED) for study in sorted(by_study)}
+        self._item_places = {
+            study: {name: place for place, name in enumerate(variables.items)}
+            for study, variables in self.variables.items()
+        }
+
+    def extract(self, record: Record, stored: Stored) -> Extract:
+        playthrough = record.playthrough
+        plan = self.variables[stored.study].plan_of(playthrough)
+        level_ends = LevelEnds(record)
+        seconds = [prompt.response_seconds or 0.0 for prompt in record.prompts if prompt.outcome == "valid"]
+        return Extract(
+            stored=stored,
+            procedure=procedure_of(playthrough, plan),
+            completed=playthrough.completed,
+            stopped=playthrough.ending == "stopped",
+            left_at=left_at(playthrough),
+            offer_declined=playthrough.offer_declined,
+            tries=level_ends.tries,
+            seconds=playthrough.seconds_present,
+            response_seconds=median(seconds) if seconds else nan,
+            prompts=_prompt_array(record, plan, self._item_places[stored.study], level_ends),
+            values=[prompt.value for prompt in record.prompts],
+            failed_checks=[plan.names[item] for item in plan.failed_checks(record)],
+            skipped_checks=[plan.names[item] for item in plan.skipped_checks(record)],
+            failed_saves=playthrough.failed_saves,
+            violations=audit_record(record),
+            careless_signs=_careless_signs(record, plan, seconds),
+        )
+
+
+def _prompt_array(record: Record, plan: Plan, item_places: Mapping[str, int], level_ends: LevelEnds) -> NDArray[Any]:
+    rows = []
+    for prompt in record.prompts:
+        won = level_ends.won_before(prompt)
+        row = (
+            item_places[plan.names[prompt.item]],
+            prompt.occasion,
+            nan if prompt.level is None else prompt.level,
+            OUTCOMES.index(prompt.outcome),
+            MOMENTS.index(prompt.moment),
+            won is True,
+            won is False,
+            prompt.in_form,
+            prompt.requested,
+            prompt.value if isinstance(prompt.value, (int, float)) else nan,
+        )
+        rows.append(row)
+    return np.array(rows, PROMPT)
+
+
+def _careless_signs(record: Record, plan: Plan, seconds: list[float]) -> CarelessSigns | None:
+    """`seconds` are those of the valid answers. Only ratings can be identical, and attention checks do not count."""
+    if len(seconds) < LEAST_FOR_FAST:
+        return None
+    ratings = []
+    for prompt in record.prompts:
+        item = plan.items[prompt.item]
+        if prompt.value is not None and is_rating(item.answer_type) and item.expected is None:
+            ratings.append(prompt.value)
+    usual_seconds = median(seconds)
+    fast = usual_seconds < FAST_SECONDS
+    identical = len(ratings) >= LEAST_FOR_IDENTICAL and len(set(ratings)) == 1
+    if fast or identical:
+        return CarelessSigns(len(seconds), usual_seconds, fast, identical)
+    return None

@@ -1,0 +1,77 @@
+"""What a playthrough was set up to do, as the report and its methods paragraph tell it."""
+
+from typing import NamedTuple
+
+from tactful_survey.analysis.variables.answer_kinds import how_answered
+from tactful_survey.analysis.variables.plan import Plan
+from tactful_survey.questionnaire.blocks import When
+from tactful_survey.storage.records import Playthrough
+
+
+class BlockAsked(NamedTuple):
+    """A block, as a condition met it. `answered` says how its items are."""
+
+    name: str
+    credit: str
+    size: int
+    when: When
+    shuffled: bool
+    answered: str
+
+
+class Procedure(NamedTuple):
+    """Many playthroughs share one."""
+
+    game: str | None
+    version: str | None
+    browser: bool
+    language: str | None
+    consent_version: str
+    condition_given: bool
+    sessions: int | None  # that the study planned. Formats 1 and 2 do not tell
+    policy: str
+    rules: str
+    study_fingerprint: str
+    blocks: tuple[BlockAsked, ...]
+    items: frozenset[str]  # those meant for it, by their variables' names
+    each_level: frozenset[str]
+    scores: frozenset[str]
+    goes_on: bool  # from a remembered player's earlier playthrough
+
+
+def procedure_of(playthrough: Playthrough, plan: Plan) -> Procedure:
+    return Procedure(
+        game=playthrough.game,
+        version=playthrough.version,
+        browser=playthrough.browser,
+        language=playthrough.language,
+        consent_version=playthrough.consent.version,
+        condition_given=playthrough.condition_given,
+        sessions=playthrough.sessions,
+        policy=playthrough.policy,
+        rules=playthrough.rules,
+        study_fingerprint=playthrough.study_fingerprint,
+        blocks=_blocks_asked(playthrough, plan),
+        items=frozenset(plan.names[item] for item in playthrough.order),
+        each_level=frozenset(plan.names[item] for item in plan.each_level),
+        scores=frozenset([*plan.subscales, *plan.totals]),
+        goes_on=bool(playthrough.done_earlier),
+    )
+
+
+def _blocks_asked(playthrough: Playthrough, plan: Plan) -> tuple[BlockAsked, ...]:
+    meant = set(playthrough.order + playthrough.done_earlier)
+    asked = []
+    for block in playthrough.all_blocks:
+        items = [plan.items[entry.id] for entry in block.entries if entry.id in meant]
+        if not items or not block.is_for(playthrough.condition):
+            continue
+        when = block.when
+        if when == "during" and playthrough.control:
+            when = "after"
+        ways = dict.fromkeys(how_answered(item.answer_type) for item in items)
+        instrument = block.instrument
+        asked.append(
+            BlockAsked(instrument.name, instrument.credit, len(items), when, block.shuffled, " or ".join(ways))
+        )
+    return tuple(asked)

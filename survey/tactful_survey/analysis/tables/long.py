@@ -1,0 +1,103 @@
+"""The long table: a row for each prompt."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from tactful_survey.analysis.tables import playthrough_columns, prompt_columns
+from tactful_survey.analysis.tables.columns import Cell, Column, Kind, Translation, listed
+from tactful_survey.analysis.tables.context import context_columns
+from tactful_survey.analysis.tables.prompt_columns import PromptRow
+from tactful_survey.analysis.tables.table import TableLayout, cells_of
+from tactful_survey.analysis.variables.column_names import ColumnNames
+from tactful_survey.analysis.variables.needs import ColumnNeeds
+from tactful_survey.analysis.variables.variables import Variables, variables_for
+from tactful_survey.questionnaire.items import Item
+from tactful_survey.storage.collection import Collection
+from tactful_survey.storage.reading import Stored
+from tactful_survey.storage.records import Record
+
+
+class LongLayout(TableLayout):
+    def __init__(self, needs: Sequence[ColumnNeeds]) -> None:
+        self._needs = needs
+        self._variables = variables_for(needs, playthrough_columns.RESERVED)
+        context_names = ColumnNames()
+        self.columns = _columns_for(self._variables) + context_columns(needs, context_names)
+        self.notes = self._variables.notes + context_names.notes
+
+    def rows(self, record: Record, stored: Stored) -> list[list[Cell]]:
+        plan = self._variables.plan_of(record.playthrough)
+        rows = []
+        for position, prompt in enumerate(record.prompts, 1):
+            name = plan.names[prompt.item]
+            item = plan.items[prompt.item]
+            row = PromptRow(
+                record, record.playthrough, stored, plan, prompt, position, name, item, dict(prompt.context)
+            )
+            rows.append(cells_of(self.columns, row))
+        return rows
+
+    def count_rows(self, collection: Collection) -> int:
+        return sum(one.prompts for one in collection.playthroughs)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return LongLayout, (self._needs,)
+
+
+def _columns_for(variables: Variables) -> list[Column[PromptRow]]:
+    kind = _kind_of_values(variables)
+    codes = tuple(code for variable in variables.items.values() for code in variable.codes)
+    columns: list[Column[PromptRow]] = [
+        *playthrough_columns.IDENTIFIERS,
+        replace(prompt_columns.ITEM, translations=_every_wording(variables)),
+        prompt_columns.OUTCOME,
+        replace(prompt_columns.VALUE, kind=kind, codes=codes),
+        *prompt_columns.PROMPT,
+        *playthrough_columns.FILTERS,
+        *prompt_columns.REPLY,
+        playthrough_columns.STOPPED,
+        playthrough_columns.SESSION,
+        playthrough_columns.LANGUAGE,
+        *prompt_columns.BLOCK,
+    ]
+    if kind == "mixed":
+        columns.append(prompt_columns.NUMBER)
+    columns.append(playthrough_columns.BROWSER)
+    return columns
+
+
+def _kind_of_values(variables: Variables) -> Kind:
+    kinds = {variable.item.answer_type.cell_kind for variable in variables.items.values()}
+    if len(kinds) == 1:
+        return kinds.pop()
+    return "mixed" if "text" in kinds else "number"
+
+
+def _every_wording(variables: Variables) -> dict[str, Translation]:
+    """For each language, a line for each item."""
+    items_in: dict[str, dict[str, Item]] = defaultdict(dict)
+    for name, variable in variables.items.items():
+        for language, item in variable.translations.items():
+            items_in[language][name] = item
+    return {
+        language: Translation(
+            wording=_lines({name: item.wording for name, item in items.items()}),
+            instructions=_lines({name: item.instructions for name, item in items.items()}),
+            values=_lines({name: _labels_of(item) for name, item in items.items()}),
+        )
+        for language, items in items_in.items()
+    }
+
+
+def _lines(texts: dict[str, str]) -> str:
+    return "\n".join(f"{name}: {text}" for name, text in texts.items() if text).rstrip()
+
+
+def _labels_of(item: Item) -> str:
+    """An item that has several columns in the wide table has one for each option."""
+    columns = item.answer_type.columns()
+    if len(columns) == 1:
+        return listed(columns[0].labels)
+    return listed({column.suffix.removeprefix("_"): column.detail for column in columns})

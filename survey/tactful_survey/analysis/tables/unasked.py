@@ -1,0 +1,137 @@
+"""Why an item was never shown to a player."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from tactful_survey.analysis.variables.plan import Plan
+from tactful_survey.storage.migrations import SHOWINGS_IN_A_FORM
+from tactful_survey.storage.records import Prompt, Record
+from tactful_survey.vocabulary import MOMENT_EVENTS
+
+REASONS = {
+    "done_earlier": "a remembered player had done it in an earlier playthrough",
+    "not_in_study": "outside the chosen subscales",
+    "other_condition": "its block is for other conditions",
+    "no_opt_in": "it is sensitive, and the player did not opt in",
+    "show_if": "the earlier item did not get an answer that calls for it",
+    "stopped": "the player chose Stop asking first",
+    "quit": "the player left first, in the game or in a form",
+    "declined": "the player said no to the final offer",
+    "not_reached": "play went on during its form, the final offer was left open, or the rules never allowed it",
+}
+SHOWINGS_IN_PLAY = 3  # after which the default rules give an unanswered item up
+
+
+class Unasked:
+    """Gives the reasons for one playthrough. A `level` is given for an `each_level` item, and is None for any other."""
+
+    def __init__(self, record: Record, plan: Plan) -> None:
+        self._record = record
+        self._playthrough = record.playthrough
+        self._plan = plan
+        self._forms_left_behind = _forms_left_behind(record)
+
+    def why(self, item: str, level: int | None) -> str:
+        """The first of REASONS that holds."""
+        playthrough = self._playthrough
+        plan = self._plan
+        in_study = playthrough.order if playthrough.instrument else plan.chosen
+        if item in playthrough.done_earlier:
+            return "done_earlier"
+        if item not in in_study:
+            return "not_in_study"
+        if item not in plan.blocks or (item in plan.each_level) != (level is not None):
+            return "other_condition"
+        if plan.items[item].sensitive and not playthrough.consent.sensitive_items:
+            return "no_opt_in"
+        return self._why_not_called_for(item, level) or self._what_ended(item, level)
+
+    def _why_not_called_for(self, item: str, level: int | None) -> str | None:
+        """The reason that a follow-up has from the item before it. None if an answer called for it, or still could."""
+        show_if = self._plan.items[item].show_if
+        if show_if is None or show_if.item not in self._plan.blocks:
+            return None
+        earlier = show_if.item
+        if earlier not in self._plan.each_level:
+            level = None
+        if show_if.holds(self._record.answers(level).get(earlier)):
+            return None
+        if earlier in self._record.outcomes(level):
+            return "show_if" if self._had_its_turn(earlier, level) else None
+        cause = self.why(earlier, level)
+        if cause in ("no_opt_in", "show_if"):
+            return "show_if"
+        if cause == "not_reached":
+            return cause
+        return None
+
+    def _had_its_turn(self, item: str, level: int | None) -> bool:
+        """Whether an item that was shown was done with, and not cut off by stopping or quitting."""
+        prompts = [one for one in self._record.prompts if one.item == item and level in (None, one.occasion)]
+        if any(prompt.outcome in ("valid", "skipped", "not_applicable") for prompt in prompts):
+            return True
+        unanswered = sum(self._was_passed_over(prompt) for prompt in prompts)
+        most_showings = SHOWINGS_IN_A_FORM if prompts[-1].in_form else SHOWINGS_IN_PLAY
+        if unanswered >= most_showings:
+            return True
+        return unanswered > 0 and self._what_ended(item, level) == "not_reached"
+
+    def _was_passed_over(self, prompt: Prompt) -> bool:
+        """Whether it was put off or ignored. One that was open until the end is stored as ignored too, but was not."""
+        if prompt.outcome == "ignored" and prompt.shown_seconds:
+            return prompt.t + prompt.shown_seconds < self._playthrough.seconds - 0.01
+        return prompt.outcome == "na"
+
+    def _what_ended(self, item: str, level: int | None) -> str:
+        """What took away the item's last chance to come."""
+        playthrough = self._playthrough
+        when = self._plan.blocks[item].when
+        if when == "during" and playthrough.offer_declined:
+            return "declined"
+        if when in ("before", "each_level") and level in self._forms_left_behind:
+            return "not_reached"
+        if playthrough.stopped_at is not None:
+            return "stopped"
+        if playthrough.ending == "finished" or (level is not None and self._was_past(level)):
+            return "not_reached"
+        return "quit"
+
+    def _was_past(self, level: int) -> bool:
+        """Whether the game could no longer come to this level's forms: it was over, or at a later level."""
+        playthrough = self._playthrough
+        if playthrough.completed and level != self._last_level():
+            return True
+        return playthrough.last_level is not None and level < playthrough.last_level
+
+    def _last_level(self) -> int:
+        """In a game that tells no levels, the forms after each level are numbered as they come."""
+        occasions = [prompt.occasion for prompt in self._record.prompts if prompt.in_form]
+        return self._playthrough.last_level or max(occasions, default=1)
+
+
+def _forms_left_behind(record: Record) -> set[int | None]:
+    """The levels after whose forms play went on, before any Stop asking. None stands for the forms before play."""
+    playthrough = record.playthrough
+    if not playthrough.blocks:
+        return set()
+    level_ends: tuple[str, ...]
+    levels: Iterator[int]
+    if playthrough.levels:
+        level_ends = ("LevelWon", "LevelLost")
+        levels = (result.level for result in playthrough.levels)
+    else:  # a game that never says how a level ended still opens a menu after it
+        level_ends = (MOMENT_EVENTS["menu"],)
+        levels = count(1)
+    left_behind: set[int | None] = set()
+    level = None
+    playing = False
+    for step in record.trace:
+        if playthrough.stopped_at is not None and step.t >= playthrough.stopped_at:
+            break
+        if step.event == MOMENT_EVENTS["rally"]:
+            left_behind.add(level)
+            playing = True
+        elif playing and step.event in level_ends:
+            level = next(levels, None)
+            playing = False
+    return left_behind
