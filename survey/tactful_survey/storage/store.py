@@ -69,15 +69,12 @@ class _CheckedStorage(Storage):
         raise OSError("the file is open for reading only")
 
 
-def _as_it_is(document: object, number: object) -> object:
-    return document
-
-
 class _CheckedTable(Table):
     """Gives its documents as the objects that `_CheckedStorage` made, where TinyDB would copy them into dicts."""
 
-    document_class: Any = staticmethod(_as_it_is)
-    document_id_class: Any = str
+    def all(self) -> list[Any]:
+        tables = self.storage.read() or {}
+        return list(tables[self.name].values())
 
 
 class _CheckedDatabase(TinyDB):
