@@ -73,6 +73,18 @@ def test_withdrawal_reaches_the_playthroughs_of_all_the_browsers_tokens(data):
     assert in_files(data, "P1") == 0
 
 
+def test_answers_under_the_studys_earlier_name_are_owned_up_to(data):
+    study = make_study(items=["One"])
+    with Server(data, "--study", study) as server:
+        client = Client(server, participant="P1")
+        client.answer()
+        write(study, study.read_text().replace('"Test"', '"Test?"'))
+        server.restart()
+        client.connect()
+        client.answer()
+        assert "Other answers with your ID remain" in client.withdraw()
+
+
 def test_a_lab_participant_is_told_that_earlier_sessions_remain(data):
     study = make_study(items=["One"], sessions=2)
     play(data, {"i1": 1}, study, participant="P1", session=1)

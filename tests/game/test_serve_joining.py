@@ -5,7 +5,14 @@ import pytest
 from helpers import EXAMPLE, exported, make_study
 from serving import Client, Server, until
 
-PLACEHOLDERS = ["{{%PROLIFIC_PID%}}", "%SURVEY_CODE%", "${e://Field/ResponseID}", "[ID]", "undefined"]
+PLACEHOLDERS = [
+    "{{%PROLIFIC_PID%}}",
+    "%SURVEY_CODE%",
+    "${e://Field/ResponseID}",
+    "\ufffdseNumber%",
+    "[ID]",
+    "undefined",
+]
 
 
 def test_a_pilot_run_does_not_go_on_in_the_real_study(data):

@@ -139,3 +139,17 @@ def test_somebody_who_finished_under_format_2_keeps_their_code(data):
     with Server(data, "--study", ROOT / "tests/format2/study/study.toml") as server:
         assert "PONG-4821" in Client(server, participant="web1", token=token).view["code"]
     assert json.loads(path.read_text()) == content
+
+
+def test_a_stop_holds_after_an_edit(data):
+    with Server(data, "--study", make_study(items=["Typpo"], completion_code="CODE-1")) as server:
+        client = Client(server, participant="P1")
+        client.choose("agree")
+        client.choose("stop")
+        make_study(items=["Typo"], completion_code="CODE-1")
+        kill_and_go_on(server, client)
+        assert not client.view["needs_consent"] and "withdraw" in client.offered()
+        client.send("tell", moment="rally")
+        client.send("tell", moment="menu", final=True)
+        assert "CODE-1" in client.wait_for("code")["code"]
+    assert [row["ending"] for row in exported(data)] == ["stopped"]

@@ -34,7 +34,7 @@ from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.sleec import Guard
 from tactful_survey.storage.players import Progress
-from tactful_survey.storage.records import Decision, LevelResult, Outcome, Prompt, Seen, Undo
+from tactful_survey.storage.records import Decision, LevelResult, Outcome, Playthrough, Prompt, Seen, Undo
 from tactful_survey.vocabulary import MOMENT_EVENTS, REPLY_EVENTS, REQUESTED_PROMPT, UNREQUESTED_PROMPT
 
 DECISION_SECONDS = 1.0
@@ -106,13 +106,15 @@ class Conversation:
         state.has_played = other.has_played
         self.tell(t, other.place)
 
-    def skip_to_the_last_page(self, levels: Sequence[LevelResult]) -> Events:
-        """For somebody who has finished before."""
+    def take_ending_from(self, earlier: Playthrough) -> Events:
+        """For somebody whose part has ended in another playthrough: they stay stopped, or see the last page again."""
         state = self.state
         state.consented = True
-        state.has_played = True
+        state.levels = list(earlier.levels)
+        state.has_played = bool(earlier.levels) or earlier.completed
+        if not earlier.completed:
+            return self.stop(state.now)
         state.completed = True
-        state.levels = list(levels)
         state.place = Place("menu", final=True, third=THIRDS)
         return self.finish(state.now)
 

@@ -141,10 +141,11 @@ class Interviewer:
         self._saved.chat.turn = other.dialogue.turn
         self.conversation.take_game_from(other.state.now, other.state)
 
-    def show_the_last_page_again(self, earlier: Playthrough) -> None:
-        """For somebody whose finished playthrough cannot be loaded. It stays as it is, and this one is never stored."""
+    def stand_in_for(self, earlier: Playthrough) -> None:
+        """For a playthrough that has its ending, but cannot be loaded. That stays as it is. This is not stored."""
         self._may_save = False
-        self.follow(self.conversation.skip_to_the_last_page(earlier.levels))
+        self.playthrough.id = earlier.id
+        self.follow(self.conversation.take_ending_from(earlier))
         self.dialogue.resume()
 
     # As time passes

@@ -116,7 +116,7 @@ class Lobby:
         latest = {(one.browser_key or one.id, one.session): one for one in self.register.counted.values()}
         count = 0
         for header in latest.values():
-            has_ended = header.finished or (header.completed and header.ending)
+            has_ended = header.finished or header.ending
             could_go_on = not (has_ended or is_stale(header.started_at) or header.id in self.register.erased)
             if could_go_on and header.study_fingerprint != self.study.fingerprint:
                 count += 1

@@ -56,18 +56,18 @@ class Playthroughs:
         return None
 
     def go_on(self, record: Record, browser: Browser, history: History) -> Interviewer | None:
-        """None if the participant must start afresh. Somebody who has finished always gets their last page again."""
+        """None if the participant must start afresh. A stop always holds, and a finisher keeps their last page."""
         stored = record.playthrough
         if not is_stale(stored.started_at):
             interviewer = Interviewer.load(self._study, record, self._keeper(history))
             if interviewer:
                 return interviewer
-        if not (stored.completed and stored.ending and self._study.ending("")):
+        has_earned_the_last_page = stored.ending == "finished" and self._study.ending("")
+        if not (has_earned_the_last_page or stored.ending == "stopped"):
             return None
         language = stored.language if stored.language in self._study.file.all_languages else None
         interviewer = self.begin(browser, stored.session, language or self._study.language, history)
-        interviewer.playthrough.id = stored.id
-        interviewer.show_the_last_page_again(stored)
+        interviewer.stand_in_for(stored)
         return interviewer
 
     def close(self) -> None:

@@ -15,7 +15,8 @@ from tactful_survey.questionnaire.participants import clean_id, generate_id
 from tactful_survey.questionnaire.texts import key_for
 
 # What a recruiting site or a script leaves in a link when it has not put the ID in.
-_PLACEHOLDER = re.compile(r".*\{.*\}.*|%.+%|\[.+\]|<.+>|\$[A-Za-z_]+|prolific_pid|undefined|null", re.IGNORECASE)
+# A browser reads the start of %caseNumber% as a byte, so only its end is sure to arrive.
+_PLACEHOLDER = re.compile(r".*\{.*\}.*|.+%|\[.+\]|<.+>|\$[A-Za-z_]+|prolific_pid|undefined|null", re.IGNORECASE)
 
 
 @dataclass
@@ -56,7 +57,7 @@ async def sign_in(hello: Hello, lobby: Lobby, *, plays_pong: bool) -> SignedIn |
         browser = browser_with(participant, [hello.token or "", *hello.other_tokens])
         visit = await lobby.find(browser, session, language)
         if hello.unsure and _has_begun(browser, visit, lobby, plays_pong=plays_pong):
-            return returning_view(visit.say if visit else say, participant)
+            return returning_view(visit.say if visit and not language else say, participant)
         if visit:
             return SignedIn(visit, browser.token_for(visit.id))
         if hello.generated and not lobby.register.given_by(browser):

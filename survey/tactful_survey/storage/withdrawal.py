@@ -41,7 +41,8 @@ def withdraw(
         if os.path.lexists(entry.path) and any(_may_hold(entry, copies.header) for copies in own)
     ]
     others = [copies.header for copies in found.values() if copies.live]
-    others_remain = any(one.is_of(study) and one.is_by(participant) for one in others)
+    # By link, a study whose name was mended is still the same study to its participants.
+    others_remain = any(other.is_by(participant) and (other.is_of(study) or other.arrival) for other in others)
     withdrawal = Withdrawal(problems=problems + deletion.problems, backups=backups, others_remain=others_remain)
     return withdrawal, deletion.deleted
 

@@ -27,7 +27,7 @@ class Identity {
       this.participant = ofThisTab || given || generated;
       this.#unsure = Boolean(this.participant) && !(ofThisTab && cameFromWithin());
     }
-    this.#generated = this.participant === generated;
+    this.#generated = [generated, kept("sessionStorage", "generated")].includes(this.participant);
     this.#session = session ?? (Number.parseInt(link.get("session")) || null);
     this.#languageIsFixed = Boolean(language);
     const chosen = kept("sessionStorage", "language");
@@ -56,11 +56,14 @@ class Identity {
 
   /** Takes a choice that is about signing in, and says whether it was one. */
   answer(turn, id, draft) {
-    if (turn === "language") {
+    if (id === "change_language") {
+      this.#language = null;
+    } else if (turn === "language") {
       this.#language = id;
     } else if (turn === "participant") {
       if (this.participant && this.participant === this.#given) kept("sessionStorage", "no ID", this.#given);
       this.#become(draft.trim());
+      this.#unsure = true; // a slip of the finger can give the ID of the last person at this computer
     } else if (turn === "returning" && id === "go_on") {
       this.#unsure = false;
     } else if (turn === "returning") {
@@ -68,8 +71,6 @@ class Identity {
       if (!this.#languageIsFixed) this.#language = new URLSearchParams(location.search).get("language");
     } else if (id === "change_id") {
       this.#become(this.#given);
-    } else if (id === "change_language") {
-      this.#language = null;
     } else {
       return false;
     }
@@ -78,6 +79,9 @@ class Identity {
 
   hear(message) {
     if (message.type === "words") this.#spoken = message.language;
+    // Until the consent is answered, the last person's way back is worth more than this one's.
+    const hasAnswered = message.type === "view" && !message.needs_consent;
+    if (hasAnswered && this.#generated) kept("localStorage", "generated", this.participant);
     if (message.type !== "welcome") return;
     this.#generated ||= !this.participant;
     this.#unsure = false;
@@ -88,7 +92,7 @@ class Identity {
     kept("localStorage", `${tokenPrefix(this.participant)}${secret.slice(0, 6)}`, message.token);
     kept("sessionStorage", "participant", this.participant);
     kept("sessionStorage", "language", this.#language);
-    if (this.#generated) kept("localStorage", "generated", this.participant);
+    if (this.#generated) kept("sessionStorage", "generated", this.participant);
   }
 
   #become(participant) {

@@ -3,6 +3,13 @@
 const OFFLINE_AFTER = 4000; // with no word from the server
 const RECONNECT_AFTER = 10000;
 
+/** A message is for the playthrough that had this token, if any. A withdrawal holds for the same person's next one too. */
+function stillHolds(message, token, newToken) {
+  if (!token || token === newToken) return true;
+  const isSamePerson = token.split(".")[0] === newToken.split(".")[0];
+  return isSamePerson && message.type === "choose" && message.id === "erase";
+}
+
 /** The way to the server. A message is kept until the server has it on disk, and sent again after a break. */
 class Line {
   online = false; // the server has welcomed this page
@@ -121,8 +128,7 @@ class Line {
     this.#ended ||= message.type === "error";
     if (message.type === "welcome") {
       message.afresh = message.token !== this.token;
-      if (message.afresh && this.token) this.#queue = [];
-      this.#queue = this.#queue.filter((one) => !one.token || one.token === message.token);
+      this.#queue = this.#queue.filter((one) => stillHolds(one.message, one.token ?? this.token, message.token));
       this.token = message.token;
       this.#numbered = Math.max(this.#numbered, message.heard);
       for (const one of this.#queue) one.sent = one.heard = one.message.n <= message.heard;
