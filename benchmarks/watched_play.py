@@ -23,22 +23,28 @@ def finish(result: object) -> None:
 class Stopwatch:
     def __init__(self) -> None:
         self._clock = RealClock()
-        self._began = self._woke = time.perf_counter()
-        self._cpu, self._thread = time.process_time(), time.thread_time()
+        self._began = time.perf_counter()
+        self._cpu_at_start = time.process_time()
+        self._start_frame()
 
     def tick(self, rate: int) -> None:
         now = time.perf_counter()
-        work.append((now - self._woke, time.thread_time() - self._thread))
+        work.append((now - self._woke, time.thread_time() - self._cpu_at_waking))
         if mode == "first":
             finish(time.time() - float(os.environ["BEGAN"]))
         if mode == "idle" and len(work) == IDLE_FRAMES:
-            finish((time.process_time() - self._cpu) / (now - self._began))
+            finish((time.process_time() - self._cpu_at_start) / (now - self._began))
         self._clock.tick(rate)
-        self._woke, self._thread = time.perf_counter(), time.thread_time()
+        self._start_frame()
+
+    def _start_frame(self) -> None:
+        self._woke = time.perf_counter()
+        self._cpu_at_waking = time.thread_time()
 
 
 if "x" in mode:  # a size, such as 1280x720
-    size, set_mode = tuple(map(int, mode.split("x"))), pygame.display.set_mode
+    size = tuple(map(int, mode.split("x")))
+    set_mode = pygame.display.set_mode
     pygame.display.set_mode = lambda _, flags: set_mode(size, flags)
 pygame.time.Clock = Stopwatch
 main(["play", *options], standalone_mode=False)

@@ -22,8 +22,10 @@ def first_frame(*options: object) -> float:
 def rows() -> Iterator[Row]:
     yield Row("First frame", first_frame("--data", "d"), "s", most=0.6)
     for size, most, slowest, megabytes in (("1280x720", 2, 16, 200), ("3840x2160", 6, None, None)):
-        run, at = watched_play(size, "--data", "d", "--demo", "--seed", 1), size.replace("x", " × ")
-        work, cpu = ([1000 * seconds for seconds in column] for column in zip(*run.json, strict=True))
+        run = watched_play(size, "--data", "d", "--demo", "--seed", 1)
+        at = size.replace("x", " × ")
+        work = [1000 * seconds for seconds, _ in run.json]
+        cpu = [1000 * seconds for _, seconds in run.json]
         yield Row(f"{at}: work in a frame of `play --demo`, mean of {len(work):,}", mean(work), "ms")
         on_cpu = f"{quantiles(cpu, n=100)[-1]:.2f} ms of CPU time"
         yield Row(f"{at}: 99% of frames", quantiles(work, n=100)[-1], "ms", most=most, note=on_cpu)
@@ -39,7 +41,8 @@ def overlay() -> Iterator[Row]:
     from tactful_game.overlay import Chatbot
 
     pygame.display.init()
-    screen, chatbot = pygame.display.set_mode((1280, 720)), Chatbot(data="d")
+    screen = pygame.display.set_mode((1280, 720))
+    chatbot = Chatbot(data="d")
 
     def milliseconds(moment: str, frames: int = 600) -> float:
         began = time.perf_counter()

@@ -8,10 +8,20 @@ from host import click_events, key_events
 from tactful_agent.study import load_study
 from tactful_game.desktop.app import App
 from tactful_game.desktop.launch import Launch
-from tactful_game.desktop.scenes.match import Match
 from tactful_game.desktop.settings import Settings
 
 FRAME = 1 / 60
+SCREEN_NAMES = {
+    "language": "LanguageMenu",
+    "sign_in": "SignIn",
+    "start": "Start",
+    "match": "Match",
+    "paused": "Paused",
+    "settings": "SettingsMenu",
+    "confirm_quit": "ConfirmQuit",
+    "result": "Result",
+    "finale": "Finale",
+}
 
 
 class Window:
@@ -35,7 +45,7 @@ class Window:
 
     @property
     def scene(self):
-        return type(self.app.scene).__name__
+        return SCREEN_NAMES[self.app.screens.name]
 
     @property
     def said(self):
@@ -67,10 +77,9 @@ class Window:
         self.frame([pygame.Event(pygame.TEXTINPUT, text=text)])
 
     def buttons(self):
-        managers = [
-            self.app.context.controls,
-            *([self.app.context.chatbot._controls] if self.app.context.signed_in else []),
-        ]
+        managers = [self.app.context.controls]
+        if self.app.context.signed_in:
+            managers.append(self.app.context.chatbot._controls)
         return [(b.spec, b.cell.move(m.area.topleft)) for m in managers for b in m.buttons]
 
     def offered(self):
@@ -86,7 +95,11 @@ class Window:
         """Put a ball that is in play just short of the player's goal, far from the paddle."""
         pong = self.app.scene.pong
         if pong.in_play and pong.x > 66.0:
-            pong.x, pong.y, pong.vx, pong.vy, pong.player = 66.0, 20.0, -300.0, 50.0, 400.0
+            pong.x = 66.0
+            pong.y = 20.0
+            pong.vx = -300.0
+            pong.vy = 50.0
+            pong.player = 400.0
 
     def lose_point(self):
         pong = self.app.scene.pong
@@ -96,7 +109,7 @@ class Window:
 
     def lose_level(self):
         """Ignore any question between the points."""
-        while isinstance(self.app.scene, Match):
+        while self.scene == "Match":
             pong = self.app.scene.pong
             self.until(lambda pong=pong: pong.in_play or self.talk.prompt)
             if pong.in_play:

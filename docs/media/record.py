@@ -15,29 +15,38 @@ from PIL import Image
 from tactful_game.cli import main
 from tactful_game.desktop import window
 from tactful_game.desktop.app import App
-from tactful_game.desktop.scenes.match import Match
 
 HERE = Path(__file__).parent
 SEED = "2"
-SIZE, FRAME_SECONDS, BEFORE, AFTER = (800, 450), 0.05, 130, 190
+SIZE = 800, 450
+FRAME_SECONDS = 0.05
+MATCH_FRAMES = 131
+MENU_FRAMES = 190
+STILL_FRAMES = 30  # by then the question has slid up
+
+match_frames = []  # the end of level 2
+menu_frames = []  # the questions after it
+stills = []  # a question between two points of level 3
 
 
-class Filmed(App):
-    """Keeps the end of level 2 and the questions after it, and a still of a question between points."""
+class FilmedApp(App):
+    next_frame_at = 0.0
 
     def frame(self, events, dt):
         drew = super().frame(events, dt)
-        interview, level = self.context.chatbot.interview, self.context.flow.level
-        if level == 2 and interview.now >= clock[0] and len(after) < AFTER:
-            clock[0] = max(clock[0] + FRAME_SECONDS, interview.now)
+        interview = self.context.chatbot.interview
+        level = self.context.flow.level
+        if level == 2 and interview.now >= self.next_frame_at and len(menu_frames) < MENU_FRAMES:
+            self.next_frame_at = max(self.next_frame_at + FRAME_SECONDS, interview.now)
             small = self.picture().resize(SIZE, Image.Resampling.BILINEAR)
-            if isinstance(self.scene, Match):
-                before[:] = [*before[-BEFORE:], small]
+            if self.screens.name == "match":
+                match_frames.append(small)
+                del match_frames[:-MATCH_FRAMES]
             else:
-                after.append(small)
+                menu_frames.append(small)
         if level == 3 and interview.prompt and interview.prompt.moment == "pause":
-            still.append(self.picture())
-            if len(still) == 30:
+            stills.append(self.picture())
+            if len(stills) == STILL_FRAMES:
                 self.running = False
         return drew
 
@@ -46,18 +55,21 @@ class Filmed(App):
         return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
-clock, before, after, still = [0.0], [], [], []
-window.App, window.DESIGN_SIZE = Filmed, (1280, 720)
+# Play the demo.
+window.App = FilmedApp
+window.DESIGN_SIZE = 1280, 720
 pygame.display.get_desktop_sizes = lambda: [(1920, 1080)]
 with TemporaryDirectory() as scratch:
     os.environ["XDG_DATA_HOME"] = scratch
     main(["play", "--demo", "--seed", SEED, "--data", scratch], standalone_mode=False)
+stills[-1].save(HERE / "screenshot.png", optimize=True)
 
-still[-1].save(HERE / "screenshot.png", optimize=True)
-frames = before + after
-sample = Image.new("RGB", (SIZE[0], 3 * SIZE[1]))
-for place, frame in enumerate((before[0], before[len(before) // 2], after[-1])):
-    sample.paste(frame, (0, place * SIZE[1]))
+# Choose the film's colours from three of its frames.
+width, height = SIZE
+sample = Image.new("RGB", (width, 3 * height))
+for place, frame in enumerate((match_frames[0], match_frames[len(match_frames) // 2], menu_frames[-1])):
+    sample.paste(frame, (0, place * height))
 palette = sample.quantize(255, Image.Quantize.MEDIANCUT, kmeans=3)
-first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+
+first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in match_frames + menu_frames)
 first.save(HERE / "demo.gif", save_all=True, append_images=rest, duration=round(1000 * FRAME_SECONDS), loop=0)

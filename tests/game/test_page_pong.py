@@ -1,10 +1,13 @@
 """Pong's own page: starting in odd browsers, and its menus beside the chat."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from browsing import DESKTOP, FAST_GAME, Tab, browser_page
 from helpers import make_study
+from serving import Server
 from tactful_agent.conversation.chat.words import WORDS
 
 pytest_plugins = ["browsing"]
@@ -119,3 +122,43 @@ def test_a_wrong_id_a_wrong_language_and_a_no_are_taken_back_without_options(bro
         tab.agree()
         expect(tab.button("Play")).to_be_enabled()
         expect(page.get_by_text("You are offline")).to_have_count(0)
+
+
+def test_the_longest_rally_outlasts_a_reload_but_not_its_playthrough(browser, data):
+    in_the_balls_way, out_of_its_way = 190, 700
+
+    def play_level(paddle_y):
+        expect(page.locator("[data-id=play]")).to_be_enabled()
+        tab.rest()
+        page.locator("[data-id=play]").click()
+        page.mouse.move(200, paddle_y)
+        while page.locator("canvas").is_visible():
+            tab.wait(0.5)
+        tab.wait_until(lambda: page.evaluate("pongPage.chat.settled"))
+
+    def reload():
+        tab.rest()
+        page.reload()
+        tab.wait_until(page.locator("[data-id=settings]").count)
+
+    study = make_study(items=["One"], policy="end")
+    with Server(data, "--study", study) as server, browser_page(browser, **DESKTOP) as page:
+        tab = Tab(page, server)
+        page.add_init_script(FAST_GAME + "Math.random = () => 0.3;")  # every serve goes up toward the player
+        longest_rally = page.locator("#card").get_by_text("Longest rally")
+        tab.open_pong().agree()
+        play_level(in_the_balls_way)
+        reload()
+        play_level(out_of_its_way)
+        play_level(out_of_its_way)
+        expect(longest_rally).to_have_text(re.compile(r"hits[1-9]\d*$"))
+
+        # After a withdrawal and a restart, the same link begins a new playthrough.
+        for name in ("Options", WORDS["withdraw"][0], WORDS["erase"][0]):
+            tab.press(name)
+        server.restart()
+        reload()
+        for _ in range(3):
+            play_level(out_of_its_way)
+        expect(page.locator("#card")).to_contain_text("The computer wins all three")
+        expect(longest_rally).to_have_count(0)

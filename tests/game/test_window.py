@@ -41,7 +41,7 @@ def test_someone_who_declines_just_plays(data):
     for _ in range(3):
         window.press("return")
         window.lose_level()
-    assert window.app.scene.words().title == "The computer wins all three" and window.app.context.flow.stretch.final
+    assert window.app.scene.card.title == "The computer wins all three" and window.app.context.flow.stretch.final
     window.app.context.close()
     assert not window.talk.prompts and not data.exists()
 
@@ -59,7 +59,7 @@ def test_the_finale_goes_by_the_levels_won_and_not_by_the_last(data):
         window.wait(0.7)
     window.press("return")
     window.lose_level()
-    assert window.app.scene.words().title == "You win two levels of three"
+    assert window.app.scene.card.title == "You win two levels of three"
 
 
 def test_a_whole_playthrough_by_mouse_alone(data):
@@ -294,7 +294,7 @@ def test_a_reused_id_is_pointed_out_at_play(data, monkeypatch):
     window = Window(data, make_study())
     window.type("P7s")
     window.press("s", "backspace", "return")
-    assert window.scene == "SignIn" and "used here before" in window.app.scene.words().body
+    assert window.scene == "SignIn" and "used here before" in window.app.scene.card.body
     window.press("return")
     assert window.talk.participant == "P7"
 

@@ -1,39 +1,46 @@
-"""One frame of the window, and the way from scene to scene."""
+"""One frame of the window, with a scene for the screen that is on show."""
 
 from collections.abc import Iterable
+from random import Random
 
 import pygame
 
 from tactful_game.desktop import display
 from tactful_game.desktop.canvas import Canvas
-from tactful_game.desktop.context import Context
+from tactful_game.desktop.context import SceneContext
+from tactful_game.desktop.front_end import WindowFrontEnd
 from tactful_game.desktop.launch import Launch
-from tactful_game.desktop.scenes.finale import Finale
-from tactful_game.desktop.scenes.match import Match
-from tactful_game.desktop.scenes.menus import ConfirmQuit, LanguageMenu, Paused, Result, SettingsMenu, Start
+from tactful_game.desktop.scenes.card import CardScene
+from tactful_game.desktop.scenes.match import MatchScene
 from tactful_game.desktop.scenes.scene import Scene
-from tactful_game.desktop.scenes.sign_in import SignIn
+from tactful_game.desktop.scenes.sign_in import SignInScene
 from tactful_game.desktop.steering import Gamepads, Keyboard
 from tactful_game.panel.keys import ShortcutText
 from tactful_game.panel.text_input import collecting_text_fields, start_text_input
+from tactful_game.pong.screens import Screens
+
+_SPECIAL_SCENES: dict[str, type[Scene]] = {"match": MatchScene, "sign_in": SignInScene}  # any other is a plain card
 
 
 class App:
-    """Scenes lie in a stack, so that the pause menu and the settings lead back to where they were opened."""
-
     def __init__(self, launch: Launch) -> None:
-        self.context = Context(launch)
+        self.context = SceneContext(launch)
         self.running = True
+        self._front_end = WindowFrontEnd(self.context)
+        self.screens = Screens(self._front_end, self.context.flow, Random(0))
+        self._scenes: dict[str, Scene] = {}  # one for each screen in the stack
         self._canvas = Canvas()
-        self._gamepads, self._keyboard, self._shortcut_text = Gamepads(), Keyboard(), ShortcutText()
+        self._gamepads = Gamepads()
+        self._keyboard = Keyboard()
+        self._shortcut_text = ShortcutText()
         self._text_field: pygame.Rect | None = None
         pygame.key.stop_text_input()
-        self._scenes: list[Scene] = []
-        self._follow("language" if launch.chooses_language else "sign_in")
+        self.screens.open_first()
+        self._follow_screens()
 
     @property
     def scene(self) -> Scene:
-        return self._scenes[-1]
+        return self._scenes[self.screens.name]
 
     def frame(self, events: Iterable[pygame.Event], dt: float) -> list[pygame.Rect]:
         """Handle, update and draw. It gives the areas that were drawn, which in an idle menu are none."""
@@ -43,15 +50,16 @@ class App:
         return self._canvas.draw(self.context.surface, list(self.scene.sprites()), self.context.signed_in)
 
     def _update(self, events: Iterable[pygame.Event], dt: float) -> None:
-        context = self.context
-        for event in (key for raw in events for key in self._gamepads.as_keys(raw)):
-            if not self._shortcut_text.is_stray(event):
-                self._handle(event)
-        if context.lay_out():
+        for raw_event in events:
+            for event in self._gamepads.as_keys(raw_event):
+                if not self._shortcut_text.is_stray(event):
+                    self._handle(event)
+        if self.context.lay_out():
             self._arrange()
-        if chatbot := context.signed_in:
-            chatbot.update(dt, paused=self.scene.pauses_chatbot)
-        self._follow(self.scene.update(dt))
+        if self.context.signed_in:
+            self.context.chatbot.update(dt, paused=self.scene.card.pauses)
+        self.scene.update(dt)
+        self._follow_screens()
 
     def _take_text_in(self, field: pygame.Rect | None) -> None:
         """Text input is on only while a field has the keyboard, so that no input method takes the game's keys."""
@@ -65,48 +73,29 @@ class App:
 
     def _handle(self, event: pygame.Event) -> None:
         chatbot = self.context.signed_in
-        event = self._keyboard.placed(display.in_pixels(event), steers=not (chatbot and chatbot.fills_window))
+        chat_fills_window = chatbot is not None and chatbot.fills_window
+        event = self._keyboard.placed(display.in_pixels(event), steers=not chat_fills_window)
         self.context.steering.observe(event)
         if event.type == pygame.QUIT:
-            self._follow("quit")
+            self.running = False
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
             self._canvas = Canvas()
-        elif not (chatbot and chatbot.handle(event)):
-            self._follow(self.scene.handle(event))
+        elif chatbot is None or not chatbot.handle(event):
+            self.scene.handle(event)
+            self._follow_screens()
 
-    def _follow(self, way: str | None) -> None:
-        """Go where a scene has said."""
-        context, launch = self.context, self.context.launch
-        match way:
-            case "language":
-                context.sign_out()
-                self._show(LanguageMenu(context))
-            case "sign_in" if launch.types_id:
-                context.sign_out()
-                self._show(SignIn(context))
-            case "start":
-                self._show(Start(context))
-            case "sign_in" | "again":
-                context.begin(launch.participant)
-                self._follow("start")
-            case "play":
-                self._show(Match(context))
-            case "result":
-                self._show(Finale(context) if context.flow.stretch.final else Result(context))
-            case "pause":
-                self._show(*self._scenes, Paused(context))
-            case "settings":
-                self._show(*self._scenes, SettingsMenu(context))
-            case "confirm_quit":
-                self._show(*self._scenes, ConfirmQuit(context))
-            case "back":
-                self._show(*self._scenes[:-1])
-            case "quit":
-                self.running = False
-
-    def _show(self, *scenes: Scene) -> None:
-        self._scenes = list(scenes)
-        self.context.controls.set_focus(self.scene.first_focus)
+    def _follow_screens(self) -> None:
+        """Show the screen that is now on top. One that is come back to has kept its scene."""
+        if self._front_end.has_quit:
+            self.running = False
+        stack = self.screens.stack
+        if list(self._scenes) == stack:
+            return
+        self._scenes = {name: scene for name, scene in self._scenes.items() if name in stack}
+        if self.screens.name not in self._scenes:
+            kind = _SPECIAL_SCENES.get(self.screens.name, CardScene)
+            self._scenes[self.screens.name] = kind(self.context, self.screens)
+        self.scene.reset_focus()
         self.context.lay_out()
         self._arrange()
 

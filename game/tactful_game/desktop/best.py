@@ -13,7 +13,7 @@ from tactful_survey.storage.store import app_folder
 
 
 @dataclass(frozen=True, slots=True)
-class _File(Checked):
+class _BestFile(Checked):
     format: Literal[1] = 1
     rallies: dict[str, int] = field(default_factory=dict)  # in hits, by the fingerprint of a participant's ID
 
@@ -29,7 +29,9 @@ class PersonalBest:
 
     def begin(self) -> None:
         """A playthrough starts."""
-        self._earlier, self._beaten = _load() | self._unsaved if self._kept else {}, {}
+        self._beaten = {}
+        if self._kept:
+            self._earlier = _load() | self._unsaved
 
     def of(self, participant: str) -> int:
         key = fingerprint(participant)
@@ -42,7 +44,8 @@ class PersonalBest:
         """A rally has ended. If it is a best, it is saved at once."""
         if self._kept and hits > self.of(participant):
             key = fingerprint(participant)
-            self._beaten[key] = self._unsaved[key] = hits
+            self._beaten[key] = hits
+            self._unsaved[key] = hits
             with suppress(TactfulError):
                 self.save()
 
@@ -50,15 +53,16 @@ class PersonalBest:
         """Write what is unsaved, keeping what another window has written meanwhile."""
         if self._unsaved:
             rallies = _load()
-            rallies |= {key: max(hits, rallies.get(key, 0)) for key, hits in self._unsaved.items()}
-            write_text(_path(), json.dumps(asdict(_File(rallies=rallies)), indent=2))
+            for key, hits in self._unsaved.items():
+                rallies[key] = max(hits, rallies.get(key, 0))
+            write_text(_path(), json.dumps(asdict(_BestFile(rallies=rallies)), indent=2))
             self._unsaved = {}
 
 
 def _load() -> dict[str, int]:
     """A file that is missing or broken is no reason not to play."""
     with suppress(TactfulError):
-        return validated(_path(), _File, read_text(_path())).rallies
+        return validated(_path(), _BestFile, read_text(_path())).rallies
     return {}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from random import Random
 
 import pygame
@@ -11,32 +10,38 @@ from tactful_agent.conversation.chat.words import WORDS
 from tactful_game.desktop import display
 from tactful_game.desktop.audio import Audio
 from tactful_game.desktop.best import PersonalBest
-from tactful_game.desktop.court.view import Court
+from tactful_game.desktop.court.picture import CourtPicture
 from tactful_game.desktop.launch import Launch
-from tactful_game.desktop.settings import OPTIONS, TEXT_SIZES, VOLUMES, Settings
+from tactful_game.desktop.settings import OPTIONS, Settings
 from tactful_game.desktop.steering import Steering
+from tactful_game.desktop.typed_id import TypedId
 from tactful_game.overlay import LEAST_SIZE, Chatbot
 from tactful_game.panel.widgets.controls import Controls
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
 from tactful_game.pong.flow import Flow
 from tactful_game.pong.physics import TACTFUL
+from tactful_game.pong.settings import TEXT_SIZES, VOLUMES
 from tactful_game.pong.words import GAME_WORDS
 from tactful_survey.storage.records import PONG
 
 
-class Context:
+class SceneContext:
     """`stage` is the whole window. The chatbot lies over it."""
 
     def __init__(self, launch: Launch) -> None:
-        self.launch, self.settings = launch, launch.settings
+        self.launch = launch
+        self.settings = launch.settings
         self.rng = Random(launch.seed)
         self.speak(launch.language or launch.study.language)
-        self.audio, self.steering, self.controls = Audio(), Steering(), Controls()
+        self.audio = Audio()
+        self.steering = Steering()
+        self.controls = Controls()
         self.flow = Flow(TACTFUL, self.rng)
         self.best = PersonalBest(kept=not (launch.in_study or launch.demo))
+        self.typed_id = TypedId(launch)
         self.signed_in: Chatbot | None = None
-        self.typed_id = ""
+        self._court_pictures: dict[int, CourtPicture] = {}  # by level
         self._laid_out_for: object = None
         self._noted_in: object = None  # the interview that knows the settings
         self._windowed_size = self.surface.get_size()
@@ -52,40 +57,31 @@ class Context:
         assert self.signed_in, "there is no playthrough before signing in"
         return self.signed_in
 
-    @property
-    def court(self) -> Court:
-        return self._court(self.flow.level)
+    def court_picture(self, level: int) -> CourtPicture:
+        if level not in self._court_pictures:
+            self._court_pictures[level] = CourtPicture(self.look, self.stage, level)
+        return self._court_pictures[level]
 
     def speak(self, language: str) -> None:
         study = self.launch.study.in_language(language)
-        self._fonts, self.say = Fonts(study.fonts), study.translator({**WORDS, **GAME_WORDS})
+        self._fonts = Fonts(study.fonts)
+        self.say = study.translator({**WORDS, **GAME_WORDS})
 
     def begin(self, participant: str | None) -> None:
         """Start a playthrough."""
-        launch = self.launch
         self.close()
-        self.signed_in = Chatbot(
-            launch.study,
-            participant=participant or ("demo-1" if launch.demo else None),
-            data=launch.folder,
-            session=launch.session,
-            language=self.say.language,
-            condition=launch.condition,
-            seed=self.rng.getrandbits(32),
-            pilot=launch.pilot,
-            simulated=launch.demo,
-            remember=not (launch.in_study or launch.demo or launch.pilot or participant),
-            researcher_view=launch.demo or not launch.in_study,
-            shares_controls=False,
-        )
+        self.signed_in = self._new_chatbot(participant)
         self.chatbot.offer_consent()  # there is no play without a reply
-        self.chatbot.rect(pygame.Rect((0, 0), LEAST_SIZE).union(self.surface.get_rect()).size)  # or it would refuse
-        self.settings = replace(self.settings, speed=self.chatbot.interview.condition.speed or self.settings.speed)
+        large_enough = pygame.Rect((0, 0), LEAST_SIZE).union(self.surface.get_rect())
+        self.chatbot.rect(large_enough.size)  # it refuses a small window only if that is the first that it sees
+        fixed_speed = self.chatbot.interview.condition.speed
+        if fixed_speed:
+            self.settings = replace(self.settings, speed=fixed_speed)
         self.flow = Flow(TACTFUL, self.rng)
         self.best.begin()
         self.lay_out()
         for level in range(1, len(TACTFUL.levels) + 1):
-            self._court(level)  # now, so that no frame in the game has to
+            self.court_picture(level)  # now, so that no frame in the game has to
 
     def sign_out(self) -> None:
         """Give up a playthrough whose consent has had no reply, so that nothing of it is stored."""
@@ -94,53 +90,67 @@ class Context:
         self.close()
         self.signed_in = None
 
-    def go_on(self) -> None:
-        """Begin the playthrough's next stretch, and tell the chatbot."""
-        if stretch := self.flow.go_on():
-            self.chatbot.tell(
-                stretch.moment,
-                progress=stretch.progress,
-                level=stretch.level,
-                score=stretch.score,
-                opponent_score=stretch.opponent_score,
-                final=stretch.final,
-            )
-            if stretch.won is not None:
-                self.chatbot.level_ended(stretch.won)
-
-    def change_setting(self, name: str) -> None:
-        before, self.settings = self.settings, self.settings.with_next(name)
+    def change_setting(self, name: str, value: str) -> None:
+        before = self.settings
+        self.settings = before.with_word(name, value)
         self._note_settings([name])
         self._apply_settings(before)
-        self.audio.play("hit")
 
     def close(self) -> str | None:
         """End the playthrough, and give the reason if it, or an earlier one, could not be saved or erased."""
         if self.signed_in:
             self.signed_in.close()
-            self._failures += filter(None, [self.signed_in.interview.failure])
+            failure = self.signed_in.interview.failure
+            if failure:
+                self._failures.append(failure)
         return "\n".join(self._failures) or None
 
     def lay_out(self) -> bool:
         """Follow the window's size and the settings, and say whether they changed."""
-        size, settings, chatbot = self.surface.get_size(), self.settings, self.signed_in
-        if chatbot:
-            chatbot.reduced_motion = settings.reduced_motion
-        if chatbot and chatbot.interview is not self._noted_in:
+        size = self.surface.get_size()
+        settings = self.settings
+        text_scale = TEXT_SIZES[settings.text_size]
+        if self.signed_in:
+            self._brief_chatbot()
+        wanted = size, text_scale, settings.high_contrast, settings.fullscreen, self.signed_in, self.say
+        if self._laid_out_for == wanted:
+            return False
+        self._laid_out_for = wanted
+        self.look = Look(self._fonts, self.say, size, text_scale, high_contrast=settings.high_contrast)
+        self.stage = pygame.Rect((0, 0), size)
+        self._court_pictures = {}
+        self.controls.restyle(self.look, self.stage)
+        return True
+
+    def _new_chatbot(self, participant: str | None) -> Chatbot:
+        launch = self.launch
+        if participant is None and launch.demo:
+            participant = "demo-1"
+        return Chatbot(
+            launch.study,
+            participant=participant,
+            data=launch.folder,
+            session=launch.session,
+            language=self.say.language,
+            condition=launch.condition,
+            seed=self.rng.getrandbits(32),
+            pilot=launch.pilot,
+            simulated=launch.demo,
+            remember=not (launch.in_study or launch.pilot or participant),
+            researcher_view=launch.demo or not launch.in_study,
+            shares_controls=False,
+        )
+
+    def _brief_chatbot(self) -> None:
+        """Pass the settings on. A new player gets a new interview, which has to record the game and all of them."""
+        chatbot = self.chatbot
+        chatbot.reduced_motion = self.settings.reduced_motion
+        chatbot.high_contrast = self.settings.high_contrast
+        chatbot.text_scale = TEXT_SIZES[self.settings.text_size]
+        if chatbot.interview is not self._noted_in:
             self._noted_in = chatbot.interview
             chatbot.interview.note_game(PONG)
             self._note_settings(OPTIONS)
-        text_scale, contrast = TEXT_SIZES[settings.text_size], settings.high_contrast
-        if self._laid_out_for == (wanted := (size, text_scale, contrast, settings.fullscreen, chatbot, self.say)):
-            return False
-        self._laid_out_for = wanted
-        self.look = Look(self._fonts, self.say, size, text_scale, high_contrast=contrast)
-        self.stage = pygame.Rect((0, 0), size)
-        if chatbot:
-            chatbot.text_scale, chatbot.high_contrast = text_scale, contrast
-        self._court = cache(lambda level: Court(self.look, self.stage, level, TACTFUL.levels[level - 1]))
-        self.controls.restyle(self.look, self.stage)
-        return True
 
     def _note_settings(self, names: Iterable[str]) -> None:
         interview = self.chatbot.interview

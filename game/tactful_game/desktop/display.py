@@ -62,9 +62,13 @@ def leave_fullscreen(size: tuple[int, int]) -> None:
 
 def in_pixels(event: pygame.Event) -> pygame.Event:
     """The event, with the mouse's position as a pixel of the surface."""
-    if not hasattr(event, "pos") or (density := _pixels_per_point()) == 1:
+    if not hasattr(event, "pos"):
         return event
-    return pygame.Event(event.type, event.dict | {"pos": tuple(round(part * density) for part in event.pos)})
+    density = _pixels_per_point()
+    if density == 1:
+        return event
+    x, y = event.pos
+    return pygame.Event(event.type, event.dict | {"pos": (round(x * density), round(y * density))})
 
 
 def in_points(area: pygame.Rect) -> pygame.Rect:
@@ -74,4 +78,6 @@ def in_points(area: pygame.Rect) -> pygame.Rect:
 
 def _pixels_per_point() -> float:
     """It changes when the window moves to another monitor."""
-    return surface().get_width() / _window.size[0] if _window else 1
+    if _window is None:
+        return 1
+    return surface().get_width() / _window.size[0]

@@ -9,6 +9,8 @@ from tactful_game.desktop.settings import Settings
 
 @dataclass(frozen=True, kw_only=True)
 class Launch:
+    """The options of `tactful play`, once they have been checked."""
+
     study: Study
     folder: Path
     in_study: bool = False  # the study is a researcher's, not the default one
@@ -21,6 +23,11 @@ class Launch:
     demo: bool = False
     seed: int | None = None
     settings: Settings = field(default_factory=Settings)
+
+    @property
+    def has_participant(self) -> bool:
+        """The player is one particular person, whose ID the start menu shows, and who plays once."""
+        return self.in_study or self.participant is not None
 
     @property
     def chooses_language(self) -> bool:

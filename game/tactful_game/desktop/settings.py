@@ -1,49 +1,53 @@
-"""The player's settings."""
+"""The player's settings, as the window keeps them. `pong/settings.py` has the values that each can have."""
 
 import json
-from contextlib import suppress
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal
 
+from tactful_game.pong.settings import DEFAULTS, VALUES
 from tactful_survey.errors import TactfulError
 from tactful_survey.files import read_text, write_text
 from tactful_survey.schema import Checked, validated
 from tactful_survey.storage.store import app_folder
 
-VOLUMES = {"off": 0.0, "low": 0.15, "medium": 0.4, "high": 1.0}
-TEXT_SIZES = {"normal": 1.0, "large": 1.2, "largest": 1.4}
+OPTIONS = tuple(VALUES)  # the settings' names
 
 
 @dataclass(frozen=True, slots=True)
 class Settings(Checked):
-    """What the player can change in the settings menu."""
+    """What settings.json holds. A setting that is "on" or "off" is true or false there."""
 
     format: Literal[1] = 1
-    speed: Literal["slow", "normal", "fast"] = "normal"
-    volume: Literal["off", "low", "medium", "high"] = "medium"
-    text_size: Literal["normal", "large", "largest"] = "normal"
-    high_contrast: bool = False
-    reduced_motion: bool = False
-    fullscreen: bool = False
-
-    def with_next(self, name: str) -> "Settings":
-        options = OPTIONS[name]
-        return replace(self, **{name: options[(options.index(getattr(self, name)) + 1) % len(options)]})
+    speed: str = DEFAULTS["speed"]
+    volume: str = DEFAULTS["volume"]
+    text_size: str = DEFAULTS["text_size"]
+    high_contrast: bool = DEFAULTS["high_contrast"] == "on"
+    reduced_motion: bool = DEFAULTS["reduced_motion"] == "on"
+    fullscreen: bool = DEFAULTS["fullscreen"] == "on"
 
     def word(self, name: str) -> str:
+        """A setting's value, as the menu and the stored playthrough name it."""
         value = getattr(self, name)
-        return {True: "on", False: "off"}.get(value, str(value))
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return str(value)
 
-
-# Each setting's values, in the order that the menu goes through them.
-OPTIONS = {one.name: get_args(one.type) or (False, True) for one in fields(Settings) if one.name != "format"}
+    def with_word(self, name: str, word: str) -> "Settings":
+        value: Any = word
+        if isinstance(getattr(self, name), bool):
+            value = word == "on"
+        return replace(self, **{name: value})
 
 
 def load_settings() -> Settings:
     """A file that is missing or broken is no reason not to play."""
-    with suppress(TactfulError):
-        return validated(_path(), Settings, read_text(_path()))
+    try:
+        settings = validated(_path(), Settings, read_text(_path()))
+    except TactfulError:
+        return Settings()
+    if all(settings.word(name) in values for name, values in VALUES.items()):
+        return settings
     return Settings()
 
 

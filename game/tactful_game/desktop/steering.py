@@ -7,11 +7,13 @@ from pygame._sdl2 import controller
 
 from tactful_game.panel.keys import in_latin, with_key
 
-UP_KEYS, DOWN_KEYS = (pygame.K_UP, pygame.K_w), (pygame.K_DOWN, pygame.K_s)
+UP_KEYS = (pygame.K_UP, pygame.K_w)
+DOWN_KEYS = (pygame.K_DOWN, pygame.K_s)
+PADDLE_KEYS = UP_KEYS + DOWN_KEYS
 DEAD_ZONE = 0.5
 FULL_TILT = 32768  # of a controller's stick
 
-_PADDLE_KEYS = {pygame.KSCAN_W: pygame.K_w, pygame.KSCAN_S: pygame.K_s}
+_KEYS_BY_PLACE = {pygame.KSCAN_W: pygame.K_w, pygame.KSCAN_S: pygame.K_s}
 _FOR_LETTERS = pygame.KMOD_SHIFT | pygame.KMOD_CTRL | pygame.KMOD_GUI
 _BUTTON_KEYS = {
     pygame.CONTROLLER_BUTTON_A: pygame.K_RETURN,
@@ -23,7 +25,7 @@ _BUTTON_KEYS = {
     pygame.CONTROLLER_BUTTON_DPAD_RIGHT: pygame.K_RIGHT,
 }
 _UNMAPPED_BUTTON_KEYS = {0: pygame.K_RETURN, 1: pygame.K_SPACE}  # the other numbers differ by make
-_AXIS_KEYS = ((None, pygame.K_RIGHT, pygame.K_LEFT), (None, pygame.K_DOWN, pygame.K_UP))
+_AXIS_KEYS = {0: (pygame.K_LEFT, pygame.K_RIGHT), 1: (pygame.K_UP, pygame.K_DOWN)}  # of the left stick, and the hat
 
 
 class Keyboard:
@@ -34,13 +36,14 @@ class Keyboard:
 
     def placed(self, event: pygame.Event, *, steers: bool) -> pygame.Event:
         """Those two keep their own letters with Shift or Ctrl, and while nothing `steers`."""
-        if event.type not in (pygame.KEYDOWN, pygame.KEYUP) or not (scancode := getattr(event, "scancode", 0)):
+        scancode = getattr(event, "scancode", 0)
+        if event.type not in (pygame.KEYDOWN, pygame.KEYUP) or not scancode:
             return event
         key = in_latin(event).key
         if event.type == pygame.KEYUP:
             return with_key(event, self._down.pop(scancode, key))
         if steers and not getattr(event, "mod", 0) & _FOR_LETTERS:
-            key = _PADDLE_KEYS.get(scancode, key)
+            key = _KEYS_BY_PLACE.get(scancode, key)
         self._down[scancode] = key
         return with_key(event, key)
 
@@ -53,7 +56,7 @@ class Gamepads:
         controller.init()
         self._mapped: dict[int, controller.Controller] = {}
         self._unmapped: dict[int, pygame.joystick.JoystickType] = {}
-        self._down: dict[tuple[str, int], int | None] = {}
+        self._down: dict[tuple[str, int], int | None] = {}  # the key that each control now stands for
 
     def as_keys(self, event: pygame.Event) -> list[pygame.Event]:
         """The key events that a gamepad event stands for. Any other event is passed on."""
@@ -64,11 +67,12 @@ class Gamepads:
             self._mapped.pop(event.instance_id, None)
             self._unmapped.pop(event.instance_id, None)
             return [key for control in list(self._down) for key in self._set(control, None)]
-        elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-            key = _BUTTON_KEYS.get(event.button) if event.type == pygame.CONTROLLERBUTTONDOWN else None
-            return self._set(("button", event.button), key)
+        elif event.type == pygame.CONTROLLERBUTTONDOWN:
+            return self._set(("button", event.button), _BUTTON_KEYS.get(event.button))
+        elif event.type == pygame.CONTROLLERBUTTONUP:
+            return self._set(("button", event.button), None)
         elif event.type == pygame.CONTROLLERAXISMOTION:
-            return self._tilt(event.axis, event.value / FULL_TILT)
+            return self._tilt("stick", event.axis, event.value / FULL_TILT)
         elif getattr(event, "instance_id", None) in self._unmapped:
             return self._unmapped_keys(event)
         return [event]
@@ -81,23 +85,41 @@ class Gamepads:
             self._unmapped[stick.get_instance_id()] = stick
 
     def _unmapped_keys(self, event: pygame.Event) -> list[pygame.Event]:
-        if event.type in (pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP):
-            key = _UNMAPPED_BUTTON_KEYS.get(event.button) if event.type == pygame.JOYBUTTONDOWN else None
-            return self._set(("button", event.button), key)
+        if event.type == pygame.JOYBUTTONDOWN:
+            return self._set(("button", event.button), _UNMAPPED_BUTTON_KEYS.get(event.button))
+        if event.type == pygame.JOYBUTTONUP:
+            return self._set(("button", event.button), None)
         if event.type == pygame.JOYHATMOTION:
-            x, y = event.value
-            return self._set(("hat", 0), _AXIS_KEYS[0][x]) + self._set(("hat", 1), _AXIS_KEYS[1][-y])
-        return self._tilt(event.axis, event.value) if event.type == pygame.JOYAXISMOTION else []
+            right, up = event.value
+            return self._tilt("hat", 0, right) + self._tilt("hat", 1, -up)
+        if event.type == pygame.JOYAXISMOTION:
+            return self._tilt("stick", event.axis, event.value)
+        return []
 
-    def _tilt(self, axis: int, share: float) -> list[pygame.Event]:
-        """The first two axes are the left stick's."""
-        side = (share > DEAD_ZONE) - (share < -DEAD_ZONE)
-        return self._set(("stick", axis), _AXIS_KEYS[axis][side]) if axis < len(_AXIS_KEYS) else []
+    def _tilt(self, part: str, axis: int, share: float) -> list[pygame.Event]:
+        """`share` runs from -1 to 1."""
+        if axis not in _AXIS_KEYS:
+            return []
+        low_key, high_key = _AXIS_KEYS[axis]
+        key = None
+        if share < -DEAD_ZONE:
+            key = low_key
+        elif share > DEAD_ZONE:
+            key = high_key
+        return self._set((part, axis), key)
 
     def _set(self, control: tuple[str, int], key: int | None) -> list[pygame.Event]:
-        before, self._down[control] = self._down.get(control), key
-        changes = ((pygame.KEYUP, before), (pygame.KEYDOWN, key)) if key != before else ()
-        return [pygame.Event(kind, key=code, mod=0, gamepad=True) for kind, code in changes if code]
+        """Let go of the key that a control stood for, and press the one that it now stands for."""
+        before = self._down.get(control)
+        if key == before:
+            return []
+        self._down[control] = key
+        events = []
+        if before:
+            events.append(pygame.Event(pygame.KEYUP, key=before, mod=0, gamepad=True))
+        if key:
+            events.append(pygame.Event(pygame.KEYDOWN, key=key, mod=0, gamepad=True))
+        return events
 
 
 class Steering:
@@ -109,10 +131,16 @@ class Steering:
 
     @property
     def direction(self) -> int:
-        return (not self._held.isdisjoint(DOWN_KEYS)) - (not self._held.isdisjoint(UP_KEYS))
+        """-1 for up, 1 for down, and 0 for neither or both."""
+        direction = 0
+        if self._held.intersection(UP_KEYS):
+            direction -= 1
+        if self._held.intersection(DOWN_KEYS):
+            direction += 1
+        return direction
 
     def observe(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key in UP_KEYS + DOWN_KEYS:
+        if event.type == pygame.KEYDOWN and event.key in PADDLE_KEYS:
             self._held.add(event.key)
             self.mouse_y = None
         elif event.type == pygame.KEYUP:

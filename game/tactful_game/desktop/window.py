@@ -34,11 +34,18 @@ def open_window() -> None:
         raise TactfulError(NO_DISPLAY)
     if pygame.display.get_driver() == "x11":  # going through OpenGL costs 5 ms a frame where there is no GPU
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    width, height = DESIGN_SIZE
-    # The system chooses the monitor, so the window must fit on each.
-    scale = min(min(max(1, 0.6 * h / height), w / width, h / height) for w, h in pygame.display.get_desktop_sizes())
     icon = face(64, "happy", Palette(**theme()["normal"]))
-    display.create("Tactful Pong", icon, (int(width * scale), int(height * scale)))
+    display.create("Tactful Pong", icon, _first_size())
+
+
+def _first_size() -> tuple[int, int]:
+    """The design's size, or more on a tall monitor. The system chooses the monitor, so the window must fit on each."""
+    width, height = DESIGN_SIZE
+    scales = []
+    for monitor_width, monitor_height in pygame.display.get_desktop_sizes():
+        wanted = max(1, 0.6 * monitor_height / height)
+        scales.append(min(wanted, monitor_width / width, monitor_height / height))
+    return int(width * min(scales)), int(height * min(scales))
 
 
 def run(launch: Launch) -> None:
@@ -48,11 +55,16 @@ def run(launch: Launch) -> None:
     demo = Demo(app) if launch.demo else None
     gc.freeze()  # or the collector, going through everything imported, would take a whole frame
     gc.enable()
-    clock, last = pygame.time.Clock(), time.perf_counter()
+    clock = pygame.time.Clock()
+    last = time.perf_counter()
     try:
         while app.running:
             now = time.perf_counter()
-            if areas := app.frame([*pygame.event.get(), *(demo.events() if demo else ())], now - last):
+            events = pygame.event.get()
+            if demo:
+                events += demo.events()
+            areas = app.frame(events, now - last)
+            if areas:
                 display.show(areas)
             last = now
             clock.tick(FRAME_RATE)

@@ -30,8 +30,12 @@ class Stretch:
         opponent_score: int | None,
         seconds: float | None = None,
     ) -> None:
-        self.moment, self.progress, self.level, self.seconds = moment, progress, level, seconds
-        self.score, self.opponent_score = score, opponent_score
+        self.moment = moment
+        self.progress = progress
+        self.level = level
+        self.score = score
+        self.opponent_score = opponent_score
+        self.seconds = seconds
         self.won: bool | None = None
         self.final = False
 
@@ -48,8 +52,12 @@ class Flow:
         self.level = len(results) or 1
         self.pong = Pong(edition.levels[0], rng)
         self.results: list[tuple[int, int]] = list(results)  # each finished level's score, the player's first
-        self.last_rally = self.longest_rally = 0  # in hits, by either paddle
-        self.stretch = self._menu() if results else Stretch("start", 0.0, None, None, None)
+        self.last_rally = 0  # in hits, by either paddle
+        self.longest_rally = 0
+        if results:
+            self.stretch = self._menu()
+        else:
+            self.stretch = Stretch("start", 0.0, None, None, None)
         self.seconds_left = inf  # before the ball moves
         self.counting_down = False
         self._serve_due = False
@@ -68,19 +76,28 @@ class Flow:
 
     def go_on(self) -> Stretch | None:
         """Begin the next stretch. There is none after the final screen."""
-        if stretch := next(self._stretches, None):
-            self.stretch, self.counting_down, self._serve_due = stretch, False, stretch.moment == "rally"
-            self.seconds_left = 0.0 if self._serve_due else stretch.seconds or inf
+        stretch = next(self._stretches, None)
+        if stretch is None:
+            return None
+        self.stretch = stretch
+        self.counting_down = False
+        self._serve_due = stretch.moment == "rally"
+        if self._serve_due:
+            self.seconds_left = 0.0
+        else:
+            self.seconds_left = stretch.seconds or inf
         return stretch
 
     def hold(self) -> None:
         """A question or the pause menu has held play, so a countdown comes first."""
-        self.seconds_left, self.counting_down = self.edition.countdown_seconds, True
+        self.seconds_left = self.edition.countdown_seconds
+        self.counting_down = True
 
     def wait(self, seconds: float) -> None:
         """Let a pause or a countdown run."""
         self.seconds_left -= seconds
-        self.counting_down &= self.seconds_left > 0
+        if self.seconds_left <= 0:
+            self.counting_down = False
 
     def advance(self, seconds: float, *, autopilot: bool) -> float:
         """Move the paddles and the ball for this long, or until a point is scored. Gives the time played."""
@@ -91,24 +108,36 @@ class Flow:
         return self.pong.advance(seconds)
 
     def _play(self, rng: Chance) -> Iterator[Stretch]:
-        levels, pause = self.edition.levels, self.edition.pause_seconds
-        for number, level in list(enumerate(levels, 1))[len(self.results) :]:
-            self.level, progress = number, (number - 1) / len(levels)
-            self.pong = pong = Pong(level, rng)
-            while not pong.over:
-                if pause:
-                    moment: Moment = "pause" if pong.serves or number > 1 else "start"
-                    yield Stretch(moment, progress, number, pong.score, pong.opponent_score, pause)
-                hits = pong.hits
-                yield Stretch("rally", progress, number, pong.score, pong.opponent_score)
-                self.last_rally = pong.hits - hits
-                self.longest_rally = max(self.longest_rally, self.last_rally)
-            self.results.append((pong.score, pong.opponent_score))
+        """The stretches of the levels that have no result yet."""
+        levels = self.edition.levels
+        for number in range(len(self.results) + 1, len(levels) + 1):
+            self.level = number
+            self.pong = Pong(levels[number - 1], rng)
+            while not self.pong.over:
+                yield from self._point()
+            self.results.append((self.pong.score, self.pong.opponent_score))
             yield self._menu()
+
+    def _point(self) -> Iterator[Stretch]:
+        """The pause before a serve, if the edition has one, and the rally."""
+        pong = self.pong
+        pause = self.edition.pause_seconds
+        progress = (self.level - 1) / len(self.edition.levels)
+        if pause:
+            has_played = pong.serves > 0 or self.level > 1
+            moment: Moment = "pause" if has_played else "start"
+            yield Stretch(moment, progress, self.level, pong.score, pong.opponent_score, pause)
+        hits_before = pong.hits
+        yield Stretch("rally", progress, self.level, pong.score, pong.opponent_score)
+        self.last_rally = pong.hits - hits_before
+        self.longest_rally = max(self.longest_rally, self.last_rally)
 
     def _menu(self) -> Stretch:
         """After the last level that was finished."""
-        number, levels, (own, theirs) = len(self.results), len(self.edition.levels), self.results[-1]
-        menu = Stretch("menu", (number - 1) / levels, number, own, theirs)
-        menu.won, menu.final = own > theirs, number == levels
+        number = len(self.results)
+        level_count = len(self.edition.levels)
+        own, theirs = self.results[-1]
+        menu = Stretch("menu", (number - 1) / level_count, number, own, theirs)
+        menu.won = own > theirs
+        menu.final = number == level_count
         return menu

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 STEP = 1 / 120
 LONGEST_FRAME = 0.05  # dragging the window stalls the loop, and the ball must not jump
-GRACE_SECONDS = 0.6  # before a paddle key counts as playing on
 BALL_AFTER_SECONDS = 0.7  # of a pause
 
 
@@ -31,49 +30,70 @@ class Match:
         sound: Callable[[str], None],
         moved: Callable[[], None],
     ) -> None:
-        self.flow, self.pong = flow, flow.pong
+        self.flow = flow
+        self.pong = flow.pong
         self.effects = Effects(rng)
-        self.held_for = 0.0  # how long a question has held play
-        self._go_on, self._sound, self._moved = go_on, sound, moved
-        self._unplayed = 0.0
-        self._before = self._exact_positions()
+        self.is_held = False  # a question holds play
+        self.held_for = 0.0  # the seconds for which it has
+        self._go_on = go_on
+        self._sound = sound
+        self._moved = moved
+        self._unplayed = 0.0  # the seconds that have passed since the last whole step
+        self._before_step = self._exact_positions()
 
     @property
     def countdown(self) -> int:
         """The number to show before play goes on, or 0."""
-        return ceil(self.flow.seconds_left) if self.flow.counting_down and not self.held_for else 0
+        if self.flow.counting_down and not self.is_held:
+            return ceil(self.flow.seconds_left)
+        return 0
 
     @property
     def getting_ready(self) -> bool:
-        return not (self.pong.serves or self.held_for or self.flow.counting_down)
+        return not (self.pong.serves or self.is_held or self.flow.counting_down)
 
     @property
     def shows_ball(self) -> bool:
         flow = self.flow
-        ready = not flow.counting_down and flow.seconds_left < flow.edition.pause_seconds - BALL_AFTER_SECONDS
-        return self.pong.in_play or ready
+        if self.pong.in_play:
+            return True
+        return not flow.counting_down and flow.seconds_left < flow.edition.pause_seconds - BALL_AFTER_SECONDS
+
+    @property
+    def last_hitter(self) -> str:
+        """The side that the ball moves away from."""
+        return "player" if self.pong.vx > 0 else "opponent"
 
     def positions(self) -> list[float]:
         """The ball's x and y, and the two paddles, part of the way through a step."""
         share = min(self._unplayed / STEP, 1)
-        return [a + (b - a) * share for a, b in zip(self._before, self._exact_positions(), strict=True)]
+        pairs = zip(self._before_step, self._exact_positions(), strict=True)
+        return [before + (after - before) * share for before, after in pairs]
 
     def update(
         self, dt: float, *, asking: bool, speed: float, target: float | None, autopilot: bool, may_serve: bool = True
     ) -> None:
         """`asking`: a question is open. `target` is the height that the player steers toward."""
-        flow, dt, was_held = self.flow, min(dt, LONGEST_FRAME), bool(self.held_for)
+        flow = self.flow
+        dt = min(dt, LONGEST_FRAME)
         self.effects.update(dt)
-        held = asking and flow.stretch.moment != "rally"
-        self.held_for = self.held_for + dt + 1e-9 if held else 0.0
-        if held != was_held:
+
+        # A question holds any break, and a countdown follows it.
+        is_held = asking and flow.stretch.moment != "rally"
+        if is_held != self.is_held:
+            self.is_held = is_held
+            self.held_for = 0.0
             flow.hold()
-        if held:
+        if is_held:
+            self.held_for += dt
             return
+
+        # The paddles move in a pause, but not in the countdown to a rally that was broken off.
         if flow.seconds_left > 0:
             self._wait(dt)
             if flow.stretch.moment == "rally":
                 return
+
         self.pong.target = target
         self._unplayed += dt * speed
         while self._unplayed >= STEP and flow.stretch.moment != "menu":
@@ -92,30 +112,42 @@ class Match:
             self._go_on()
 
     def _step(self, *, autopilot: bool, may_serve: bool) -> None:
-        game, effects = self.pong, self.effects
-        self._before = self._exact_positions()
-        hits, score, vy, paddle = game.hits, game.score, game.vy, game.player
-        if may_serve or game.in_play:
+        pong = self.pong
+        self._before_step = self._exact_positions()
+        hits_before = pong.hits
+        score_before = pong.score
+        vy_before = pong.vy
+        paddle_before = pong.player
+
+        if may_serve or pong.in_play:
             self.flow.advance(STEP, autopilot=autopilot)
         else:
-            game.advance(STEP)
-        if game.player != paddle:
+            pong.advance(STEP)
+
+        if pong.player != paddle_before:
             self._moved()
-        if game.in_play:
-            effects.follow(game.x, game.y)
-        if game.hits > hits:
-            effects.hit(game.x, game.y, by_player=game.vx > 0)
-            self._sound("hit" if game.vx > 0 else "return")
-        elif game.vy == -vy != 0:
+        if pong.in_play:
+            self.effects.follow(pong.x, pong.y)
+        if pong.hits > hits_before:
+            self.effects.hit(pong.x, pong.y, self.last_hitter)
+            self._sound("hit" if self.last_hitter == "player" else "return")
+        elif vy_before != 0 and pong.vy == -vy_before:
             self._sound("wall")
         if self.flow.ended:
-            won = game.score > score
-            effects.point(game.x, game.y, by_player=won)
-            self._before = self._exact_positions()
-            self._sound(f"{'level' if game.over else 'point'}_{'won' if won else 'lost'}")
-            self._go_on()
+            self._end_point(won=pong.score > score_before)
+
+    def _end_point(self, *, won: bool) -> None:
+        pong = self.pong
+        self.effects.point(pong.x, pong.y, "player" if won else "opponent")
+        self._before_step = self._exact_positions()
+        if pong.over:
+            self._sound("level_won" if won else "level_lost")
+        else:
+            self._sound("point_won" if won else "point_lost")
+        self._go_on()
 
     def _exact_positions(self) -> tuple[float, float, float, float]:
-        game = self.pong
-        x, y = (game.x, game.y) if game.in_play else (MIDDLE, HEIGHT / 2)
-        return x, y, game.player, game.opponent
+        pong = self.pong
+        if pong.in_play:
+            return pong.x, pong.y, pong.player, pong.opponent
+        return MIDDLE, HEIGHT / 2, pong.player, pong.opponent

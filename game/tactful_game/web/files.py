@@ -3,8 +3,7 @@
 import gzip
 import json
 import tomllib
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from io import BytesIO
@@ -15,8 +14,10 @@ from tactful_agent.conversation.chat.waits import RULE
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.study import Study
 from tactful_assets import BOLD_FONT, REGULAR_FONT, SOUNDS, THEME
-from tactful_game.desktop.settings import OPTIONS, TEXT_SIZES, VOLUMES, Settings
+from tactful_game.pong.physics import TACTFUL
+from tactful_game.pong.settings import DEFAULTS, TEXT_SIZES, VOLUMES
 from tactful_game.pong.words import GAME_WORDS
+from tactful_game.web.python_modules import python_script
 
 _HERE = Path(__file__).parent
 _TYPES = {
@@ -27,8 +28,11 @@ _TYPES = {
     ".png": "image/png",
     ".font": "font/otf",
 }
-_SCENERY_SIZE, _COURT_SIZE = (1600, 1000), (1280, 800)
+_LEVELS = range(1, len(TACTFUL.levels) + 1)
+_SCENERY_SIZE = 1600, 1000
+_COURT_SIZE = 1280, 800  # within the scenery
 _FACE_SIZE = 138
+_CHAT_WORDS = ("key_esc", "key_space")  # those of the chat's that the game uses too
 
 
 class File(NamedTuple):
@@ -40,23 +44,31 @@ class File(NamedTuple):
 
 def page_files(study: Study) -> dict[str, File]:
     """By the path at which each is served."""
-    theme = tomllib.loads(THEME.read_text(encoding="utf-8"))
-    contents = {f"/{path.name}": path.read_bytes() for path in (_HERE / "static").iterdir() if path.suffix in _TYPES}
-    fonts = {"regular": REGULAR_FONT, "bold": BOLD_FONT} | {f"study{n}": font for n, font in enumerate(study.fonts)}
-    contents |= {f"/{name}.font": path.read_bytes() for name, path in fonts.items()}
-    contents["/chat.css"] = (_theme_css(theme, len(study.fonts)) + "\n").encode() + contents["/chat.css"]
+    contents = {}
+    for path in (_HERE / "static").iterdir():
+        if path.suffix in _TYPES:
+            contents[f"/{path.name}"] = path.read_bytes()
+    contents["/regular.font"] = REGULAR_FONT.read_bytes()
+    contents["/bold.font"] = BOLD_FONT.read_bytes()
+    for number, font in enumerate(study.fonts):
+        contents[f"/study{number}.font"] = font.read_bytes()
+    contents["/chat.css"] = _theme_css(len(study.fonts)).encode() + contents["/chat.css"]
     contents["/chat.js"] = _chat_script().encode()
     contents["/brython.js"] = (files("brython") / "data" / "brython.js").read_bytes()
-    contents["/python.js"] = _python_modules().encode()
-    contents["/game.json"] = json.dumps(_game(study, theme["level"])).encode()
+    contents["/python.js"] = python_script().encode()
+    contents["/game.json"] = json.dumps(_game(study)).encode()
     contents |= _pictures()
+
     served = {path: _file(_TYPES[Path(path).suffix], content) for path, content in contents.items()}
-    return served | {"/": served["/index.html"]}
+    served["/"] = served["/index.html"]
+    return served
 
 
 @cache
 def _file(media_type: str, content: bytes) -> File:
-    return File(media_type, content, gzip.compress(content, 6, mtime=0), f'W/"{sha256(content).hexdigest()[:16]}"')
+    zipped = gzip.compress(content, compresslevel=6, mtime=0)
+    digest = sha256(content).hexdigest()[:16]
+    return File(media_type, content, zipped, tag=f'W/"{digest}"')
 
 
 def _chat_script() -> str:
@@ -66,49 +78,51 @@ def _chat_script() -> str:
     return f'"use strict";\nwindow.TactfulChat = (() => {{\n{parts}\nreturn TactfulChat;\n}})();\n'
 
 
-def _theme_css(theme: dict[str, dict[str, str]], study_fonts: int) -> str:
-    def colours(name: str) -> str:
-        return " ".join(f"--tactful-{key.replace('_', '-')}: {value};" for key, value in theme[name].items())
-
-    own = [f"study{number}" for number in range(study_fonts)]
-    faces = [("inter", "regular", 400), ("inter", "bold", 700), *((name, name, 400) for name in own)]
-    families = ", ".join(f"tactful-{name}" for name in (*own, "inter"))
-    return "\n".join(
-        [
-            *(
-                f"@font-face {{ font-family: tactful-{family}; src: url({file}.font); font-weight: {weight};"
-                " font-display: swap; }"
-                for family, file, weight in faces
-            ),
-            f":root {{ {colours('normal')} --tactful-font: {families}, system-ui, sans-serif; }}",
-            f".tactful-high-contrast {{ {colours('high_contrast')} }}",
-        ]
-    )
+def _theme_css(study_font_count: int) -> str:
+    """The fonts, with the study's own first, and the theme's colours as variables."""
+    theme = tomllib.loads(THEME.read_text(encoding="utf-8"))
+    rules = [_font_face("tactful-inter", "regular", 400), _font_face("tactful-inter", "bold", 700)]
+    families = []
+    for number in range(study_font_count):
+        families.append(f"tactful-study{number}")
+        rules.append(_font_face(families[-1], f"study{number}", 400))
+    families += ["tactful-inter", "system-ui", "sans-serif"]
+    rules.append(f":root {{ {_css_variables(theme['normal'])} --tactful-font: {', '.join(families)}; }}")
+    rules.append(f".tactful-high-contrast {{ {_css_variables(theme['high_contrast'])} }}")
+    return "\n".join(rules) + "\n"
 
 
-def _python_modules() -> str:
-    """Pong's own source, and the little of Brython's library that it needs, in Brython's form for modules."""
-    text = (files("brython") / "data" / "brython_stdlib.js").read_text(encoding="utf-8")
-    library = json.loads(text[text.index("{") : text.rindex("}") + 1])
-    modules = {name: library[name] for name in ("$timestamp", "__future__", "math")}
-    modules |= {name: [".py", "", [], 1] for name in ("tactful_game", "tactful_game.pong", "tactful_game.web")}
-    for path in (*(_HERE.parent / "pong").glob("[!_]*.py"), _HERE / "page.py"):
-        modules[f"tactful_game.{path.parent.name}.{path.stem}"] = [".py", path.read_text(encoding="utf-8"), []]
-    return f"__BRYTHON__.use_VFS = true;\n__BRYTHON__.update_VFS({json.dumps(modules)});\n"
+def _font_face(family: str, file: str, weight: int) -> str:
+    return f"@font-face {{ font-family: {family}; src: url({file}.font); font-weight: {weight}; font-display: swap; }}"
 
 
-def _game(study: Study, levels: object) -> dict[str, object]:
-    says = {tag: study.in_language(tag).translator({**WORDS, **GAME_WORDS}) for tag in study.file.all_languages}
+def _css_variables(colours: dict[str, str]) -> str:
+    return " ".join(f"--tactful-{name.replace('_', '-')}: {colour};" for name, colour in colours.items())
+
+
+def _game(study: Study) -> dict[str, object]:
+    """What the page's scripts need to know."""
+    words = {}
+    for tag in study.file.all_languages:
+        say = study.in_language(tag).translator({**WORDS, **GAME_WORDS})
+        words[tag] = {name: say(name) for name in (*GAME_WORDS, *_CHAT_WORDS)}
     return {
-        "words": {
-            tag: {name: say(name) for name in (*GAME_WORDS, "key_esc", "key_space")} for tag, say in says.items()
-        },
-        "levels": levels,
+        "words": words,
+        "levels": [_level_style(level) for level in _LEVELS],
         "sounds": tomllib.loads(SOUNDS.read_text(encoding="utf-8")),
-        "options": {name: [Settings(**{name: one}).word(name) for one in values] for name, values in OPTIONS.items()},
-        "settings": {name: Settings().word(name) for name in OPTIONS},
+        "settings": DEFAULTS,
         "volumes": VOLUMES,
         "text_sizes": TEXT_SIZES,
+    }
+
+
+def _level_style(level: int) -> dict[str, object]:
+    from tactful_game.desktop.court.scenery import court_colours, level_style
+
+    return {
+        "sky": level_style(level).sky,
+        "colours": court_colours(level, high_contrast=False),
+        "high_contrast": court_colours(level, high_contrast=True),
     }
 
 
@@ -121,14 +135,15 @@ def _pictures() -> dict[str, bytes]:
     from tactful_game.panel.face import face
     from tactful_game.panel.widgets.look import Palette, theme
 
+    def as_png(image: pygame.Surface) -> bytes:
+        written = BytesIO()
+        pygame.image.save(image, written, "png")
+        return written.getvalue()
+
     court = pygame.Rect((0, 0), _COURT_SIZE).move_to(center=pygame.Rect((0, 0), _SCENERY_SIZE).center)
-    painters: dict[str, Callable[[], pygame.Surface]] = {
-        f"/level{level}.png": partial(landscape, _SCENERY_SIZE, court, level_style(level)) for level in (1, 2, 3)
-    }
-    for mood in ("happy", "asking", "asleep"):
-        painters[f"/{mood}.png"] = partial(face, _FACE_SIZE, mood, Palette(**theme()["normal"]))
     pictures = {}
-    for path, paint in painters.items():
-        pygame.image.save(paint(), written := BytesIO(), path)
-        pictures[path] = written.getvalue()
+    for level in _LEVELS:
+        pictures[f"/level{level}.png"] = as_png(landscape(_SCENERY_SIZE, court, level_style(level)))
+    for mood in ("happy", "asking", "asleep"):
+        pictures[f"/{mood}.png"] = as_png(face(_FACE_SIZE, mood, Palette(**theme()["normal"])))
     return pictures

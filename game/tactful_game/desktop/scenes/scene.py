@@ -7,20 +7,19 @@ from functools import partial
 import pygame
 
 from tactful_game.desktop.canvas import Sprite
-from tactful_game.desktop.context import Context
+from tactful_game.desktop.context import SceneContext
+from tactful_game.panel.widgets.button import ButtonSpec
+from tactful_game.pong.cards import Button
+from tactful_game.pong.screens import Screens
 
 
 class Scene(ABC):
-    """One screen of the game.
+    """Draws one of the `screens`, and passes the player's presses on to them. `card` is what it last laid out."""
 
-    `handle` and `update` give the name of the way on, such as "pause" or "back", or None to stay.
-    """
-
-    pauses_chatbot = False
-    first_focus: int | None = 0  # the place of the button that has the focus on entering
-
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: SceneContext, screens: Screens) -> None:
         self.context = context
+        self.screens = screens
+        self.card = screens.card()
         self._button_changes = 0
 
     @abstractmethod
@@ -28,19 +27,29 @@ class Scene(ABC):
         """Place the buttons. It is called on entering the scene, and when the look changes."""
 
     @abstractmethod
-    def handle(self, event: pygame.Event) -> str | None: ...
+    def handle(self, event: pygame.Event) -> None: ...
 
     @abstractmethod
-    def update(self, dt: float) -> str | None: ...
+    def update(self, dt: float) -> None: ...
 
     @abstractmethod
     def sprites(self) -> Iterator[Sprite]:
         """What it shows now, from the back to the front."""
 
-    def button_sprite(self, *, show_focus: bool) -> Sprite:
+    def reset_focus(self) -> None:
+        self.context.controls.set_focus(0 if self.card.starts_focused else None)
+
+    def button_sprites(self, *, show_focus: bool) -> Iterator[Sprite]:
+        """One for all the buttons, if there are any."""
         controls = self.context.controls
-        self._button_changes += controls.dirty
-        controls.dirty = False
-        first, *others = (button.cell for button in controls.buttons)
-        paint = partial(controls.paint, show_focus=show_focus)
-        return Sprite((self._button_changes, show_focus), first.unionall(others), paint)
+        if controls.dirty:
+            self._button_changes += 1
+            controls.dirty = False
+        cells = [button.cell for button in controls.buttons]
+        if cells:
+            paint = partial(controls.paint, show_focus=show_focus)
+            yield Sprite((self._button_changes, show_focus), cells[0].unionall(cells), paint)
+
+
+def spec_of(button: Button) -> ButtonSpec:
+    return ButtonSpec(button.id, button.label, button.key, primary=button.primary, enabled=button.enabled)

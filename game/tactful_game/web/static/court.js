@@ -1,168 +1,216 @@
-// Draws the court and plays its sounds. Lengths are in the court's own units, and Python says where everything is.
+// Draws the shapes of pong/shapes.py on the canvas. Lengths are in the court's own units.
 "use strict";
 
 window.Court = class {
-  #sprites = new Map();
-  #audio = null;
+  static MARGIN = 0.005; // round the court for its frame, as a share of its size
+  static GLOW_REACH = 30;
+  static MOST_PIXELS = 2000; // across the canvas
+  static NARROW = 600; // on a canvas of fewer CSS pixels, small words are enlarged
+  static ENLARGEMENT = 1.7;
 
-  constructor(canvas, game) {
-    Object.assign(this, { canvas, game, pen: canvas.getContext("2d"), volume: 0 });
-    this.font = getComputedStyle(canvas).fontFamily;
+  #canvas;
+  #pen;
+  #font;
+  #levelStyles;
+  #level;
+  #colours; // by role
+  #pixelsPerUnit = 0;
+  #isNarrow = false;
+  #ground = null; // its picture
+  #glowing = new Map(); // the picture of each shape that glows, since a glow is slow to draw
+
+  /** `levelStyles` has each level's `sky`, and its `colours` and `high_contrast` colours. */
+  constructor(canvas, levelStyles) {
+    this.#canvas = canvas;
+    this.#pen = canvas.getContext("2d");
+    this.#font = getComputedStyle(canvas).fontFamily;
+    this.#levelStyles = levelStyles;
   }
 
-  /** `shape` has the court's measures, and `names` the level's, the player's and the computer's. */
-  setLevel(number, shape, names, highContrast) {
-    const style = this.game.levels[number - 1];
-    const plain = { sky: ["#000000", "#000000"], player: "#00ffff", opponent: "#ffff00" };
-    Object.assign(this, { shape, names, highContrast, style: highContrast ? { ...style, ...plain } : style });
-    const backgroundImage = `url(level${number}.png), linear-gradient(${style.sky})`;
-    this.canvas.parentNode.style.backgroundImage = highContrast ? "none" : backgroundImage;
-    if (number < this.game.levels.length) setTimeout(() => (new Image().src = `level${number + 1}.png`), 5000);
-    this.unit = 0;
+  /** `level` has its `number`, `width`, `height` and `shapes`, and its `ground` as [shape, x, y]. */
+  setLevel(level) {
+    const style = this.#levelStyles[level.number - 1];
+    const backdrop = this.#canvas.parentNode.style;
+    this.#level = level;
+    this.#ground = null;
+    if (level.highContrast) {
+      this.#colours = style.high_contrast;
+      backdrop.backgroundImage = "none";
+    } else {
+      this.#colours = style.colours;
+      backdrop.backgroundImage = `url(level${level.number}.png), linear-gradient(${style.sky})`;
+    }
+    if (level.number < this.#levelStyles.length) {
+      setTimeout(() => this.#preload(`level${level.number + 1}.png`), 5000);
+    }
   }
 
   heightAt(clientY) {
-    const box = this.canvas.getBoundingClientRect();
-    return ((clientY - box.top) / box.height) * this.shape.height;
+    const box = this.#canvas.getBoundingClientRect();
+    const share = (clientY - box.top) / box.height;
+    return (share * (1 + 2 * Court.MARGIN) - Court.MARGIN) * this.#level.height;
   }
 
-  draw({ at, ball, scores, banner, toRight, trail, sparks, flash, cheer }) {
-    const { canvas, pen, shape, style } = this;
-    const width = Math.min(Math.round(canvas.clientWidth * devicePixelRatio), 2000) || 160; // it is tried once out of sight
-    if (this.unit !== width / shape.width) this.#resize(width);
-    const colours = [style.player, style.opponent];
-    pen.clearRect(0, 0, shape.width, shape.height);
-    pen.drawImage(this.#sprite("ground", shape.width, shape.height, (on) => this.#ground(on)), 0, 0, shape.width, shape.height);
-    scores.forEach((score, side) => {
-      const x = shape.width / 2 + (side ? 145 : -145);
-      this.#write(pen, String(score), x, 48 - 48 * cheer[side] * (1 - cheer[side]), 58, colours[side]);
-      for (let point = 0; point < score; point++) this.#disc(x + 16 * (point - 1), 108, 5, colours[side], 1);
-    });
-    if (banner) this.#banner(banner);
-    for (let place = 0; place < trail.length; place += 2) {
-      const size = (shape.trail - (trail.length - place) / 2 + 1) / shape.trail;
-      this.#disc(trail[place], trail[place + 1], shape.ball * size ** 0.7, colours[+!toRight], 0.27 * size);
-    }
-    colours.forEach((colour, side) => {
-      const x = side ? shape.width - shape.paddleX : shape.paddleX;
-      this.#glowing(x, at[2 + side], shape.paddleWidth, shape.paddle, colour, 1);
-      if (flash[side]) this.#glowing(x, at[2 + side], shape.paddleWidth, shape.paddle, "#ffffff", flash[side]);
-    });
-    if (ball) this.#glowing(at[0], at[1], 2 * shape.ball, 2 * shape.ball, "#ffffff", 1);
-    for (let place = 0; place < sparks.length; place += 4) {
-      const [x, y, life, side] = sparks.slice(place, place + 4);
-      this.#disc(x, y, 1 + 4 * life, colours[side], 1);
+  /** `placed` has three numbers for each shape on show: its place in the level's `shapes`, its x and its y. */
+  draw(placed) {
+    const pen = this.#pen;
+    this.#followSize();
+    pen.resetTransform();
+    pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    pen.drawImage(this.#ground, 0, 0);
+    this.#useCourtUnits(pen);
+    for (let at = 0; at < placed.length; at += 3) {
+      this.#put(pen, this.#level.shapes[placed[at]], placed[at + 1], placed[at + 2]);
     }
   }
 
-  /** A browser lets sound begin only in answer to a press. */
-  wake() {
-    if (this.volume) (this.#audio ??= new AudioContext()).resume();
+  #preload(address) {
+    new Image().src = address;
   }
 
-  sound(name) {
-    const audio = this.#audio;
-    let start = audio?.currentTime;
-    for (const [hertz, seconds] of audio && this.volume ? this.game.sounds[name] : []) {
-      const periodicWave = audio.createPeriodicWave([0, 0, 0], [0, 1, 0.3]);
-      const tone = new OscillatorNode(audio, { frequency: hertz, periodicWave });
-      const gain = new GainNode(audio, { gain: 0 });
-      gain.gain.setValueCurveAtTime([0, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.04, 0].map((one) => one * this.volume * 0.6), start, seconds);
-      tone.connect(gain).connect(audio.destination);
-      tone.start(start);
-      tone.stop((start += seconds));
+  /** Paints the ground afresh if the level or the canvas's size has changed. */
+  #followSize() {
+    const canvas = this.#canvas;
+    const level = this.#level;
+    const shownWidth = canvas.clientWidth || 160; // it is tried once out of sight
+    const width = Math.min(Math.round(shownWidth * devicePixelRatio), Court.MOST_PIXELS);
+    if (this.#ground?.width === width) return;
+    canvas.width = width;
+    canvas.height = (width * level.height) / level.width;
+    this.#pixelsPerUnit = width / (level.width * (1 + 2 * Court.MARGIN));
+    this.#isNarrow = shownWidth < Court.NARROW;
+    this.#glowing.clear();
+    this.#ground = this.#blankPicture(canvas.width, canvas.height);
+    const pen = this.#ground.getContext("2d");
+    this.#useCourtUnits(pen);
+    for (const [shape, x, y] of level.ground) this.#put(pen, shape, x, y);
+  }
+
+  #useCourtUnits(pen) {
+    pen.scale(this.#pixelsPerUnit, this.#pixelsPerUnit);
+    pen.translate(this.#level.width * Court.MARGIN, this.#level.height * Court.MARGIN);
+  }
+
+  #blankPicture(width, height) {
+    const picture = document.createElement("canvas");
+    picture.width = width;
+    picture.height = height;
+    return picture;
+  }
+
+  /** Draws a shape with its centre at this place. */
+  #put(pen, shape, x, y) {
+    if (!shape.glows || this.#level.highContrast) {
+      this.#paint(pen, shape, x, y);
+      return;
     }
+    if (!this.#glowing.has(shape)) this.#glowing.set(shape, this.#pictureWithGlow(shape));
+    const picture = this.#glowing.get(shape);
+    const width = picture.width / this.#pixelsPerUnit;
+    const height = picture.height / this.#pixelsPerUnit;
+    pen.drawImage(picture, x - width / 2, y - height / 2, width, height);
   }
 
-  #resize(width) {
-    this.unit = width / this.shape.width;
-    Object.assign(this.canvas, { width, height: this.shape.height * this.unit });
-    this.pen.scale(this.unit, this.unit);
-    this.#sprites.clear();
+  #pictureWithGlow(shape) {
+    const scale = this.#pixelsPerUnit;
+    const width = (shape.width ?? 2 * shape.radius) + 2 * Court.GLOW_REACH;
+    const height = (shape.height ?? 2 * shape.radius) + 2 * Court.GLOW_REACH;
+    const picture = this.#blankPicture(width * scale, height * scale);
+    const pen = picture.getContext("2d");
+    pen.scale(scale, scale);
+    pen.shadowColor = this.#colours[shape.colour];
+    pen.shadowBlur = 20 * scale;
+    this.#paint(pen, shape, picture.width / scale / 2, picture.height / scale / 2);
+    return picture;
   }
 
-  #sprite(name, width, height, paint) {
-    if (!this.#sprites.has(name)) {
-      const image = Object.assign(document.createElement("canvas"), { width: width * this.unit, height: height * this.unit });
-      const on = image.getContext("2d");
-      on.scale(this.unit, this.unit);
-      paint(on);
-      this.#sprites.set(name, image);
-    }
-    return this.#sprites.get(name);
+  #paint(pen, shape, x, y) {
+    if (shape.kind === "box") this.#box(pen, shape, x, y);
+    else if (shape.kind === "disc") this.#disc(pen, shape, x, y);
+    else if (shape.kind === "ring") this.#ring(pen, shape, x, y);
+    else if (shape.kind === "label") this.#label(pen, shape, x, y);
+    else if (shape.kind === "banner") this.#banner(pen, shape, x, y);
   }
 
-  #ground(on) {
-    const { shape, style, names } = this;
-    Object.assign(on, { fillStyle: `${style.sky[0]}46`, strokeStyle: style.line, lineWidth: 2 });
-    this.#roundRect(on, 1, 1, shape.width - 2, shape.height - 2, 12);
-    on.fill();
-    on.stroke();
-    on.fillStyle = this.highContrast ? style.line : `${style.line}80`;
-    on.beginPath();
-    for (let step = 0; step < 12; step++) this.#roundRect(on, shape.width / 2 - 2.5, (shape.height * (step + 0.5)) / 12 - 11, 5, 22, 3);
-    on.fill();
-    const size = this.canvas.clientWidth < 600 ? 20 : 12;
-    this.#write(on, names[0], 130, 24, size, getComputedStyle(this.canvas).getPropertyValue("--tactful-muted"), 400, 150);
-    [style.player, style.opponent].forEach((colour, side) => {
-      const x = shape.width / 2 + (side ? 145 : -145);
-      this.#write(on, names[1 + side].toUpperCase(), x, 87, size, colour);
-      Object.assign(on, { strokeStyle: colour, lineWidth: 1.2 });
-      for (let point = 0; point < shape.points; point++) {
-        on.beginPath();
-        on.arc(x + 16 * (point - 1), 108, 4.5, 0, 7);
-        on.stroke();
-      }
-    });
+  #box(pen, box, x, y) {
+    const inset = box.edge_width; // an edge lies inside the box
+    this.#traceRoundRect(pen, x, y, box.width - inset, box.height - inset, box.radius);
+    this.#fill(pen, box.colour, box.opacity);
+    if (box.edge) this.#stroke(pen, box.edge, box.edge_width);
   }
 
-  #banner(words) {
-    const { pen, shape } = this;
-    const size = words.length === 1 ? 48 : this.canvas.clientWidth < 600 ? 32 : 20;
-    pen.font = `700 ${size}px ${this.font}`;
+  #disc(pen, disc, x, y) {
+    this.#traceCircle(pen, x, y, disc.radius);
+    this.#fill(pen, disc.colour, disc.opacity);
+  }
+
+  #ring(pen, ring, x, y) {
+    this.#traceCircle(pen, x, y, ring.radius - ring.thickness / 2);
+    this.#stroke(pen, ring.colour, ring.thickness);
+  }
+
+  #label(pen, label, x, y) {
+    const size = this.#chooseFont(pen, label, label.bold);
+    const lines = label.words.split("\n");
+    const lineHeight = 1.2 * size;
+    const firstY = y - ((lines.length - 1) * lineHeight) / 2;
+    lines.forEach((line, number) => this.#write(pen, line, label.colour, x, firstY + number * lineHeight, label.width));
+  }
+
+  #banner(pen, banner, x, y) {
+    const size = this.#chooseFont(pen, banner, true);
     const height = size + 22;
-    const width = Math.max(pen.measureText(words).width + 34, height);
-    pen.fillStyle = getComputedStyle(this.canvas).getPropertyValue("--tactful-card");
-    pen.beginPath();
-    this.#roundRect(pen, (shape.width - width) / 2, shape.height / 2 - 70 - height / 2, width, height, height / 2);
-    pen.fill();
-    this.#write(pen, words, shape.width / 2, shape.height / 2 - 68, size, "#ffffff");
+    const width = Math.max(pen.measureText(banner.words).width + 34, height);
+    this.#traceRoundRect(pen, x, y, width, height, height / 2);
+    this.#fill(pen, banner.plate, 1);
+    this.#write(pen, banner.words, banner.colour, x, y, width);
   }
 
-  #glowing(x, y, width, height, colour, alpha) {
-    const reach = 30;
-    const image = this.#sprite(`${width} ${height} ${colour}`, width + 2 * reach, height + 2 * reach, (on) => {
-      Object.assign(on, { fillStyle: colour, shadowColor: colour, shadowBlur: this.highContrast ? 0 : 20 * this.unit });
-      this.#roundRect(on, reach, reach, width, height, width / (width === height ? 2 : 3));
-      on.fill();
-    });
-    this.pen.globalAlpha = alpha;
-    this.pen.drawImage(image, x - width / 2 - reach, y - height / 2 - reach, width + 2 * reach, height + 2 * reach);
-    this.pen.globalAlpha = 1;
+  /** Gives the size that it chose. */
+  #chooseFont(pen, shape, isBold) {
+    const size = shape.is_small && this.#isNarrow ? shape.size * Court.ENLARGEMENT : shape.size;
+    pen.font = `${isBold ? 700 : 400} ${size}px ${this.#font}`;
+    return size;
+  }
+
+  /** The middle of the capitals lies at `y`. */
+  #write(pen, words, role, x, y, widest) {
+    pen.fillStyle = this.#colours[role];
+    pen.textAlign = "center";
+    pen.fillText(words, x, y + pen.measureText("H").actualBoundingBoxAscent / 2, widest);
+  }
+
+  #traceCircle(pen, x, y, radius) {
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
   }
 
   /** Safari has no `roundRect` before version 16. */
-  #roundRect(on, x, y, width, height, radius) {
-    const reach = Math.min(radius, width / 2, height / 2);
-    on.moveTo(x + reach, y);
-    on.arcTo(x + width, y, x + width, y + height, reach);
-    on.arcTo(x + width, y + height, x, y + height, reach);
-    on.arcTo(x, y + height, x, y, reach);
-    on.arcTo(x, y, x + width, y, reach);
-    on.closePath();
+  #traceRoundRect(pen, x, y, width, height, radius) {
+    const corner = Math.min(radius, width / 2, height / 2);
+    const left = x - width / 2;
+    const right = x + width / 2;
+    const top = y - height / 2;
+    const bottom = y + height / 2;
+    pen.beginPath();
+    pen.moveTo(left + corner, top);
+    pen.arcTo(right, top, right, bottom, corner);
+    pen.arcTo(right, bottom, left, bottom, corner);
+    pen.arcTo(left, bottom, left, top, corner);
+    pen.arcTo(left, top, right, top, corner);
+    pen.closePath();
   }
 
-  #disc(x, y, radius, colour, alpha) {
-    const { pen } = this;
-    Object.assign(pen, { fillStyle: colour, globalAlpha: alpha });
-    pen.beginPath();
-    pen.arc(x, y, radius, 0, 7);
+  #fill(pen, role, opacity) {
+    pen.fillStyle = this.#colours[role];
+    pen.globalAlpha = opacity;
     pen.fill();
     pen.globalAlpha = 1;
   }
 
-  #write(on, words, x, y, size, colour, weight = 700, widest = undefined) {
-    Object.assign(on, { font: `${weight} ${size}px ${this.font}`, fillStyle: colour, textAlign: "center", textBaseline: "middle" });
-    on.fillText(words, x, y, widest);
+  #stroke(pen, role, thickness) {
+    pen.strokeStyle = this.#colours[role];
+    pen.lineWidth = thickness;
+    pen.stroke();
   }
 };

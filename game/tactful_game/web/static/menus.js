@@ -1,8 +1,9 @@
-// Pong's cards and the buttons over the court. page.py says what is on them.
+// Draws the cards of pong/cards.py, and in a match their buttons over the court. Times are in milliseconds.
 "use strict";
 
 window.Menus = class {
-  static DEAD = { result: 600, settings: 350, other: 200 }; // milliseconds in which a new scene takes no press
+  static DOUBLE_TAP = 200; // for at least so long a new screen takes no press
+  static DOUBLE_TAP_IN_GRID = 350; // columns of buttons are sure to have one under the finger
   static BURST = 400; // taps that follow each other this closely are still steering
 
   #main = document.querySelector("main");
@@ -10,20 +11,25 @@ window.Menus = class {
   #corner = document.querySelector("#corner");
   #standing = document.querySelector("#standing");
   #chat;
+  #word;
   #press;
-  #drawn;
+  #drawn; // the screen and its card, as JSON
   #deadUntil = 0;
+  #followsSteering = false;
 
-  /** `press` is called with a button's id. */
-  constructor(chat, press) {
+  /** `word` gives a message by its id, and `press` is called with a button's id. */
+  constructor(chat, word, press) {
     this.#chat = chat;
+    this.#word = word;
     this.#press = press;
     this.#main.addEventListener("pointerdown", () => {
-      if (this.scene === "result" && this.isDead) this.#deadUntil = Math.max(this.#deadUntil, performance.now() + Menus.BURST);
+      if (this.#followsSteering && this.isDead) {
+        this.#deadUntil = Math.max(this.#deadUntil, performance.now() + Menus.BURST);
+      }
     });
   }
 
-  get scene() {
+  get screen() {
     return this.#main.dataset.scene;
   }
 
@@ -31,50 +37,87 @@ window.Menus = class {
     return performance.now() < this.#deadUntil;
   }
 
-  /** `asking`: the chat holds play. `words` are the card's kicker, title and body. */
-  show(scene, asking, words, tiles, buttons) {
+  /** `givesWay`: the chat holds play, and leaves room only for the buttons that stay. */
+  show(screen, card, givesWay) {
     const main = this.#main;
-    const content = JSON.stringify([scene, words, tiles, buttons]);
-    const isNew = content !== this.#drawn;
-    const entered = this.scene !== scene;
-    const focusedId = main.contains(document.activeElement) && document.activeElement.dataset.id;
-    const wasAsking = main.dataset.asking === "true";
+    const content = JSON.stringify([screen, card]);
+    const hasChanged = content !== this.#drawn;
+    const hasEntered = screen !== this.screen;
+    const gaveWay = main.dataset.asking === "true";
+    const focusedId = main.contains(document.activeElement) ? document.activeElement.dataset.id : null;
     this.#drawn = content;
-    Object.assign(main.dataset, { scene, asking });
-    if (entered) this.#deadUntil = performance.now() + (Menus.DEAD[scene] ?? Menus.DEAD.other);
-    const score = scene === "match" ? words[2] : "";
-    if (this.#standing.textContent !== score) this.#standing.textContent = score;
-    if (scene === "match") {
-      if (isNew) this.#corner.replaceChildren(...buttons.map((one) => this.#button(one)));
+    main.dataset.scene = screen;
+    main.dataset.asking = givesWay;
+    if (hasEntered) this.#beginDeadTime(card);
+
+    if (screen === "match") {
+      this.#announce(card.body);
+      if (hasChanged) this.#corner.replaceChildren(...card.buttons.map((button) => this.#button(button)));
       return;
     }
-    if (isNew) this.#drawCard(words, tiles, buttons);
+    this.#announce("");
+    if (hasChanged) this.#drawCard(card);
 
-    const chatKeepsFocus = asking || this.#chat.view?.replies.length || (!entered && document.activeElement.closest(".tactful"));
-    if (chatKeepsFocus || !(isNew || wasAsking)) return;
-    const same = !entered && this.#card.querySelector(`[data-id="${focusedId}"]`);
-    (same || this.#card.querySelector("h1")).focus();
+    const chatAwaitsReply = givesWay || this.#chat.view?.replies.length > 0;
+    const chatHasFocus = !hasEntered && document.activeElement.closest(".tactful");
+    if (chatAwaitsReply || chatHasFocus) return;
+    if (hasChanged || gaveWay) this.#focus(hasEntered ? null : focusedId);
   }
 
-  #drawCard([kicker, title, body], tiles, buttons) {
-    const { element } = TactfulChat;
-    const scores = tiles.map(([name, score, won]) => element("p", { class: won && "won" }, name, element("b", {}, score)));
-    const texts = [
-      element("p", { class: "kicker", dir: "auto" }, kicker),
-      element("h1", { tabindex: -1, dir: "auto" }, title),
-      body && element("p", { class: "body", dir: "auto" }, body),
-      scores.length && element("div", { class: "tiles" }, ...scores),
-    ];
-    const pressable = buttons.map((one) => this.#button(one));
-    this.#card.replaceChildren(element("div", { class: "words" }, ...texts), element("div", { class: "buttons" }, ...pressable));
+  #beginDeadTime(card) {
+    const doubleTap = card.columns > 1 ? Menus.DOUBLE_TAP_IN_GRID : Menus.DOUBLE_TAP;
+    this.#deadUntil = performance.now() + Math.max(1000 * card.dead_seconds, doubleTap);
+    this.#followsSteering = card.follows_play && !card.pauses;
   }
 
-  #button({ id, label, key, primary, enabled }) {
+  /** For a screen reader, which would repeat words that were set again. */
+  #announce(words) {
+    if (this.#standing.textContent !== words) this.#standing.textContent = words;
+  }
+
+  /** On the button with this id, or else on the title. */
+  #focus(id) {
+    const button = this.#card.querySelector(`[data-id="${id}"]`);
+    (button ?? this.#card.querySelector("h1")).focus();
+  }
+
+  #drawCard(card) {
     const { element } = TactfulChat;
-    const onclick = () => {
-      if (!this.isDead) this.#press(id);
-    };
-    const properties = { type: "button", class: primary && "tactful-primary", disabled: !enabled, "data-id": id, onclick };
-    return element("button", properties, key && element("kbd", { "aria-hidden": "true" }, key), element("span", { dir: "auto" }, label));
+    const words = element("div", { class: "words" });
+    words.append(element("p", { class: "kicker", dir: "auto" }, card.kicker));
+    words.append(element("h1", { tabindex: -1, dir: "auto" }, card.title));
+    if (card.body) words.append(element("p", { class: "body", dir: "auto" }, card.body));
+    const tiles = card.tiles.flat().map((tile) => this.#tile(tile));
+    if (tiles.length) words.append(element("div", { class: "tiles" }, ...tiles));
+
+    const buttons = element("div", { class: "buttons" }, ...card.buttons.map((button) => this.#button(button)));
+    buttons.classList.toggle("grid", card.columns > 1);
+    this.#card.replaceChildren(words, buttons);
+  }
+
+  #tile(tile) {
+    const { element } = TactfulChat;
+    const figure = element("b", {}, tile.figure);
+    figure.style.color = `var(--tactful-${tile.colour})`;
+    return element("p", {}, tile.caption, figure);
+  }
+
+  #button(button) {
+    const { element } = TactfulChat;
+    const made = element("button", {
+      type: "button",
+      disabled: !button.enabled,
+      "data-id": button.id,
+      "data-place": button.place,
+      "data-stays": button.stays,
+      "data-takes-space": button.takes_space,
+      onclick: () => {
+        if (!this.isDead) this.#press(button.id);
+      },
+    });
+    made.classList.toggle("tactful-primary", button.primary);
+    if (button.key) made.append(element("kbd", { "aria-hidden": "true" }, this.#word(`key_${button.key}`)));
+    made.append(element("span", { dir: "auto" }, button.label));
+    return made;
   }
 };

@@ -1,4 +1,4 @@
-// Pong's page. The game and its menus are page.py, run by Brython. This starts it, and passes input on.
+// Pong's page. The game and its menus are Python, run by Brython. This starts page.py, and passes input on to it.
 "use strict";
 
 window.pongPage = {}; // what page.py is given
@@ -10,12 +10,17 @@ window.pongPage = {}; // what page.py is given
   const root = document.documentElement;
   const main = document.querySelector("main");
   const trouble = document.querySelector("#trouble");
-  const held = new Set();
-  let chat, court, menus;
+  const heldKeys = new Set(); // those that steer
+  let chat;
+  let game; // what game.json holds
+  let court;
+  let sounds;
+  let menus;
+  let longestRally;
   let page = null; // page.py's functions, once it runs
-  let levels = null; // the results that the server knows of
+  let finishedLevels = null; // the results that the server knows of
   let pointerY = null;
-  let lastFrame = 0;
+  let lastFrameAt = 0;
   let hasClicked = false; // a button may have the focus merely from a click
 
   try {
@@ -30,53 +35,72 @@ window.pongPage = {}; // what page.py is given
     chat?.setGameState("failed");
   }
 
+  // Starting
+
   function startChat() {
     chat = new TactfulChat({ sharesControls: false, ownPage: true });
     window.pongPage.chat = chat;
     chat.setGameState("loading");
+    longestRally = new LongestRally(chat);
     chat.addEventListener("begin", (event) => {
-      levels = event.detail.levels.map((one) => [one.score, one.opponent_score]);
-      page?.begin(levels);
+      finishedLevels = event.detail.levels.map((level) => [level.score, level.opponent_score]);
+      page?.begin();
     });
-    chat.addEventListener("change", () => {
-      root.lang = chat.wordsLanguage;
-      root.dir = chat.rightToLeft ? "rtl" : "ltr";
-      main.inert = chat.fillsWindow || !trouble.hidden;
-      const words = chat.words.cannot_start;
-      if (words && trouble.textContent !== words) trouble.textContent = words;
-      page?.refresh();
-    });
+    chat.addEventListener("change", followChat);
+  }
+
+  function followChat() {
+    root.lang = chat.wordsLanguage;
+    root.dir = chat.rightToLeft ? "rtl" : "ltr";
+    main.inert = chat.fillsWindow || !trouble.hidden;
+    const words = chat.words.cannot_start;
+    if (words && trouble.textContent !== words) trouble.textContent = words;
+    page?.refresh();
   }
 
   async function startGame() {
-    const isStyled = (one) => getComputedStyle(one).position === "fixed";
-    if (![main, document.querySelector(".tactful")].every(isStyled)) throw new Error("A style sheet did not load.");
-    const heard = new Promise((resolve) => chat.addEventListener("change", () => chat.view && resolve()));
-    navigator.userLanguage = "en"; // Brython reads this first, and stops at a language such as "C"
-    const [game] = await Promise.all([
-      withRetries(() => fetch("game.json").then((reply) => reply.json())),
-      withRetries(() => load("brython.js")).then(() => withRetries(() => load("python.js"))),
-    ]);
-    court = new Court(document.querySelector("#court"), game);
-    menus = new Menus(chat, (id) => {
-      court.wake();
-      page.press(id);
-    });
+    const isStyled = (part) => getComputedStyle(part).position === "fixed";
+    if (!isStyled(main) || !isStyled(document.querySelector(".tactful"))) {
+      throw new Error("A style sheet did not load.");
+    }
+    const chatHasView = firstView();
+    [game] = await Promise.all([withRetries(fetchGame), loadPython()]);
+    court = new Court(document.querySelector("#court"), game.levels);
+    sounds = new Sounds(game.sounds);
+    menus = new Menus(chat, word, press);
 
     // Starting Python takes a moment in which the page cannot answer, so the consent is drawn first.
-    await heard;
+    await chatHasView;
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    window.pongPage.screen = screenFor(game);
-    window.pongPage.started = (functions) => (page = functions);
-    __BRYTHON__.runPythonSource("from tactful_game.web.page import start\nstart()", { indexedDB: false });
-    if (!page) throw new Error("Python did not start.");
-    if (levels) page.begin(levels);
+    runPython();
+    if (finishedLevels) page.begin();
     listen();
     requestAnimationFrame(frame);
   }
 
-  function load(src) {
-    return new Promise((onload, onerror) => document.head.append(TactfulChat.element("script", { src, onload, onerror })));
+  function firstView() {
+    return new Promise((resolve) => {
+      chat.addEventListener("change", () => {
+        if (chat.view) resolve();
+      });
+    });
+  }
+
+  async function fetchGame() {
+    const reply = await fetch("game.json");
+    return reply.json();
+  }
+
+  async function loadPython() {
+    navigator.userLanguage = "en"; // Brython reads this first, and stops at a language such as "C"
+    await withRetries(() => loadScript("brython.js"));
+    await withRetries(() => loadScript("python.js"));
+  }
+
+  function loadScript(src) {
+    return new Promise((resolve, reject) => {
+      document.head.append(TactfulChat.element("script", { src, onload: resolve, onerror: reject }));
+    });
   }
 
   async function withRetries(fetchFile) {
@@ -90,82 +114,134 @@ window.pongPage = {}; // what page.py is given
     return fetchFile();
   }
 
-  /** What page.py draws on, and reads its words and settings from. */
-  function screenFor(game) {
-    const { kept } = TactfulChat;
-    return {
+  function runPython() {
+    window.pongPage.display = {
       court,
-      word: (name) => game.words[chat.language][name],
-      options: (name) => game.options[name],
-      firstSettings: () => ({
-        ...game.settings,
-        reduced_motion: matchMedia("(prefers-reduced-motion)").matches ? "on" : "off",
-        ...JSON.parse(kept("sessionStorage", "settings")),
-        fullscreen: "off",
-      }),
+      sounds,
+      longestRally,
+      word,
+      firstSettings,
+      applySettings,
+      showCard,
+      finishedLevels: () => finishedLevels,
+    };
+    window.pongPage.started = (functions) => {
+      page = functions;
+    };
+    __BRYTHON__.runPythonSource("from tactful_game.web.page import start\nstart()", { indexedDB: false });
+    if (!page) throw new Error("Python did not start.");
+  }
 
-      apply(settings) {
-        kept("sessionStorage", "settings", JSON.stringify(settings));
-        court.volume = game.volumes[settings.volume];
-        root.style.setProperty("--tactful-scale", game.text_sizes[settings.text_size]);
-        root.classList.toggle("tactful-high-contrast", settings.high_contrast === "on");
-        root.classList.toggle("tactful-reduced-motion", settings.reduced_motion === "on");
-        if (settings.fullscreen === "on" && !document.fullscreenElement) root.requestFullscreen?.().catch(() => {});
-        else if (settings.fullscreen === "off" && document.fullscreenElement) document.exitFullscreen();
-      },
+  // What page.py calls
 
-      show(scene, asking, words, tiles, buttons) {
-        if (asking || scene !== menus.scene) pointerY = null;
-        menus.show(scene, asking, words, tiles, buttons);
-      },
+  function word(name) {
+    return game.words[chat.language][name];
+  }
+
+  /** This tab's last settings, or else the defaults. A page cannot go to fullscreen unasked. */
+  function firstSettings() {
+    return {
+      ...game.settings,
+      reduced_motion: matchMedia("(prefers-reduced-motion)").matches ? "on" : "off",
+      ...JSON.parse(TactfulChat.kept("sessionStorage", "settings")),
+      fullscreen: "off",
     };
   }
+
+  function applySettings(settings) {
+    TactfulChat.kept("sessionStorage", "settings", JSON.stringify(settings));
+    sounds.volume = game.volumes[settings.volume];
+    root.style.setProperty("--tactful-scale", game.text_sizes[settings.text_size]);
+    root.classList.toggle("tactful-high-contrast", settings.high_contrast === "on");
+    root.classList.toggle("tactful-reduced-motion", settings.reduced_motion === "on");
+    if (settings.fullscreen === "on" && !document.fullscreenElement) {
+      root.requestFullscreen?.().catch(() => {});
+    } else if (settings.fullscreen === "off" && document.fullscreenElement) {
+      document.exitFullscreen();
+    }
+  }
+
+  function showCard(screen, card, givesWay) {
+    if (givesWay || screen !== menus.screen) pointerY = null;
+    menus.show(screen, card, givesWay);
+  }
+
+  // The player's input
 
   /** The chat keeps its own keys, so all that come here are the game's. */
   function listen() {
     addEventListener("keydown", keyDown);
     addEventListener("keyup", keyUp, true);
-    addEventListener("pointerdown", () => (hasClicked = true), true);
-    addEventListener("focusin", (event) => (hasClicked &&= !event.target.matches("button:focus-visible")));
+    addEventListener("pointerdown", noteClick, true);
+    addEventListener("focusin", (event) => {
+      if (event.target.matches("button:focus-visible")) hasClicked = false;
+    });
     main.addEventListener("pointermove", steerByPointer);
     main.addEventListener("pointerdown", steerByPointer);
     addEventListener("blur", () => {
-      held.clear();
+      heldKeys.clear();
       page.key("away");
     });
-    document.addEventListener("visibilitychange", () => document.hidden && page.key("away"));
-    document.addEventListener("fullscreenchange", () => page.set("fullscreen", document.fullscreenElement ? "on" : "off"));
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden) page.key("away");
+    });
+    document.addEventListener("fullscreenchange", () => {
+      page.set("fullscreen", document.fullscreenElement ? "on" : "off");
+    });
+  }
+
+  function noteClick() {
+    hasClicked = true;
+  }
+
+  function press(id) {
+    sounds.wake();
+    page.press(id);
   }
 
   function keyDown(event) {
     const name = event.code in STEERING ? "steer" : KEY_NAMES[event.key];
-    const button = main.contains(event.target) && event.target.closest("button");
+    const button = main.contains(event.target) ? event.target.closest("button") : null;
     if (name === "steer") {
-      held.add(event.code);
+      heldKeys.add(event.code);
       pointerY = null;
+      if (menus.screen === "match") event.preventDefault();
     }
-    if ((name === "steer" && menus.scene === "match") || (name === "space" && button)) event.preventDefault();
-    if (!name || event.repeat || event.ctrlKey || event.metaKey || event.altKey || menus.isDead) return;
-    if (name === "enter" && button) return;
-    // Space leads back to play, and presses nothing else.
-    if (name === "space" && button && !hasClicked && !button.matches(".tactful-primary, [data-id=play_on]")) return;
-    court.wake();
+    if (name === "space" && button) event.preventDefault();
+
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (!name || event.repeat || isShortcut || menus.isDead) return;
+    if (name === "enter" && button) return; // the browser presses it
+    // Space leads back to play, so it does nothing if the player has moved the focus to another button.
+    const hasChosenAnother = button && !hasClicked && !button.hasAttribute("data-takes-space");
+    if (name === "space" && hasChosenAnother) return;
+    sounds.wake();
     page.key(name);
   }
 
   function keyUp(event) {
-    held.delete(event.code);
-    if (event.key === " " && main.contains(event.target)) event.preventDefault(); // Firefox presses a button as Space goes up
+    heldKeys.delete(event.code);
+    // Firefox presses a button as Space goes up.
+    if (event.key === " " && main.contains(event.target)) event.preventDefault();
   }
 
   function steerByPointer(event) {
-    if (!held.size && !event.target.closest("button")) pointerY = event.clientY;
+    if (!heldKeys.size && !event.target.closest("button")) pointerY = event.clientY;
+  }
+
+  /** -1 for up, 1 for down, or 0. */
+  function keyDirection() {
+    let sum = 0;
+    for (const code of heldKeys) sum += STEERING[code];
+    return Math.sign(sum);
   }
 
   function frame(now) {
     requestAnimationFrame(frame);
-    const direction = Math.sign([...held].reduce((sum, code) => sum + STEERING[code], 0));
-    if (menus.scene === "match") page.frame((now - lastFrame) / 1000, direction, pointerY === null ? null : court.heightAt(pointerY));
-    lastFrame = now;
+    if (menus.screen === "match") {
+      const pointer = pointerY === null ? null : court.heightAt(pointerY);
+      page.frame((now - lastFrameAt) / 1000, keyDirection(), pointer);
+    }
+    lastFrameAt = now;
   }
 })();
