@@ -29,7 +29,7 @@ from tactful_survey.storage.records import Erasure, Record
 Result = TypeVar("Result")
 
 
-class Erased(NamedTuple):
+class ErasedPlaythrough(NamedTuple):
     """A playthrough that is gone. Its note may not tell its study or condition."""
 
     study: str | None
@@ -64,7 +64,7 @@ class Collection:
     """
 
     playthroughs: list[Stored]
-    erased: list[Erased]
+    erased: list[ErasedPlaythrough]
     damaged: list[str]
     unread: list[Unread]
     notes: list[str]
@@ -223,7 +223,7 @@ def _select(playthroughs: list[Stored], wanted: Wanted, erased: set[str]) -> tup
     return selected, left_out
 
 
-def _erased(erasures: list[Erasure], copies: dict[str, Stored], wanted: Wanted) -> list[Erased]:
+def _erased(erasures: list[Erasure], copies: dict[str, Stored], wanted: Wanted) -> list[ErasedPlaythrough]:
     """Each once, however many notes list it. An old copy that has come back tells more than a note."""
     fullest_notes: dict[str, Erasure] = {}
     for note in sorted(erasures, key=lambda note: (note.condition is not None, note.withdrawn)):
@@ -233,7 +233,7 @@ def _erased(erasures: list[Erasure], copies: dict[str, Stored], wanted: Wanted) 
     for playthrough, note in fullest_notes.items():
         known = copies.get(playthrough, note)
         if known in wanted:
-            erased.append(Erased(known.study, known.condition, note.withdrawn))
+            erased.append(ErasedPlaythrough(known.study, known.condition, note.withdrawn))
     return erased
 
 

@@ -61,7 +61,18 @@ def _work_out_ending(record: Record) -> None:
 
 
 def _last_time_of(record: Record, moment: str) -> float | None:
-    return next((step.t for step in reversed(record.trace) if step.event == MOMENT_EVENTS[moment]), None)
+    event = MOMENT_EVENTS[moment]
+    for step in reversed(record.trace):
+        if step.event == event:
+            return step.t
+    return None
+
+
+def _ends_in_a_menu(record: Record) -> bool:
+    for step in reversed(record.trace):
+        if step.event in MOMENT_EVENTS.values():
+            return step.event == MOMENT_EVENTS["menu"]
+    return False
 
 
 def _last_level(record: Record) -> int | None:
@@ -103,11 +114,10 @@ def _unfinished_form(record: Record) -> Block | None:
 
 def _level_of_open_forms(record: Record) -> int | None:
     """The level whose forms came after the last rally. None in play, and after a second try, which has no forms."""
-    played_at = _last_time_of(record, "rally") or 0.0
-    changes = [step.event for step in record.trace if step.event in MOMENT_EVENTS.values()]
-    if changes[-1] != MOMENT_EVENTS["menu"]:
-        return None
     each_level = {block.id for block in record.playthrough.blocks if block.when == "each_level"}
+    if not each_level or not _ends_in_a_menu(record):
+        return None
+    played_at = _last_time_of(record, "rally") or 0.0
     asked_before = {one.occasion for one in record.prompts if one.block in each_level and one.t < played_at}
     level = record.playthrough.last_level or max(asked_before, default=0) + 1
     return None if level in asked_before else level
@@ -120,9 +130,9 @@ def _has_more_to_ask(record: Record, block: Block, level: int | None) -> bool:
         prompts = prompts[:-1]  # it was still open
     prompts = [one for one in prompts if level in (None, one.occasion)]
     settled = {one.item for one in prompts if one.outcome in ("valid", "skipped", "not_applicable")}
-    showings = Counter(one.item for one in prompts)
+    shown = [one.item for one in prompts]
     for entry in block.entries:
-        if entry.id in settled or entry.id not in playthrough.order or showings[entry.id] >= SHOWINGS_IN_A_FORM:
+        if entry.id in settled or entry.id not in playthrough.order or shown.count(entry.id) >= SHOWINGS_IN_A_FORM:
             continue
         item = block.instrument.item_from(entry, playthrough.language or block.instrument.language)
         if not item.in_language or (item.sensitive and not playthrough.consent.sensitive_items):

@@ -12,7 +12,7 @@ from tactful_survey.analysis.report.course import LeftAt
 from tactful_survey.analysis.report.extracts import Extract
 from tactful_survey.analysis.report.sample import MOST_LEVELS, Sample, levels_in
 from tactful_survey.analysis.report.summaries import Summary, summary
-from tactful_survey.storage.collection import Erased
+from tactful_survey.storage.collection import ErasedPlaythrough
 from tactful_survey.storage.records import MOMENTS, OUTCOMES
 
 
@@ -58,7 +58,7 @@ class ConditionCounts:
         return {"consented": self.consented, **asdict(self), "left_at": left_at, "levels": levels}
 
 
-def count_by_condition(sample: Sample, erased: list[Erased]) -> dict[str | None, ConditionCounts]:
+def count_by_condition(sample: Sample, erased: list[ErasedPlaythrough]) -> dict[str | None, ConditionCounts]:
     """None stands for the erased playthroughs whose notes do not tell their condition."""
     found: dict[str | None, ConditionCounts] = {}
     levels = sorted({one.level for extract in sample.extracts for one in extract.tries})[:MOST_LEVELS]

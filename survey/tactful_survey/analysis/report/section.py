@@ -5,7 +5,7 @@ from tactful_survey.analysis.report.comparisons import Measure, behaviour, compa
 from tactful_survey.analysis.report.sample import Sample
 from tactful_survey.analysis.report.scores import scores_of
 from tactful_survey.analysis.report.timing import by_time
-from tactful_survey.storage.collection import Erased
+from tactful_survey.storage.collection import ErasedPlaythrough
 
 FIGURE_KEYS = ("comparisons", "behaviour", "scores", "timing", "flow")
 
@@ -13,7 +13,7 @@ FIGURE_KEYS = ("comparisons", "behaviour", "scores", "timing", "flow")
 class Section:
     """`any_scores` also has those that nobody has under the rule for gaps."""
 
-    def __init__(self, sample: Sample, erased: list[Erased], min_answered: float) -> None:
+    def __init__(self, sample: Sample, erased: list[ErasedPlaythrough], min_answered: float) -> None:
         self.sample = sample
         self.min_answered = min_answered
         self.overview = participation.Overview(sample)
