@@ -31,6 +31,9 @@ def move_forms(setup: Setup, state: State, place: Place) -> None:
     """Call it before the state takes the new place. What is left of a form when play goes on is never asked."""
     if place.moment == "rally" or (place.moment == "pause" and state.has_played):
         state.forms = []
+    if place.moment == "rally" and state.stopped_at is None:
+        levels = [None, *state.levels_asked, *(result.level for result in state.levels)]
+        state.forms_left_behind = list(dict.fromkeys(levels))
     if place.moment != "menu" or not may_ask(state):
         return
     if state.has_played and (place.level is not None or state.place.moment in ("rally", "pause")):

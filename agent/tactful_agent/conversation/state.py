@@ -96,6 +96,7 @@ class State(Checked):
     answers: dict[str, Value] = field(default_factory=dict)  # the latest, by item
     forms: list[ItemQueue] = field(default_factory=list)  # of this break
     levels_asked: list[int] = field(default_factory=list)  # whose `each_level` forms have been opened
+    forms_left_behind: list[int | None] = field(default_factory=list)  # by level, and None for those before play
     run: int = 0
     run_in_forms: int = 0  # the part of the run that was not the policy's doing
     ignored_in_a_row: int = 0

@@ -57,6 +57,7 @@ def next_revision(last: Playthrough, setup: Setup, state: State) -> Playthrough:
         finished=state.finished,
         ending=ending_of(state),
         step=step_of(setup, state),
+        forms_left_behind=tuple(state.forms_left_behind),
         offer_declined=state.offer_declined,
         stopped_at=state.stopped_at,
         levels=tuple(state.levels),

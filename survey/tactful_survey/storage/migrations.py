@@ -1,7 +1,9 @@
 """Bringing records of earlier formats up to date, in memory. Their files stay as they are."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from tactful_survey.questionnaire.blocks import Block
 from tactful_survey.questionnaire.item_types import Value
@@ -19,6 +21,7 @@ def migrate(record: Record) -> Record:
         record.playthrough.control = names_a_control(record.playthrough.policy)
     if record.playthrough.format <= 2:
         _work_out_ending(record)
+        record.playthrough.forms_left_behind = _forms_left_behind(record)
     return record
 
 
@@ -148,3 +151,31 @@ def _answer_to(record: Record, item: str, level: int | None) -> Value | None:
     if any(entry.id == item for block in each_level for entry in block.entries):
         return record.answers(level).get(item)
     return record.answers().get(item)
+
+
+def _forms_left_behind(record: Record) -> tuple[int | None, ...]:
+    """Format 2 did not store them, but its trace tells after which levels play went on."""
+    playthrough = record.playthrough
+    if not playthrough.blocks:
+        return ()
+    level_ends: tuple[str, ...]
+    levels: Iterator[int]
+    if playthrough.levels:
+        level_ends = ("LevelWon", "LevelLost")
+        levels = (result.level for result in playthrough.levels)
+    else:  # a game that never says how a level ended still opens a menu after it
+        level_ends = (MOMENT_EVENTS["menu"],)
+        levels = count(1)
+    left_behind: set[int | None] = set()
+    level = None
+    playing = False
+    for step in record.trace:
+        if playthrough.stopped_at is not None and step.t >= playthrough.stopped_at:
+            break
+        if step.event == MOMENT_EVENTS["rally"]:
+            left_behind.add(level)
+            playing = True
+        elif playing and step.event in level_ends:
+            level = next(levels, None)
+            playing = False
+    return tuple(left_behind)

@@ -156,6 +156,7 @@ class Playthrough(Checked):
     done_earlier: tuple[str, ...] = ()  # items left out of `order`, since a remembered player had done them
     sessions: int | None = None  # that the study plans for each participant
     step: str | None = None  # where they were at the last save: "start", "level 2", "play" or "form ID"
+    forms_left_behind: tuple[int | None, ...] = ()  # the levels after whose forms play went on. None: before play
     control: bool = False  # the chatbot kept out of play, and its items were a form after the last level
     away_seconds: float = 0.0  # the part of `seconds` in which no page was connected
     offer_declined: bool = False  # the player said no to the leftovers on the final screen

@@ -1,12 +1,9 @@
 """Why an item was never shown to a player."""
 
-from collections.abc import Iterator
-from itertools import count
 
 from tactful_survey.analysis.variables.plan import Plan
 from tactful_survey.storage.migrations import SHOWINGS_IN_A_FORM
 from tactful_survey.storage.records import Prompt, Record
-from tactful_survey.vocabulary import MOMENT_EVENTS
 
 REASONS = {
     "done_earlier": "a remembered player had done it in an earlier playthrough",
@@ -29,7 +26,6 @@ class Unasked:
         self._record = record
         self._playthrough = record.playthrough
         self._plan = plan
-        self._forms_left_behind = _forms_left_behind(record)
 
     def why(self, item: str, level: int | None) -> str:
         """The first of REASONS that holds."""
@@ -88,7 +84,7 @@ class Unasked:
         when = self._plan.blocks[item].when
         if when == "during" and playthrough.offer_declined:
             return "declined"
-        if when in ("before", "each_level") and level in self._forms_left_behind:
+        if when in ("before", "each_level") and level in playthrough.forms_left_behind:
             return "not_reached"
         if playthrough.stopped_at is not None:
             return "stopped"
@@ -107,31 +103,3 @@ class Unasked:
         """In a game that tells no levels, the forms after each level are numbered as they come."""
         occasions = [prompt.occasion for prompt in self._record.prompts if prompt.in_form]
         return self._playthrough.last_level or max(occasions, default=1)
-
-
-def _forms_left_behind(record: Record) -> set[int | None]:
-    """The levels after whose forms play went on, before any Stop asking. None stands for the forms before play."""
-    playthrough = record.playthrough
-    if not playthrough.blocks:
-        return set()
-    level_ends: tuple[str, ...]
-    levels: Iterator[int]
-    if playthrough.levels:
-        level_ends = ("LevelWon", "LevelLost")
-        levels = (result.level for result in playthrough.levels)
-    else:  # a game that never says how a level ended still opens a menu after it
-        level_ends = (MOMENT_EVENTS["menu"],)
-        levels = count(1)
-    left_behind: set[int | None] = set()
-    level = None
-    playing = False
-    for step in record.trace:
-        if playthrough.stopped_at is not None and step.t >= playthrough.stopped_at:
-            break
-        if step.event == MOMENT_EVENTS["rally"]:
-            left_behind.add(level)
-            playing = True
-        elif playing and step.event in level_ends:
-            level = next(levels, None)
-            playing = False
-    return left_behind
