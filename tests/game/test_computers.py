@@ -66,7 +66,8 @@ def test_the_paddle_keys_go_by_place(data, monkeypatch, up, down):
         return pictures
 
     pygame.init()
-    arrows, others = [key_events("up"), key_events("down")], [key_events("q")] * 2
+    arrows = [key_events("up"), key_events("down")]
+    others = [key_events("q")] * 2
     by_arrows = picture_after(arrows)
     assert picture_after([pressed(up, "W"), pressed(down, "S")]) == by_arrows
     assert up != "w" or picture_after(others) != by_arrows
@@ -194,7 +195,8 @@ def test_fullscreen_takes_the_size_of_the_monitor_that_the_window_is_on(data, mo
         sizes.append(pygame.display.get_window_size())
 
     pygame.display.init()
-    sizes, (monitor,) = [], pygame.display.get_desktop_sizes()
+    sizes = []
+    (monitor,) = pygame.display.get_desktop_sizes()
     monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [(3840, 2160), monitor])
     play_window(monkeypatch, script, "--data", data)
     assert sizes[0][0] <= monitor[0] and sizes[0] != sizes[1] == monitor

@@ -15,7 +15,9 @@ from tactful_agent.study import load_study
 from tactful_game.pong.flow import Flow
 from tactful_game.pong.physics import TACTFUL
 
-ANSWER_SECONDS, MENU_SECONDS, FRAME = 2.3, 4.2, 0.02
+ANSWER_SECONDS = 2.3
+MENU_SECONDS = 4.2
+FRAME = 0.02
 NEVER = Chances(0, 0, 0, 0)
 STEADY = SimulatedPlayer("steady", 1, NEVER, NEVER, NEVER, 1, (ANSWER_SECONDS,) * 2, (1, 1), (MENU_SECONDS,) * 2, 0, 0)
 HANDS_OFF = deepcopy(TACTFUL)
@@ -26,19 +28,24 @@ for level in HANDS_OFF.levels:
 def in_the_window(data, policy, seed):
     """The same player as `STEADY`, who answers everything and never moves the paddle."""
     window = Window(data, policy=policy, size=(480, 300), seed=seed)
-    state, flow = window.talk.state, window.app.context.flow
+    state = window.talk.state
+    flow = window.app.context.flow
     window.frame(key_events("y"), 0)
-    idle_since, seen = state.now, None
+    idle_since = state.now
+    seen = None
     while True:
         if (state.showing, flow.stretch) != seen:
-            idle_since, seen = state.now, (state.showing, flow.stretch)
-        keys, idle = [], state.now - idle_since
+            idle_since = state.now
+            seen = (state.showing, flow.stretch)
+        keys = []
+        idle = state.now - idle_since
         if flow.stretch.final and not any(
             step.event == "MoreRequested" for step in window.talk.conversation.guard.trace
         ):
             window.talk.request(state.now)
         elif state.showing:
-            keys = key_events("4") * (idle >= ANSWER_SECONDS)
+            if idle >= ANSWER_SECONDS:
+                keys = key_events("4")
         elif window.scene != "Match" and idle >= MENU_SECONDS:
             if flow.stretch.final:
                 window.app.context.close()

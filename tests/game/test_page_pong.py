@@ -125,7 +125,8 @@ def test_a_wrong_id_a_wrong_language_and_a_no_are_taken_back_without_options(bro
 
 
 def test_the_longest_rally_outlasts_a_reload_but_not_its_playthrough(browser, data):
-    in_the_balls_way, out_of_its_way = 190, 700
+    in_the_balls_way = 190
+    out_of_its_way = 700
 
     def play_level(paddle_y):
         expect(page.locator("[data-id=play]")).to_be_enabled()

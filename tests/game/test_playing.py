@@ -75,7 +75,8 @@ def test_the_ball_reaches_the_windows_edges_and_stays_in_view_over_a_question(pl
             sheets.extend([player.chatbot.rect((640, 360))] * asking)
             yield []
 
-    seen, sheets = [], []
+    seen = []
+    sheets = []
     play(script, "--study", make_study(rules=write("rally.sleec", ONLY_IN_RALLIES)), "--participant", "P1")
     assert all(len(found) == 1 for _, found in seen)
     assert any(asking and sheets[0].contains(found[0]) for asking, found in seen)
@@ -104,10 +105,12 @@ def test_the_screen_always_has_what_a_full_redraw_would_give(play, monkeypatch, 
             pictures.append(hash(player.picture()))
             yield [EXPOSE] * redraws
 
-    screen, runs = pygame.Surface((640, 360)), []
+    screen = pygame.Surface((640, 360))
+    runs = []
     monkeypatch.setattr(pygame.display, "update", update)
     for redraws in (1, 0):
-        pictures, shown = [], []
+        pictures = []
+        shown = []
         play(partial(script, redraws=redraws), "--study", make_study(), "--participant", "P1", *options)
         runs.append(pictures)
     assert runs[0] == runs[1] and len(set(pictures)) > 50
@@ -128,7 +131,8 @@ def test_mashing_changes_no_setting_and_never_quits(play, home, consent, gap):
             yield from mash(player, 2)
             if place(player).final:
                 break
-            yield from player.press(*["escape"] * (rng.random() < 0.1))
+            if rng.random() < 0.1:
+                yield from player.press("escape")
             yield from mash(player, 1)
             yield from [key_events("up")] * 6 + [key_events("space")]
         yield from mash(player, 20)
@@ -213,7 +217,8 @@ def test_a_best_is_saved_at_once_and_belongs_to_its_participant(play, home):
         pictures.append(player.picture())
         bests.append(list(json.loads((home / "best.json").read_text())["rallies"].values()))
 
-    pictures, bests = [], []
+    pictures = []
+    bests = []
     for participant in ("Ada", "Ada", "Bo"):
         play(script, "--participant", participant)
     (hits,) = bests[0]

@@ -19,7 +19,8 @@ def served(level, seed, autopilot=True):
 
 @given(levels, st.integers(0, 10_000))
 def test_one_long_step_is_the_same_game_as_many_short_ones(level, seed):
-    trainer, window = served(level, seed), served(level, seed)
+    trainer = served(level, seed)
+    window = served(level, seed)
     trainer.advance(3)
     for _ in range(360):
         if window.in_play:
@@ -33,7 +34,10 @@ def test_one_long_step_is_the_same_game_as_many_short_ones(level, seed):
 def test_the_ball_never_passes_a_paddle_and_leaves_as_it_struck(level, speed, place, seconds):
     pong = served(level, 0, autopilot=False)
     offset = place * (level.paddle / 2 + BALL_RADIUS - 1)
-    pong.x, pong.y, pong.vx, pong.vy = LEFT + 10, pong.player + offset, -speed, 1e-9
+    pong.x = LEFT + 10
+    pong.y = pong.player + offset
+    pong.vx = -speed
+    pong.vy = 1e-9
     pong.advance(10.5 / speed)
     assert pong.hits == 1 and pong.vx > speed
     assert abs(pong.vy) == pytest.approx(max(50, level.spin * abs(offset) / (level.paddle / 2)), abs=1e-3)
@@ -52,12 +56,14 @@ def test_a_finished_level_refuses_to_serve():
 
 def share_won(level, delay, error):
     """A model of a person: sees the ball late, extrapolates only in part, and misjudges each return."""
-    rng, won = Random(1), 0
+    rng = Random(1)
+    won = 0
     for _ in range(60):
         pong = Pong(level, rng)
         while not pong.over:
             pong.serve()
-            seen, misjudged = [], {}
+            seen = []
+            misjudged = {}
             while pong.in_play:
                 seen.append((pong.y, pong.vx, pong.vy))
                 y, vx, vy = seen[max(0, len(seen) - 1 - round(delay / 0.05))]

@@ -76,7 +76,8 @@ def test_three_levels_with_real_keys_and_clicks(data):
         raise AssertionError("the window did not respond")
 
     def answer():
-        value, item = len(given) % 6 + 1, stored("prompts")[-1]["item"]
+        value = len(given) % 6 + 1
+        item = stored("prompts")[-1]["item"]
         action = (lambda: click(LABELS[value - 1])) if len(given) % 2 else (lambda: xdotool("key", value))
         repeat_until(lambda: events("StoreAnswer") > len(given), action)
         given[item] = str(value)

@@ -54,7 +54,11 @@ def test_the_finale_goes_by_the_levels_won_and_not_by_the_last(data):
         pong = window.app.scene.pong
         while not pong.over:
             window.until(lambda pong=pong: pong.in_play)
-            pong.x, pong.y, pong.vx, pong.vy, pong.opponent = 734.0, 20.0, 300.0, 50.0, 400.0
+            pong.x = 734.0
+            pong.y = 20.0
+            pong.vx = 300.0
+            pong.vy = 50.0
+            pong.opponent = 400.0
             window.wait(0.1)
         window.wait(0.7)
     window.press("return")
@@ -113,7 +117,9 @@ def test_a_gamepad_answers_steers_and_pauses(data):
 
 def test_tab_reaches_every_button_and_shows_where_it_is(asking):
     asking.press("o")
-    reached, pictures, buttons = [], set(), list(asking.app.context.chatbot.buttons)
+    reached = []
+    pictures = set()
+    buttons = list(asking.app.context.chatbot.buttons)
     for _ in buttons:
         asking.press("tab")
         reached.append(asking.app.context.chatbot._controls.focused.label)
@@ -178,7 +184,8 @@ def test_undo_reopens_the_question_and_is_recorded(asking, data):
 
 
 def test_an_answer_is_acknowledged_only_once_it_is_on_disk(asking, monkeypatch):
-    disk, save = threading.Event(), store.save
+    disk = threading.Event()
+    save = store.save
     monkeypatch.setattr(store, "save", lambda *arguments: disk.wait(10) and save(*arguments))
     for events in (key_events("6"), [], [], []):
         asking.app.frame(events, 1.0)
@@ -354,7 +361,8 @@ HARD_SCALE = {"first": 0, "labels": ["Not at all the case for me", *"123456789",
 @pytest.mark.parametrize("size", [(1024, 600), (1280, 720), (2560, 1440)])
 @pytest.mark.parametrize("hard", [False, True])
 def test_nothing_is_clipped_or_overlaps_with_the_largest_text(data, monkeypatch, size, hard):
-    blocks, fit = [], text.fit
+    blocks = []
+    fit = text.fit
     monkeypatch.setattr(text, "fit", lambda *given, bold: blocks.append(fit(*given, bold=bold)) or blocks[-1])
     consent = {"version": "1", "text": HARD_ITEM * 6}
     study = make_study(items=[HARD_ITEM] * 3, scale=HARD_SCALE, consent=consent) if hard else make_study()
@@ -407,12 +415,15 @@ def test_text_contrast(name):
 
 def test_100000_random_events_never_crash_it(data, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
-    rng, scenes, answered = Random(0), set(), 0
+    rng = Random(0)
+    scenes = set()
+    answered = 0
     keys = [*"1234567890-xnuhmyrbws", "up", "down", "left", "right", "tab", "return", "space", "escape", "f3"]
     keys += ["backspace", "delete", "home", "end"]
 
     def random_event(size):
-        kind, position = rng.random(), (rng.randint(-9, size[0] + 9), rng.randint(-9, size[1] + 9))
+        kind = rng.random()
+        position = (rng.randint(-9, size[0] + 9), rng.randint(-9, size[1] + 9))
         if kind < 0.002:
             sizes = [(rng.randint(1, 200), rng.randint(1, 200)), (rng.randint(500, 900), rng.randint(300, 600))]
             pygame.display.set_mode(rng.choice(sizes))
@@ -450,7 +461,8 @@ def test_100000_random_events_never_crash_it(data, monkeypatch):
                 flow.wait(flow.seconds_left - 0.01)  # or the game, paused so often, would get nowhere
                 app.scene.pong.vx *= 3 if abs(app.scene.pong.vx) < 3000 else 1
             scenes.add(window.scene)
-            answered += bool(app.context.signed_in and window.talk.state.undoable)
+            if app.context.signed_in and window.talk.state.undoable:
+                answered += 1
         assert app.context.close() is None
     assert scenes == {"SignIn", "Start", "SettingsMenu", "Match", "Paused", "Result", "Finale", "ConfirmQuit"}
     assert answered > 20
