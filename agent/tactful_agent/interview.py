@@ -8,7 +8,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.keys import KEYS, by_choice
 from tactful_agent.conversation.chat.messages import Ending
+from tactful_agent.conversation.chat.situation import has_last_page
 from tactful_agent.conversation.events import Events, Notice
 from tactful_agent.host_values import (
     HostClock,
@@ -26,6 +29,9 @@ from tactful_agent.interviewer.memory import Memory
 from tactful_agent.interviewer.records import new_playthrough
 from tactful_agent.interviewer.writer import Writer
 from tactful_agent.study import Study, study_of_host
+from tactful_agent.view.front_end import FrontEnd
+from tactful_agent.view.view import View
+from tactful_agent.view.viewer import Viewer
 from tactful_survey.errors import MisuseError
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.questionnaire.participants import clean_id, generate_id
@@ -109,6 +115,8 @@ class Interview:
         self.conversation = self.interviewer.conversation
         self.state = self.interviewer.state
         self.dialogue = self.interviewer.dialogue
+        self._viewer = Viewer(self.interviewer)
+        self._say: Translator | None = None
         if memory:
             self._go_on_from(memory, planned_session, language_given=language is not None)
 
@@ -134,7 +142,7 @@ class Interview:
     @property
     def ending(self) -> Ending:
         """The study's last page. It is empty for somebody who said no."""
-        return self.dialogue.ending if self.dialogue.has_last_page else Ending()
+        return self.dialogue.ending if has_last_page(self.state, self.dialogue.ending) else Ending()
 
     @property
     def now(self) -> float:
@@ -156,6 +164,17 @@ class Interview:
         """The player has agreed, or has answers from before a no."""
         return self.interviewer.can_withdraw
 
+    def view(self, *, paused: bool = False, keys: Mapping[str, str] | None = None) -> View:
+        """All that is on show, for a front end of your own. `keys` has the names of keys that are not the usual."""
+        keys = {} if keys is None else keys
+        if not isinstance(keys, Mapping) or keys.keys() - KEYS.keys():
+            raise MisuseError(f"keys must be a dict with any of {', '.join(KEYS)}, not {keys!r}.")
+        if not all(isinstance(name, str) for name in keys.values()):
+            raise MisuseError(f"keys must give each key's name, or '' for none, not {keys!r}.")
+        if self._say is None or self._say.language != self.study.language:
+            self._say = self.study.translator()
+        return self._viewer.view(self._say, FrontEnd(paused, by_choice({**KEYS, **keys})))
+
     # What the game says
 
     def update(self, t: float) -> None:
@@ -164,7 +183,7 @@ class Interview:
         self._flush()
 
     def frame(self, t: float, *, paused: bool) -> None:
-        """`update`, for a front end that shows the dialogue. While the game is paused, nothing is asked unrequested."""
+        """`update`, for a front end that shows the view. While the game is paused, nothing is asked unrequested."""
         self.interviewer.frame(self._clock.since_start(t), paused=paused)
         self._flush()
 
@@ -223,7 +242,7 @@ class Interview:
     # What the player says
 
     def choose(self, t: float, choice: str, draft: object = None) -> None:
-        """One of the dialogue's choices, by its id. "submit" needs the `draft` of the answer."""
+        """One of the view's choices, by its id. "submit" needs the `draft` of the answer."""
         self._require_open()
         self.interviewer.choose(self._tick(t), choice, draft)
         self._flush()

@@ -8,7 +8,7 @@ from typing import Any
 import pygame
 
 from tactful_agent.conversation.chat.catalogues import Translator
-from tactful_agent.conversation.chat.dialogue import LANGUAGE
+from tactful_agent.conversation.chat.offers import LANGUAGE
 from tactful_agent.conversation.chat.words import WORDS
 from tactful_agent.host_values import number
 from tactful_agent.interview import Interview
@@ -17,9 +17,9 @@ from tactful_game.panel import research
 from tactful_game.panel.glyphs import glyph_problems
 from tactful_game.panel.inputs import TEXT_EVENTS
 from tactful_game.panel.keys import read_keys
+from tactful_game.panel.panel import Panel
 from tactful_game.panel.sheet import Sheet
 from tactful_game.panel.theme import read_theme
-from tactful_game.panel.view import View
 from tactful_game.panel.widgets.controls import MOUSE_EVENTS, Controls
 from tactful_game.panel.widgets.fonts import Fonts
 from tactful_game.panel.widgets.look import Look
@@ -30,6 +30,7 @@ from tactful_survey.storage.store import data_folder
 __all__ = ["Chatbot"]
 
 LEAST_SIZE = 480, 270
+_COVERED_EVENTS = (pygame.KEYDOWN, *MOUSE_EVENTS, *TEXT_EVENTS)  # which a game does not get while a form covers it
 _languages_chosen: dict[object, str] = {}  # by player, for as long as consent has had no reply in this launch
 
 
@@ -58,10 +59,14 @@ class Chatbot:
         shares_controls: bool = True,
     ) -> None:
         self.text_scale = 1.0
-        self.high_contrast = self.reduced_motion = False
-        self._theme, self._controls = read_theme(theme or {}), Controls()
+        self.high_contrast = False
+        self.reduced_motion = False
+        self._theme = read_theme(theme or {})
+        self._controls = Controls()
         study = study_of_host(study, data)
         raise_any(glyph_problems(study, WORDS))
+        if remember is None:
+            remember = participant is None and not (pilot or simulated)
         self._new_interview = partial(
             Interview,
             study,
@@ -75,12 +80,12 @@ class Chatbot:
             simulated=simulated,
             saving="background",
             policy=policy,
-            remember=participant is None and not (pilot or simulated) if remember is None else remember,
+            remember=remember,
             on_saved=on_saved,
         )
-        self._player = data_folder(data), study.file.name, str(participant)
-        self._new_view = partial(
-            View,
+        self._player = (data_folder(data), study.file.name, str(participant))
+        self._new_panel = partial(
+            Panel,
             controls=self._controls,
             theme=self._theme,
             keys=read_keys(keys or {}),
@@ -89,8 +94,10 @@ class Chatbot:
             shared=shares_controls,
         )
         self._researcher_view = researcher_view or pilot
-        self._away = self._has_fitted = False
-        self._report: str | None = None
+        self._away = False
+        self._closed = False
+        self._has_fitted = False
+        self._report: str | None = None  # the researcher's, while it is on show
         self._drawn_report: str | None = None
         self._begin()
 
@@ -122,19 +129,19 @@ class Chatbot:
     def player_input(self) -> None:
         """The player used the game's controls just now."""
         self.interview.player_input(self._t)
-        self._view.inputs.game_input()
+        self._panel.inputs.game_input()
 
     def level_ended(self, won: bool) -> None:
         self.interview.level_ended(self._t, won)
 
     def play_on(self) -> None:
         """The player chose to go on, so an open question is dismissed, and Options closes."""
-        self._view.close_options()
+        self._panel.close_options()
         self.interview.dismiss(self._t)
 
     def offer_consent(self) -> None:
         """Show an unanswered consent, however often the player has passed it by."""
-        self._view.summon()
+        self._panel.summon()
 
     def new_player(self) -> None:
         """Somebody else plays from now on. The answers so far stay."""
@@ -145,61 +152,67 @@ class Chatbot:
     @property
     def waiting(self) -> bool:
         """A question is open, or Options is. Hold play for as long as you can."""
-        return not self._view.closed and (self._dialogue.waiting or self._view.options_open)
+        return self._panel.view.waiting or self._panel.options_open
 
     @property
     def needs_consent(self) -> bool:
-        return self._dialogue.needs_consent
+        return self._panel.view.needs_consent
 
     @property
     def has_focus(self) -> bool:
-        return self._controls.focused is not None or self._view.inputs.focus.editing
+        return self._controls.focused is not None or self._panel.inputs.focus.editing
 
     @property
     def fills_window(self) -> bool:
         """A form or the study's last page covers the game, and takes all keys and clicks."""
-        return not self._view.closed and self._dialogue.fills_window
+        return self._panel.view.fills
 
     @property
     def changed(self) -> bool:
         """It would look different if it were drawn now."""
-        return self._view.changed or self._report != self._drawn_report
+        return self._panel.changed or self._report != self._drawn_report
 
     @property
     def messages(self) -> list[str]:
         """The chat's latest lines, oldest first."""
-        dialogue = self._dialogue
-        said = [(one.lead, one.line) for one in (*dialogue.transcript.history, dialogue.current) if one] + [
-            (None, dialogue.problem)
-        ]
-        return [" ".join(map(self._say, filter(None, lines))).strip() for lines in said if any(lines)]
+        view = self._panel.view
+        lines = [message.text for message in view.messages]
+        if view.text and view.needs_consent:
+            lines.append(f"{view.remark} {view.text}".strip())
+        elif view.text:
+            lines.append(view.text)
+        for question in view.questions:
+            lines.append(f"{question.lead} {question.text}".strip())
+            if question.problem:
+                lines.append(question.problem)
+        return lines
 
     @property
     def remark(self) -> str:
         """What Pip now says beside its face."""
-        return " ".join(map(self._say, self._view.header.lines()))
+        return self._panel.view.remark
 
     @property
     def note(self) -> str:
         """What shows in the remark's place to say why a press has chosen nothing."""
-        return self._view.note()
+        return self._panel.note(self._panel.view)
 
     @property
     def buttons(self) -> dict[str, pygame.Rect]:
         """Where each button that can be pressed lies, by its label, as last drawn."""
-        return {b.spec.label: b.cell.copy() for b in self._controls.buttons if b.spec.enabled}
+        return {button.spec.label: button.cell.copy() for button in self._controls.buttons if button.spec.enabled}
 
     def rect(self, size: tuple[int, int]) -> pygame.Rect:
         """Where the open panel lies in a window of this size. While a long question needs more, that is given."""
         sheet = self._sheet_for(size)
-        self._view.arrange()
+        self._panel.arrange()
         return sheet.rect.union(sheet.usual_rect)
 
     # The loop
 
     def handle(self, event: pygame.Event) -> bool:
         """Pass it every event. If it returns True the event was the chatbot's, and the game should ignore it."""
-        if self._view.closed:
+        if self._closed:
             return False
         if event.type == pygame.WINDOWFOCUSLOST:
             self._away = True
@@ -209,30 +222,33 @@ class Chatbot:
         if event.type == pygame.KEYDOWN and event.key == pygame.K_F3 and self._researcher_view:
             self._report = "" if self._report is None else None
             return True
-        self._view.arrange()
-        used, button = self._view.inputs.handle(event, self.interview.state.place.moment, paused=self._view.paused)
+        self._panel.arrange()
+        moment = self.interview.state.place.moment
+        used, button = self._panel.inputs.handle(event, moment, paused=self._panel.paused)
         if button:
             self._press(button.id)
-        return used or (self.fills_window and event.type in (pygame.KEYDOWN, *MOUSE_EVENTS, *TEXT_EVENTS))
+        return used or (event.type in _COVERED_EVENTS and self.fills_window)
 
     def update(self, dt: float, paused: bool = False) -> None:
         """`dt` is the real seconds since the last call. While the game is paused, nothing is asked unrequested."""
-        if (dt := number("dt", dt)) < 0:
+        dt = number("dt", dt)
+        if dt < 0:
             raise MisuseError(f"dt must not be negative, and is {dt}.")
-        if self._view.closed:
+        if self._closed:
             return
         interview = self.interview
         self._t += dt
-        self._view.update(dt, paused=paused)
+        self._panel.update(dt, paused=paused)
         interview.frame(self._t, paused=paused)
-        interview.set_visible(self._t, visible=not self._away)
+        is_held_back = interview.state.showing is not None and not self._panel.view.questions
+        interview.set_visible(self._t, visible=not (self._away or is_held_back))
         if self._report is not None:
             self._report = research.report(interview)
 
     def draw(self, surface: pygame.Surface) -> pygame.Rect:
         """Gives the part of the surface that it drew on."""
         sheet = self._sheet_for(surface.get_size())
-        covered = self._view.draw(surface, slides=not self.reduced_motion)
+        covered = self._panel.draw(surface, slides=not self.reduced_motion)
         if self._report:
             research.draw_report(surface, sheet.look, self._report)
         self._drawn_report = self._report
@@ -240,26 +256,27 @@ class Chatbot:
 
     def close(self) -> None:
         """Save for the last time, and wait for the disk."""
-        self._view.close()
+        self._closed = True
+        self._panel.close()
         self.interview.close(self._t)
 
     def _begin(self) -> None:
-        """Start an interview, with a view of it."""
+        """Start an interview, with a panel for it."""
         self.interview = self._new_interview()
-        self._dialogue, self._t = self.interview.dialogue, 0.0
-        self._view = self._new_view(self.interview)
-        self._speak()
+        self._t = 0.0
+        self._panel = self._new_panel(self.interview, self._take_up_language())
         study = self.interview.study
         if self.needs_consent and not self.interview.language_known and len(study.file.all_languages) > 1:
-            self._dialogue.offer_languages(study.language_names())
-            if chosen := _languages_chosen.get(self._player):
-                self._press(chosen)
+            self.interview.dialogue.offer_languages(study.language_names())
+            if self._player in _languages_chosen:
+                self._press(_languages_chosen[self._player])
 
     def _start_again(self, change_memory: Callable[[], None]) -> None:
         """End this interview, and begin another at the same place in the game. An answer not yet saved prevents it."""
-        old, sheet = self.interview, self._view.sheet
+        old = self.interview
+        sheet = self._panel.sheet
         old.wait_for_the_disk()
-        if self._view.closed or old.failure:
+        if self._closed or old.failure:
             return
         old.close(self._t)
         try:
@@ -269,16 +286,19 @@ class Chatbot:
         self._begin()
         self.interview.conversation.set_context(old.state.context)
         self.interview.conversation.tell(0.0, old.state.place)
-        self._view.summon()
+        self._panel.summon()
         if sheet:
             self._sheet_for(sheet.look.size)
 
-    def _speak(self) -> None:
-        study, theme = self.interview.study, self._theme
+    def _take_up_language(self) -> Translator:
+        """Load the fonts for the interview's language, and give its translator."""
+        study = self.interview.study
+        theme = self._theme
         self._fonts = Fonts([theme.font, *study.fonts] if theme.font else study.fonts)
-        self._say = Translator(WORDS, study.language, study.catalogues, theme.name)
-        if missing := self._fonts.missing(theme.name):
+        missing = self._fonts.missing(theme.name)
+        if missing:
             raise MisuseError(f"No font has '{missing}' of the theme's name. Give the theme a font that has.")
+        return Translator(WORDS, study.language, study.catalogues, theme.name)
 
     def _press(self, name: str) -> None:
         if name == "switch_player":
@@ -286,27 +306,36 @@ class Chatbot:
         elif name == "reconsider":
             self._start_again(self.interview.reconsider)
         else:
-            self._view.press(name)
+            self._panel.press(name)
         if name.startswith(LANGUAGE):
             _languages_chosen[self._player] = name
         elif name == "change_language" or not self.needs_consent:
             _languages_chosen.pop(self._player, None)
-        if self.interview.study.language != self._say.language:
-            self._speak()
+        if self.interview.study.language != self._panel.say.language:
+            self._panel.say = self._take_up_language()
 
     def _sheet_for(self, size: tuple[int, int]) -> Sheet:
-        look = self._view.sheet.look if self._view.sheet else None
-        wanted = tuple(size), self.text_scale, self.high_contrast, self._say
-        if not self._has_fitted and (size[0] < LEAST_SIZE[0] or size[1] < LEAST_SIZE[1]):
+        """The sheet for a surface of this size, which is made anew if that or a setting has changed."""
+        panel = self._panel
+        width, height = size
+        least_width, least_height = LEAST_SIZE
+        if not self._has_fitted and (width < least_width or height < least_height):
             raise MisuseError(
-                "The chatbot needs a surface of at least {} × {}, and this is {} × {}. ".format(*LEAST_SIZE, *size)
-                + "Scale your game up first, and then draw the chatbot on the window."
-            )
-        if look is None or (look.size, look.text_scale, look.high_contrast, look.say) != wanted:
-            colours, size = self._theme.colours, (size[0], size[1])
-            self._view.restyle(
-                Look(self._fonts, self._say, size, self.text_scale, high_contrast=self.high_contrast, colours=colours)
+                f"The chatbot needs a surface of at least {least_width} × {least_height}, and this is {width} × "
+                f"{height}. Scale your game up first, and then draw the chatbot on the window."
             )
         self._has_fitted = True  # a player who shrinks the window later must not end the game
-        assert self._view.sheet
-        return self._view.sheet
+        if panel.sheet:
+            look = panel.sheet.look
+            wanted = ((width, height), self.text_scale, self.high_contrast, panel.say)
+            if (look.size, look.text_scale, look.high_contrast, look.say) == wanted:
+                return panel.sheet
+        look = Look(
+            self._fonts,
+            panel.say,
+            (width, height),
+            self.text_scale,
+            high_contrast=self.high_contrast,
+            colours=self._theme.colours,
+        )
+        return panel.restyle(look)

@@ -122,7 +122,7 @@ def test_what_is_left_of_a_form_is_not_asked_after_more_play(data):
 def test_a_form_passes_the_guard_and_never_leaves_the_player_waiting(data):
     rules = edited_rules("({beforePlay} and (not {inForm}))", "{beforePlay}")
     talk = begin(data, block_study(("before", ["a"]), rules=rules))
-    assert reply_to_all(talk) == [] and not talk.dialogue.waiting
+    assert reply_to_all(talk) == [] and not talk.view().waiting
 
 
 @pytest.mark.parametrize("opted_in", [True, False])

@@ -84,7 +84,7 @@ def test_a_whole_study_in_a_made_up_language_has_no_english_and_nothing_clipped(
     for level in (1, 2, 3):
         window.lose_level()
         window.wait(2.5)
-        while (item := window.talk.item) or (level == 3 and window.talk.dialogue.extras()[2].enabled):
+        while (item := window.talk.item) or (level == 3 and "more" in [one.id for one in window.talk.view().at_hand]):
             if item and item.type == "text":
                 window.type("щ")
             elif item and item.type == "scale":
@@ -95,7 +95,7 @@ def test_a_whole_study_in_a_made_up_language_has_no_english_and_nothing_clipped(
                 else "m"
             )
         press(*["return"] * (level < 3))
-    assert window.talk.dialogue.shows_ending and {row["language"] for row in exported(data)} == {"xx"}
+    assert window.talk.view().is_last_page and {row["language"] for row in exported(data)} == {"xx"}
     words = {word for block in drawn for line in block.lines for word in re.findall(r"[A-Za-z]{2,}", line)}
     assert words <= {"Tactful", "Pong", "Pip", "PONG", "PC", "https", "example", "org", "done", "id"}
     assert len({" ".join(block.lines) for block in drawn}) > 90

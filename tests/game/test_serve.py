@@ -250,7 +250,7 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
 
         def send(kind, **fields):
             nonlocal visit, place
-            message = {"type": kind, "n": visit.heard + 1, "turn": visit.view()["turn"], "seconds": 2} | fields
+            message = {"type": kind, "n": visit.heard + 1, "turn": visit.view().turn, "seconds": 2} | fields
             visit.hear(read_message(json.dumps(message)), plays_pong=False)
             place = message if kind == "tell" else place
             settle()
@@ -264,10 +264,10 @@ def test_a_restart_after_any_message_changes_no_question(seed, monkeypatch):
                 clock[0] += 3
                 settle()
                 view = visit.view()
-                if view["answer"] and rng.random() < 0.9:
+                if view.questions and rng.random() < 0.9:
                     clock[0] += 2
                     send("choose", id=rng.choice(["answer 1", "answer 2", "answer 5", "skip", "later"]))
-                elif any(one["id"] == "take_offer" for one in view["replies"]):
+                elif any(one.id == "take_offer" for one in view.replies):
                     send("choose", id="take_offer")
 
         clock[0], rng, place = 0.0, Random(seed), None

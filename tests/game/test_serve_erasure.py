@@ -91,7 +91,7 @@ def test_a_lab_participant_is_told_that_earlier_sessions_remain(data):
     talk = play(data, {"i1": 2}, study, participant="P1", session=2, finish=False)
     talk.withdraw(talk.now)
     talk.update(talk.now)
-    said = talk.study.translator()(talk.dialogue.remark)
+    said = talk.view().remark
     assert ERASED not in said and "Other answers with your ID remain" in said
     assert [row["i1"] for row in exported(data)] == ["1"]
 

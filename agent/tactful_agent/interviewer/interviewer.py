@@ -5,7 +5,9 @@ from dataclasses import replace
 from datetime import timedelta
 from random import Random
 
-from tactful_agent.conversation.chat.dialogue import LANGUAGE, Dialogue
+from tactful_agent.conversation.chat.dialogue import Dialogue
+from tactful_agent.conversation.chat.offers import LANGUAGE, find_offer
+from tactful_agent.conversation.chat.situation import fills_window
 from tactful_agent.conversation.conversation import Conversation
 from tactful_agent.conversation.events import Event, Events, Notice, Replied, Shown, Written
 from tactful_agent.conversation.order import new_state
@@ -115,10 +117,14 @@ class Interviewer:
                 self.save_soon()
 
     def choose(self, t: float, choice: str, draft: object = None) -> None:
-        """One of the dialogue's choices, by its id. "submit" needs the `draft` of the answer."""
-        if choice.startswith(LANGUAGE) and self.dialogue.phase == "language":
+        """One of the view's choices, by its id, if it is on offer. "submit" needs the `draft` of the answer."""
+        now = self.conversation.tick(t)
+        offer = find_offer(self.dialogue, choice)
+        if offer is None:
+            return
+        if choice.startswith(LANGUAGE):
             self._speak(choice.removeprefix(LANGUAGE))
-        self.follow(self.dialogue.choose(self.conversation.tick(t), choice, draft))
+        self.follow(self.dialogue.choose(now, offer, draft))
 
     def withdraw(self, t: float) -> None:
         if not self.state.withdrawn:
@@ -138,7 +144,7 @@ class Interviewer:
         self.bookmark |= other.bookmark
         self.playthrough.game = other.playthrough.game
         self.playthrough.away_seconds = other.playthrough.away_seconds
-        self._saved.chat.turn = other.dialogue.turn
+        self._saved.chat.turn = other.dialogue.chat.turn
         self.conversation.take_game_from(other.state.now, other.state)
 
     def stand_in_for(self, earlier: Playthrough) -> None:
@@ -164,9 +170,10 @@ class Interviewer:
                 break
 
     def frame(self, t: float, *, paused: bool) -> None:
-        """`update`, for a front end that shows the dialogue. While the game is paused, nothing is asked unrequested."""
+        """`update`, for a front end that shows the view. While the game is paused, nothing is asked unrequested."""
         self.follow(self.dialogue.pass_time(t, paused=paused))
-        if self.dialogue.phase == "talking" and (self.state.requested or self.dialogue.fills_window or not paused):
+        goes_on = not paused or self.state.requested or fills_window(self.state, self.dialogue.chat)
+        if self.dialogue.phase == "talking" and goes_on:
             self.update(t)
         else:
             self._hear_the_store(t)

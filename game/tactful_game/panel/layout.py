@@ -1,20 +1,35 @@
-"""What is placed where in the sheet: buttons, and blocks of text."""
+"""Rows of buttons and blocks of text, placed one under another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
+from typing import NamedTuple
 
 import pygame
 
+from tactful_agent.conversation.chat.messages import Choice
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.look import Look
 from tactful_game.panel.widgets.shapes import split
 from tactful_game.panel.widgets.text import Block
 
 ANY_HEIGHT = 10_000
+MOST_SQUEEZE = 1.15  # buttons that would need this many times a row's width still share one
+
+
+class PlacedText(NamedTuple):
+    block: Block
+    area: pygame.Rect
+    ink: str
+    centred: bool
+
+
+def button_for(choice: Choice) -> ButtonSpec:
+    return ButtonSpec(choice.id, choice.label, choice.key, choice.primary, choice.enabled, choice.shows_key)
 
 
 @dataclass
-class Layout:
+class SheetLayout:
     """It is filled from the top of a column downward, and from the left. `bottom` is how far it has come."""
 
     look: Look
@@ -22,7 +37,9 @@ class Layout:
     bottom: int
     spacing: float = 1.0  # a factor on the gaps between rows
     buttons: list[tuple[ButtonSpec, pygame.Rect]] = field(default_factory=list)
-    texts: list[tuple[Block, pygame.Rect, str, bool]] = field(default_factory=list)  # with ink, and whether centred
+    texts: list[PlacedText] = field(default_factory=list)
+    portrait: pygame.Rect = field(default_factory=pygame.Rect)  # the place of Pip's face
+    remark: pygame.Rect = field(default_factory=pygame.Rect)  # and of what it says beside it
 
     def take(self, height: int, gap: float = 6) -> pygame.Rect:
         """The next row."""
@@ -36,10 +53,12 @@ class Layout:
     def mirror(self) -> None:
         """Once it is full, turn it round if the language runs right to left."""
         self.buttons = [(spec, self.mirrored(cell)) for spec, cell in self.buttons]
-        self.texts = [(block, self.mirrored(area), ink, centred) for block, area, ink, centred in self.texts]
+        self.texts = [text._replace(area=self.mirrored(text.area)) for text in self.texts]
+        self.portrait = self.mirrored(self.portrait)
+        self.remark = self.mirrored(self.remark)
 
     def write(self, block: Block, area: pygame.Rect, ink: str, *, centred: bool = False) -> None:
-        self.texts.append((block, area, ink, centred))
+        self.texts.append(PlacedText(block, area, ink, centred))
 
     def paragraph(self, words: str, size: float, ink: str, most: int = ANY_HEIGHT, *, bold: bool = False) -> None:
         if words:
@@ -48,21 +67,29 @@ class Layout:
 
     def grid(self, specs: Sequence[ButtonSpec], columns: int, height: int) -> None:
         for first in range(0, len(specs), columns):
-            self.buttons += zip(specs[first:], split(self.take(height, 0), [1] * columns, 0), strict=False)
+            cells = split(self.take(height, 0), [1] * columns, 0)
+            self.buttons += zip(specs[first:], cells, strict=False)
 
     def button_rows(self, specs: Sequence[ButtonSpec], height: int) -> None:
         """In one row, or in two if their words would have to be broken."""
-        first = len(specs) if sum(self._widths(specs)) <= 1.15 * self.column.w else -(-len(specs) // 2)
-        for row in filter(None, (specs[:first], specs[first:])):
-            self.button_row(row, self.take(height, 0))
+        if len(specs) == 1 or sum(self._widths(specs)) <= MOST_SQUEEZE * self.column.w:
+            self.button_row(specs, self.take(height, 0))
+            return
+        half = ceil(len(specs) / 2)
+        self.button_row(specs[:half], self.take(height, 0))
+        self.button_row(specs[half:], self.take(height, 0))
 
     def button_row(self, specs: Sequence[ButtonSpec], row: pygame.Rect) -> pygame.Rect:
         """Each as wide as its label, against the row's end. Gives the part of the row that is left."""
         widths = self._widths(specs)
         used = row.move_to(width=min(row.w, sum(widths))).move_to(right=row.right)
-        self.buttons += zip(specs, split(used, [*map(float, widths)], 0), strict=True)
+        cells = split(used, [float(width) for width in widths], 0)
+        self.buttons += zip(specs, cells, strict=True)
         return row.move_to(width=row.w - used.w)
 
     def _widths(self, specs: Sequence[ButtonSpec]) -> list[int]:
-        look, room = self.look, (self.column.w, ANY_HEIGHT)
-        return [look.block(one.label, 15, room, bold=True).width + look.room(74 if one.key else 44) for one in specs]
+        widths = []
+        for spec in specs:
+            label = self.look.block(spec.label, 15, (self.column.w, ANY_HEIGHT), bold=True)
+            widths.append(label.width + self.look.room(74 if spec.key else 44))
+        return widths

@@ -10,18 +10,19 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from tactful_agent.conversation.chat import waits
 from tactful_agent.conversation.chat.catalogues import Translator
 from tactful_agent.conversation.state import READING_SECONDS
+from tactful_agent.view.view import View
 from tactful_game.web import limits
 from tactful_game.web.limits import RefusedError
 from tactful_game.web.lobby import Lobby
 from tactful_game.web.messages import VERSION, Hello, Input, Message, read_message
-from tactful_game.web.sign_in_views import ways_back
+from tactful_game.web.sign_in_views import with_ways_back
 from tactful_game.web.signing_in import SignedIn, language_of, sign_in
-from tactful_game.web.view import View
+from tactful_game.web.view import Json, view_message
 from tactful_game.web.visit import Visit
 
 _CHAT_WORDS = (
     *("chat", "options", "offline", "cannot_start", "open_link", "progress", "no_value"),
-    *("hands_off", "too_soon", "tab_to_type", "enter_sends", "enter_new_line"),
+    *("hands_off", "too_soon", "tab_to_type", "key_esc", "enter_sends", "enter_new_line"),
 )
 _SECONDS_AN_EVENT = 1e-4  # that a very long playthrough waits between writes, which leaves the others their turn
 _FREE_EVENTS = 2000
@@ -35,7 +36,7 @@ class Connection:
         self._plays_pong = plays_pong
         self._say = lobby.say(lobby.study.language)
         self._changeable: set[str] = set()
-        self._sent: View | None = None
+        self._sent: tuple[View, int, int] | None = None  # with what was then heard and stored
         self._woken = asyncio.Event()
         self._refusal = ""
         self._allowance = float(limits.MESSAGES_AT_ONCE)  # the messages that it may send just now
@@ -99,9 +100,8 @@ class Connection:
                 visit.step()
                 if not visit.interviewer.is_settled:
                     visit.interviewer.keeper.writer.when_done(lambda: loop.call_soon_threadsafe(self._woken.set))
-                elif (view := self._view_of(visit)) != self._sent:
-                    self._sent = view
-                    await self._send(view)
+                else:
+                    await self._send_any_news(visit)
                 timer = loop.call_later(visit.sleep_seconds, self._woken.set)
             await self._woken.wait()
             if timer:
@@ -121,7 +121,7 @@ class Connection:
             raise RefusedError("busy", f"Send at most {limits.MESSAGES_A_SECOND} messages a second.")
         return read_message(event.get("text") or event.get("bytes") or "")
 
-    async def _send(self, message: View) -> None:
+    async def _send(self, message: Json) -> None:
         await self._socket.send_text(to_json(message).decode())
 
     async def _sign_in(self, hello: Hello) -> None:
@@ -142,7 +142,7 @@ class Connection:
             await self._welcome(result.visit, result.token)
         else:
             await self._send({"type": "words", **self._words(self._say)})
-            await self._send(result | {"heard": 0, "stored": 0})
+            await self._send(view_message(result) | {"heard": 0, "stored": 0})
 
     async def _welcome(self, visit: Visit, token: str) -> None:
         welcome = {
@@ -163,13 +163,17 @@ class Connection:
             self.visit = visit
         self.wake()
 
-    def _view_of(self, visit: Visit) -> View:
-        view: View = visit.view() | {"heard": visit.heard, "stored": visit.stored}
+    async def _send_any_news(self, visit: Visit) -> None:
+        view = visit.view()
+        news = (view, visit.heard, visit.stored)
+        if news == self._sent:
+            return
+        self._sent = news
         if visit.interviewer.dialogue.phase == "consent":
-            view["options"] = ways_back(visit.say, self._changeable) + view["options"]
-        return view
+            view = with_ways_back(view, visit.say, self._changeable)
+        await self._send(view_message(view, visit.speed) | {"heard": visit.heard, "stored": visit.stored})
 
-    def _words(self, say: Translator) -> View:
+    def _words(self, say: Translator) -> Json:
         translated = say.language if self._lobby.study.in_language(say.language).catalogues else "en"
         return {
             "language": say.language,

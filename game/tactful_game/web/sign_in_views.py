@@ -1,48 +1,44 @@
 """What a page shows before the server knows who is there."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from tactful_agent.conversation.chat.catalogues import Translator
-from tactful_agent.conversation.chat.keys import option_keys
 from tactful_agent.conversation.chat.messages import Choice
-from tactful_agent.conversation.chat.words import Line
-from tactful_game.web.view import BLANK, View, choice_views
+from tactful_agent.conversation.chat.widgets import LineWidget, OptionsWidget
+from tactful_agent.view.view import Question, View
 from tactful_survey.questionnaire.participants import LONGEST_ID
+
+_SIGNING_IN = View(turn="", form="sheet", fills=True, waiting=True, needs_consent=True, may_ask=True, mood="asking")
 
 
 def language_view(names: dict[str, str]) -> View:
     """Each language has its own name, and nothing else is said."""
-    keys = option_keys([*names.values()])
-    choices = [
-        {"id": tag, "label": name, "key": key, "enabled": True, "language": tag}
-        for (tag, name), key in zip(names.items(), keys, strict=True)
-    ]
-    return BLANK | {"turn": "language", "text": "Tactful Pong", "answer": {"widget": "options", "choices": choices}}
+    question = Question("Tactful Pong", OptionsWidget.of_languages(names))
+    return replace(_SIGNING_IN, turn="language", questions=(question,))
 
 
 def returning_view(say: Translator, participant: str) -> View:
-    choices = [Choice(name, Line(name)) for name in ("go_on", "new_participant")]
-    return BLANK | {
-        "turn": "returning",
-        "remark": say("participant", id=participant),
-        "text": say("returning"),
-        "replies": choice_views(choices, say),
-    }
-
-
-def ways_back(say: Translator, changeable: Collection[str]) -> list[View]:
-    """The options beside the consent that lead back to the steps of signing in."""
-    names = [
-        name for step, name in (("participant", "change_id"), ("language", "change_language")) if step in changeable
-    ]
-    return choice_views([Choice(name, Line(name)) for name in names], say)
+    return replace(
+        _SIGNING_IN,
+        turn="returning",
+        remark=say("participant", id=participant),
+        text=say("returning"),
+        replies=(Choice("go_on", say("go_on")), Choice("new_participant", say("new_participant"))),
+    )
 
 
 def sign_in_view(say: Translator) -> View:
-    return BLANK | {
-        "turn": "participant",
-        "text": say("participant_id"),
-        "lead": say("id_hint"),
-        "answer": {"widget": "line", "longest": LONGEST_ID},
-        "replies": choice_views([Choice("submit", Line("continue"))], say),
-    }
+    question = Question(say("participant_id"), LineWidget(LONGEST_ID), lead=say("id_hint"))
+    submit = Choice("submit", say("continue"), primary=True)
+    return replace(_SIGNING_IN, turn="participant", questions=(question,), replies=(submit,))
+
+
+def with_ways_back(view: View, say: Translator, changeable: Collection[str]) -> View:
+    """The consent, with options that lead back to these steps of signing in."""
+    ways_back = []
+    if "participant" in changeable:
+        ways_back.append(Choice("change_id", say("change_id")))
+    if "language" in changeable:
+        ways_back.append(Choice("change_language", say("change_language")))
+    return replace(view, at_hand=(*ways_back, *view.at_hand))

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from tactful_agent.view.view import View
 from tactful_game.web.limits import RefusedError
 from tactful_game.web.lobby import Lobby
 from tactful_game.web.messages import Hello
 from tactful_game.web.sign_in_views import language_view, returning_view, sign_in_view
 from tactful_game.web.tokens import Browser, browser_with
-from tactful_game.web.view import View
 from tactful_game.web.visit import Visit
 from tactful_survey.errors import TactfulError
 from tactful_survey.questionnaire.participants import clean_id, generate_id

@@ -5,15 +5,18 @@ from collections.abc import Callable
 from datetime import datetime
 from math import inf
 
+from tactful_agent.conversation.chat import situation
 from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.offers import find_offer
 from tactful_agent.conversation.state import Place
-from tactful_agent.header import Header
 from tactful_agent.host_values import HostFacts, check_name, place_from
 from tactful_agent.interviewer.interviewer import Interviewer
+from tactful_agent.view.front_end import FrontEnd
+from tactful_agent.view.view import View
+from tactful_agent.view.viewer import Viewer, turn_of
 from tactful_game.pong.physics import TACTFUL
 from tactful_game.web import limits, messages
 from tactful_game.web.limits import RefusedError
-from tactful_game.web.view import View, turn_of, view_of
 from tactful_survey.errors import TactfulError
 from tactful_survey.storage.records import PONG
 
@@ -46,7 +49,6 @@ class Visit:
         self._paused = True
         self._unplaced = True  # the game has not said where it is since it connected
         self._was_placed = interviewer.playthrough.revision > 0  # ever
-        self._viewed: object = None
         self._hold(interviewer)
 
     @property
@@ -65,14 +67,15 @@ class Visit:
 
     @property
     def needs_consent(self) -> bool:
-        return self.interviewer.dialogue.needs_consent
+        return situation.needs_consent(self.interviewer.dialogue.chat)
 
     @property
     def is_through(self) -> bool:
         """The participant has had the last page or, in a study without one, the last form."""
         state = self.interviewer.state
         dialogue = self.interviewer.dialogue
-        return state.finished or (state.completed and not (dialogue.has_last_page or dialogue.waiting))
+        has_more = situation.has_last_page(state, dialogue.ending) or situation.holds_play(state, dialogue.chat)
+        return state.finished or (state.completed and not has_more)
 
     @property
     def sleep_seconds(self) -> float:
@@ -125,14 +128,13 @@ class Visit:
         if self.idle:
             self.stored = self.heard
 
+    @property
+    def speed(self) -> str | None:
+        """Of the game, if the participant's condition fixes it."""
+        return self.interviewer.condition.speed if self.interviewer.state.consented else None
+
     def view(self) -> View:
-        """It is made afresh only when something in it can have changed."""
-        interviewer = self.interviewer
-        key = interviewer, interviewer.dialogue.version, interviewer.state.requested, interviewer.failure
-        if (key, self._paused, self.heard) != self._viewed:
-            self._viewed = key, self._paused, self.heard
-            self._view = view_of(interviewer, self._header, self.say, paused=self._paused)
-        return self._view
+        return self._viewer.view(self.say, FrontEnd(paused=self._paused))
 
     def withdraw_elsewhere(self) -> None:
         """The participant has withdrawn in another visit, or the researcher has erased them."""
@@ -172,7 +174,7 @@ class Visit:
     def _hold(self, interviewer: Interviewer) -> None:
         """The time on screen is the page's to tell, so by the server's own clock no question is ever visible."""
         self.interviewer = interviewer
-        self._header = Header(interviewer)
+        self._viewer = Viewer(interviewer)
         interviewer.dialogue.set_away(away=True)
 
     def _carry_out(self, message: messages.Numbered, *, plays_pong: bool) -> None:
@@ -221,7 +223,7 @@ class Visit:
     def _choose(self, name: str, draft: object) -> None:
         old = self.interviewer
         agrees = name == "agree" and old.dialogue.phase == "consent"
-        if agrees or (name == "reconsider" and any(choice.id == name for choice in old.dialogue.extras())):
+        if agrees or (name == "reconsider" and find_offer(old.dialogue, name)):
             self._hold(self._begin_anew(old, agrees))
             self.interviewer.take_game_from(old)
         self.interviewer.choose(self.now, name, draft)

@@ -3,12 +3,21 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from tactful_survey.questionnaire.item_types import FreeText, ItemType, MultipleChoice, Number, SingleChoice
-
 FINDING_SECONDS = 1.0  # letters that are closer together than this spell one option's name
-KEYS = {"yes": "y", "no": "n", "skip": "x", "later": "n", "why": "h", "undo": "u", "more": "m", "options": "o"}
-KEYS |= {"next_page": "r", "last_page": "b"}
-_CHOICES = {
+MOST_NUMBERED_OPTIONS = 9
+KEYS = {  # by action
+    "yes": "y",
+    "no": "n",
+    "skip": "x",
+    "later": "n",
+    "why": "h",
+    "undo": "u",
+    "more": "m",
+    "options": "o",
+    "next_page": "r",
+    "last_page": "b",
+}
+_CHOICES_OF_ACTION = {
     "yes": ("agree", "allow_sensitive", "erase", "take_offer", "switch_player", "stop_now"),
     "no": ("decline", "refuse_sensitive", "keep", "refuse_offer", "keep_player", "keep_asking"),
 }
@@ -16,19 +25,16 @@ _CHOICES = {
 
 def by_choice(keys: Mapping[str, str]) -> dict[str, str]:
     """From keys by action, as in `KEYS`, to keys by a choice's id."""
-    return {choice: key for action, key in keys.items() for choice in _CHOICES.get(action, (action,))}
+    keys_by_choice = {}
+    for action, key in keys.items():
+        for choice in _CHOICES_OF_ACTION.get(action, (action,)):
+            keys_by_choice[choice] = key
+    return keys_by_choice
 
 
-def letters_find_options(answer_type: ItemType | None) -> bool:
-    """Letters move the focus to the option that starts with them. A space between them is one of them."""
-    return isinstance(answer_type, SingleChoice | MultipleChoice)
-
-
-def keys_beside(answer_type: ItemType | None, keys: Mapping[str, str]) -> dict[str, str]:
-    """Those of `keys` that work while such an item is open. A key that types or finds an option is no shortcut."""
-    if letters_find_options(answer_type) or isinstance(answer_type, FreeText | Number):
-        return {choice: key for choice, key in keys.items() if len(key) > 1 and key != "space"}
-    return dict(keys)
+def without_letters(keys: Mapping[str, str]) -> dict[str, str]:
+    """Those of `keys` that type nothing, such as F1."""
+    return {choice: key for choice, key in keys.items() if len(key) > 1 and key != "space"}
 
 
 def find_option(labels: Sequence[str], typed: str, focus: int | None) -> int | None:
@@ -38,21 +44,29 @@ def find_option(labels: Sequence[str], typed: str, focus: int | None) -> int | N
     if len(set(typed)) == 1:
         typed = typed[0]
         first = 0 if focus is None else focus + 1
-    places = [*range(first, len(labels)), *range(first)]
-    return next((place for place in places if labels[place].casefold().startswith(typed)), None)
+    places: list[int] = [*range(first, len(labels)), *range(first)]
+    for place in places:
+        if labels[place].casefold().startswith(typed):
+            return place
+    return None
 
 
-def scale_keys(values: Sequence[object], labels: Sequence[str]) -> list[str]:
-    """A point's key is its value. Where labels hold other numbers, a number would mislead, so there is none."""
-    keyed = not all(labels) or all(numbers_in(label) <= {value} for value, label in zip(values, labels, strict=True))
-    return [str(value) * keyed for value in values]
+def scale_keys(values: Sequence[int], labels: Sequence[str]) -> list[str]:
+    """A point's key is its value. Where the buttons' labels hold other numbers, that would mislead, so it has none."""
+    has_other_numbers = any(numbers_in(label) - {value} for value, label in zip(values, labels, strict=True))
+    if all(labels) and has_other_numbers:
+        return ["" for _ in values]
+    return [str(value) for value in values]
 
 
 def option_keys(labels: Sequence[str], codes: Iterable[str] = ()) -> list[str]:
     """Options get the keys 1 to 9, unless they hold numbers of their own."""
-    keyed = len(labels) <= 9 and not any(map(numbers_in, labels)) and not any(map(str.isdigit, codes))
-    return [str(number) * keyed for number in range(1, len(labels) + 1)]
+    has_numbers = any(numbers_in(label) for label in labels) or any(code.isdigit() for code in codes)
+    if has_numbers or len(labels) > MOST_NUMBERED_OPTIONS:
+        return ["" for _ in labels]
+    return [str(number) for number in range(1, len(labels) + 1)]
 
 
 def numbers_in(label: str) -> set[int]:
-    return {int(number) for number in re.findall(r"(?:(?<!\w)-)?\d+", re.sub("[−–]", "-", label))}
+    with_hyphens = re.sub("[−–]", "-", label)
+    return {int(number) for number in re.findall(r"(?:(?<!\w)-)?\d+", with_hyphens)}

@@ -1,31 +1,48 @@
-"""The plain data of a dialogue: messages, choices and the last page."""
+"""The plain data of a dialogue: what was said, what the player can choose, and the last page."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from tactful_agent.conversation.chat.words import Line, verbatim
-from tactful_survey.questionnaire.item_types import Scale, SingleChoice, Value
+from tactful_survey.questionnaire.item_types import Value
 from tactful_survey.questionnaire.items import Item
 from tactful_survey.storage.records import Outcome
+
+Speaker = Literal["chatbot", "player"]
 
 DECLINES: dict[str, Outcome] = {"skip": "skipped", "later": "na", "not_applicable": "not_applicable"}  # by choice
 
 
 @dataclass(frozen=True)
-class Message:
+class Said:
+    """A line of the transcript, before it is translated."""
+
+    speaker: Speaker
     line: Line
-    kind: Literal["chatbot", "player", "item"] = "chatbot"
-    lead: Line | None = None  # a smaller line above it
 
 
 @dataclass(frozen=True)
-class Choice:
-    """Something that the player can reply. An answer has a `value`."""
+class Offer:
+    """Something that the player can choose, before it is translated. An answer has a `value`."""
 
     id: str
     label: Line
     enabled: bool = True
     value: Value | None = None
+    is_option: bool = False  # it is about taking part, and no reply to what was asked
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something that the player can choose, as its button shows it."""
+
+    id: str
+    label: str
+    key: str = ""  # the name of its key, or the number to type
+    enabled: bool = True
+    shows_key: bool = True  # a number is left off a button whose label has one
+    primary: bool = False  # it is the way on, and stands out
+    language: str = ""  # of its label, if that is not the player's
 
 
 @dataclass(frozen=True)
@@ -40,19 +57,8 @@ class Ending:
         return bool(self.debrief or self.completion_code or self.exit_link)
 
 
-def choices_for(item: Item, *, skip_offered: bool = True, later_offered: bool = True) -> list[Choice]:
-    """A short scale and a single choice have a choice for each answer. Any other answer is drafted, then submitted."""
-    answers: dict[Value, str] = {}
-    match item.answer_type:
-        case Scale(values, labels) if not item.answer_type.is_slider:
-            answers = dict(zip(values, labels, strict=True))
-        case SingleChoice(options):
-            answers = dict(options.items())
-    choices = [Choice(f"answer {value}", verbatim(label), value=value) for value, label in answers.items()]
-    choices = choices or [Choice("submit", Line("submit"))]
-    if (own := item.not_applicable) is not None:
-        choices.append(Choice("not_applicable", verbatim(own) if own else Line("not_applicable")))
-    choices.append(Choice("skip", Line("skip"), enabled=skip_offered))
-    if later_offered:
-        choices.append(Choice("later", Line("later")))
-    return choices
+def label_of_decline(item: Item, name: str) -> Line:
+    """The words for one of the `DECLINES`. An item may have its own for "Does not apply"."""
+    if name == "not_applicable" and item.not_applicable:
+        return verbatim(item.not_applicable)
+    return Line(name)

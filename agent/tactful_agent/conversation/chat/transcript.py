@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from tactful_agent.conversation.chat.messages import DECLINES, Message, choices_for
+from tactful_agent.conversation.chat.messages import DECLINES, Said, label_of_decline
 from tactful_agent.conversation.chat.state import ChatState
 from tactful_agent.conversation.chat.words import Line, verbatim
 from tactful_agent.conversation.events import Erased, Replied, Written
@@ -17,14 +17,17 @@ class Transcript:
     """
 
     def __init__(self, chat: ChatState) -> None:
-        self.history: deque[Message] = deque(maxlen=MOST_MESSAGES)
-        self.lines_said = 0
+        self.history: deque[Said] = deque(maxlen=MOST_MESSAGES)
         self.trouble: Written | None = None  # what is wrong with the disk
         self._chat = chat
 
+    @property
+    def is_settled(self) -> bool:
+        """The disk works, and Pip has nothing that it is waiting to say."""
+        return not (self.trouble or self._chat.once_written)
+
     def say(self, line: Line) -> None:
-        self.history.append(Message(line))
-        self.lines_said += 1
+        self.history.append(Said("chatbot", line))
         self._chat.latest = line
         self._chat.last_said = line.id
 
@@ -35,7 +38,7 @@ class Transcript:
 
     def echo(self, line: Line) -> None:
         """The player's own choice."""
-        self.history.append(Message(line, "player"))
+        self.history.append(Said("player", line))
         self._chat.latest = None
         self._chat.last_said = ""
 
@@ -47,7 +50,8 @@ class Transcript:
             return
         self.say(verbatim(reply.item.text))
         if value is None:
-            self.echo(next(choice.label for choice in choices_for(reply.item) if DECLINES.get(choice.id) == outcome))
+            choice = next(name for name in DECLINES if DECLINES[name] == outcome)
+            self.echo(label_of_decline(reply.item, choice))
         else:
             self.echo(verbatim(reply.item.answer_type.label(value)))
         thanks: str = outcome

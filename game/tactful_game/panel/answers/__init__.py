@@ -1,1 +1,1 @@
-"""The widget for each type of item."""
+"""The view's widgets, drawn with pygame."""

@@ -1,4 +1,4 @@
-"""What every item type's widget does."""
+"""The part of the sheet that draws a question's widget, and holds its draft."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,15 +6,14 @@ from itertools import pairwise
 
 import pygame
 
-from tactful_agent.conversation.chat.messages import Choice
-from tactful_game.panel.layout import ANY_HEIGHT, Layout
+from tactful_game.panel.layout import ANY_HEIGHT, SheetLayout
 from tactful_game.panel.widgets.controls import Controls
 
 EDIT = "edit "  # starts the id of a button that only changes the draft
 
 
 class AnswerArea(ABC):
-    """It lasts as long as its prompt, so that a draft outlives a change of the window's size, and an undo."""
+    """It outlives a change of the window's size, and an undo."""
 
     drafts = True  # the answer is put together, and then handed in
     takes_text = False
@@ -25,8 +24,8 @@ class AnswerArea(ABC):
     editor: pygame.Rect | None = None  # the part, if any, that takes keys and clicks of its own
 
     @abstractmethod
-    def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
-        """Take up to `most` pixels of height. `answers` are the dialogue's choices that have a value."""
+    def place(self, layout: SheetLayout, most: int) -> None:
+        """Take up to `most` pixels of height."""
 
     def paint(self, surface: pygame.Surface, controls: Controls, *, active: bool) -> None:
         """Draw what is neither a button nor a text. The editor is `active` while it has the keyboard."""
@@ -52,25 +51,27 @@ class AnswerArea(ABC):
         return
 
 
-def place_anchors(layout: Layout, labels: Sequence[str], xs: Sequence[int], most: int) -> None:
+def place_anchors(layout: SheetLayout, labels: Sequence[str], xs: Sequence[int], most: int) -> None:
     """Put a scale's few labels under their points. Each has the room up to halfway to the next.
 
     They take about a third of `most`, the height for the whole answer, or the question would be left with none.
     """
+    look = layout.look
     marked = [(label, x) for label, x in zip(labels, xs, strict=True) if label]
-    borders = [layout.column.left, *((a + b) // 2 for (_, a), (_, b) in pairwise(marked)), layout.column.right]
-    look, placed = layout.look, []
-    height = min(look.room(66), max(look.room(36), most // 3))
+    halfways = [(left + right) // 2 for (_, left), (_, right) in pairwise(marked)]
+    borders = [layout.column.left, *halfways, layout.column.right]
     rooms = [pygame.Rect(left, layout.bottom, right - left, ANY_HEIGHT) for left, right in pairwise(borders)]
-    for size in range(17, 7, -1):  # until all have one size, since a larger label would draw answers to its end
-        blocks = [
-            look.block(label, size, (max(1, room.w - look.px(12)), height))
-            for (label, _), room in zip(marked, rooms, strict=False)
-        ]
+    height = min(look.room(66), max(look.room(36), most // 3))
+
+    # They shrink until all have one size, since a larger label would draw answers to its end.
+    for size in range(17, 7, -1):
+        blocks = []
+        for (label, _), room in zip(marked, rooms, strict=False):
+            blocks.append(look.block(label, size, (max(1, room.w - look.px(12)), height)))
         if len({block.points for block in blocks}) <= 1:
             break
+
     for (_, x), room, block in zip(marked, rooms, blocks, strict=False):
-        placed.append((block, pygame.Rect(x - block.width // 2, room.y, block.width, block.height).clamp(room)))
-    layout.take(max((area.h for _, area in placed), default=0))
-    for block, area in placed:
-        layout.write(block, area, look.colours.text, centred=True)
+        spot = pygame.Rect(x - block.width // 2, room.y, block.width, block.height)
+        layout.write(block, spot.clamp(room), look.colours.text, centred=True)
+    layout.take(max((block.height for block in blocks), default=0))

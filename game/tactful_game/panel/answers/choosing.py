@@ -1,80 +1,87 @@
 """Answers that are buttons: a short scale, and a single or multiple choice."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
-from tactful_agent.conversation.chat.keys import numbers_in, option_keys, scale_keys
-from tactful_agent.conversation.chat.messages import Choice
+from tactful_agent.conversation.chat.widgets import OptionsWidget, ScaleWidget, TicksWidget
 from tactful_game.panel.answers.area import EDIT, AnswerArea, place_anchors
-from tactful_game.panel.layout import ANY_HEIGHT, Layout
+from tactful_game.panel.layout import ANY_HEIGHT, SheetLayout, button_for
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.shapes import split
 
 LEAST_POINTS = 13  # labels that would have to be smaller go in a list
+USUAL_COLUMNS = 4  # a list has more only if its rows would not fit
 
 
 class ScaleButtons(AnswerArea):
     drafts = False
 
-    def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
-        look, labels = layout.look, [layout.look.say(choice.label) for choice in answers]
-        if not all(labels):
-            specs = [ButtonSpec(c.id, str(c.value).replace("-", "−"), str(c.value), shows_key=False) for c in answers]
-            cells = split(layout.take(look.room(56), 2), [1] * len(specs), 0)
-            layout.buttons += zip(specs, cells, strict=True)
-            place_anchors(layout, labels, [cell.centerx for cell in cells], most)
-            return
-        keys = scale_keys([choice.value for choice in answers], labels)
-        specs = [
-            ButtonSpec(choice.id, label, key, shows_key=not numbers_in(label))
-            for choice, label, key in zip(answers, labels, keys, strict=True)
-        ]
-        room = layout.column.w // len(specs) - look.px(16), ANY_HEIGHT
-        blocks = [look.block(label, 15, room) for label in labels]
-        height = max(look.room(70), max(block.height for block in blocks) + look.room(34))
-        if height <= most and all(block.points >= min(look.points(15), LEAST_POINTS) for block in blocks):
-            layout.grid(specs, len(specs), height)
+    def __init__(self, widget: ScaleWidget) -> None:
+        self._buttons = [button_for(choice) for choice in widget.choices]
+        self._anchors = widget.anchors
+
+    def place(self, layout: SheetLayout, most: int) -> None:
+        if self._anchors:
+            self._place_numbers(layout, most)
         else:
-            _list(layout, specs, most)
+            self._place_labels(layout, most)
+
+    def _place_numbers(self, layout: SheetLayout, most: int) -> None:
+        cells = split(layout.take(layout.look.room(56), 2), [1] * len(self._buttons), 0)
+        layout.buttons += zip(self._buttons, cells, strict=True)
+        place_anchors(layout, self._anchors, [cell.centerx for cell in cells], most)
+
+    def _place_labels(self, layout: SheetLayout, most: int) -> None:
+        """In one row if they can be read so, and else in a list."""
+        look = layout.look
+        width = layout.column.w // len(self._buttons) - look.px(16)
+        labels = [look.block(button.label, 15, (width, ANY_HEIGHT)) for button in self._buttons]
+        height = max(look.room(70), max(label.height for label in labels) + look.room(34))
+        is_legible = min(label.points for label in labels) >= min(look.points(15), LEAST_POINTS)
+        if height <= most and is_legible:
+            layout.grid(self._buttons, len(self._buttons), height)
+        else:
+            _place_list(layout, self._buttons, most)
 
 
 class OptionButtons(AnswerArea):
     drafts = False
 
-    def __init__(self, options: Mapping[str, str]) -> None:
-        self._options = options
-        self.findable = list(options.values())
+    def __init__(self, widget: OptionsWidget) -> None:
+        self.findable = [choice.label for choice in widget.choices]
+        self._buttons = [button_for(choice) for choice in widget.choices]
 
-    def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
-        _list(
-            layout,
-            numbered([ButtonSpec(choice.id, layout.look.say(choice.label)) for choice in answers], self._options),
-            most,
-        )
+    def place(self, layout: SheetLayout, most: int) -> None:
+        _place_list(layout, self._buttons, most)
 
 
 class OptionTicks(AnswerArea):
-    def __init__(self, options: Mapping[str, str]) -> None:
-        self._options = options
-        self.findable = list(options.values())
+    def __init__(self, widget: TicksWidget) -> None:
+        self.findable = [choice.label for choice in widget.choices]
         self.draft: set[str] = set()
+        self._choices = widget.choices
 
-    def place(self, layout: Layout, answers: Sequence[Choice], most: int) -> None:
-        specs = [ButtonSpec(EDIT + code, label, ticked=code in self.draft) for code, label in self._options.items()]
-        _list(layout, numbered(specs, self._options), most)
+    def place(self, layout: SheetLayout, most: int) -> None:
+        buttons = []
+        for choice in self._choices:
+            buttons.append(replace(button_for(choice), id=EDIT + choice.id, ticked=choice.id in self.draft))
+        _place_list(layout, buttons, most)
 
     def edit(self, name: str) -> None:
-        self.draft ^= {name}
+        if name in self.draft:
+            self.draft.remove(name)
+        else:
+            self.draft.add(name)
 
 
-def numbered(specs: list[ButtonSpec], codes: Iterable[str] = ()) -> list[ButtonSpec]:
-    keys = option_keys([spec.label for spec in specs], codes)
-    return [replace(spec, key=key) for spec, key in zip(specs, keys, strict=True)]
-
-
-def _list(layout: Layout, specs: Sequence[ButtonSpec], most: int) -> None:
+def _place_list(layout: SheetLayout, buttons: Sequence[ButtonSpec], most: int) -> None:
     """In as many columns as leave each label one line, and in more if the rows would not fit."""
-    look, width, count = layout.look, layout.column.w, len(specs)
-    widest = max(look.block(spec.label, 15, (width, ANY_HEIGHT)).width for spec in specs) + look.room(100)
-    columns = min(count, max(1, min(width // widest, 4), -(-count // max(1, most // look.room(38)))))
-    layout.grid(specs, columns, min(look.room(50), most // -(-count // columns)))
+    look = layout.look
+    width = layout.column.w
+    widest = max(look.block(button.label, 15, (width, ANY_HEIGHT)).width for button in buttons) + look.room(100)
+    most_rows = max(1, most // look.room(38))
+    columns = min(width // widest, USUAL_COLUMNS, len(buttons))
+    columns = max(columns, ceil(len(buttons) / most_rows))
+    rows = ceil(len(buttons) / columns)
+    layout.grid(buttons, columns, min(look.room(50), most // rows))

@@ -1,6 +1,5 @@
 """Why an item was never shown to a player."""
 
-
 from tactful_survey.analysis.variables.plan import Plan
 from tactful_survey.storage.migrations import SHOWINGS_IN_A_FORM
 from tactful_survey.storage.records import Prompt, Record

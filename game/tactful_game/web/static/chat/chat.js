@@ -6,6 +6,10 @@ const DETAILS_EVERY = 1000; // of a place that differs only in its score, progre
 const LONGEST_HOLD = 800; // for which `tell` waits for the server's word
 const SEEN_EVERY = 200;
 
+function awaitsReply(view) {
+  return Boolean(view?.text || view?.questions.length);
+}
+
 class TactfulChat extends EventTarget {
   static element = element;
   static kept = kept;
@@ -53,7 +57,9 @@ class TactfulChat extends EventTarget {
     this.#line = new Line(new Identity({ participant, session, language }), (message) => this.#hear(message));
     this.#takeUp();
     addEventListener("pagehide", () => this.#putDown());
-    addEventListener("pageshow", (event) => event.persisted && this.#comeBack());
+    addEventListener("pageshow", (event) => {
+      if (event.persisted) this.#comeBack();
+    });
     document.addEventListener("visibilitychange", () => this.#attend());
     addEventListener("blur", () => this.#attend());
     addEventListener("focus", () => this.#attend());
@@ -70,7 +76,7 @@ class TactfulChat extends EventTarget {
       const leavesBreak = before ? before.moment !== "rally" : this.#inPlay;
       this.#sheet.options.setOpen(false);
       if (!this.#inPlay) this.#attend();
-      this.#tellNow(leavesBreak && "leaving");
+      this.#tellNow(leavesBreak ? "leaving" : null);
       this.#attend();
     } else if (JSON.stringify(before) !== JSON.stringify(place)) {
       this.#tellTimer ??= setTimeout(() => this.#tellNow(), DETAILS_EVERY);
@@ -174,7 +180,7 @@ class TactfulChat extends EventTarget {
     if (!view || this.#refusal || this.#gameState === "failed" || !this.#layer.canShow) return true;
     if (this.#isOwnPage) return false;
     if (view.needs_consent && !this.#isStale) return this.#line.offline;
-    const hasQuestion = view.form === "sheet" && (view.text || view.answer) && !this.#isStale;
+    const hasQuestion = view.form === "sheet" && awaitsReply(view) && !this.#isStale;
     return (this.#line.offline || this.#isOverdue) && !hasQuestion;
   }
 
@@ -203,7 +209,7 @@ class TactfulChat extends EventTarget {
 
   #changed() {
     // A form, and the end of a study, cannot wait for a later break.
-    const mustBeSeen = this.view?.fills || (this.#place?.final && this.view?.text);
+    const mustBeSeen = this.view?.fills || (this.#place?.final && awaitsReply(this.view));
     const isDue = mustBeSeen && !this.#inPlay && !this.#refusal && !this.#line.offline;
     if (isDue && this.#layer.isBehindFullscreen) this.#layer.leaveFullscreen();
     this.#draw();
@@ -238,7 +244,7 @@ class TactfulChat extends EventTarget {
     } else if (!this.#line.signIn(shown.turn, id, draft)) {
       if (id !== "why") options.setOpen(false);
       this.#sheet.markChosen(id);
-      this.#drafts.chose(id, shown.answer?.draft_key);
+      this.#drafts.chose(id, shown.questions[0]?.draft_key);
       this.#send({ type: "choose", id, draft });
     }
     this.#changed();
@@ -258,7 +264,7 @@ class TactfulChat extends EventTarget {
   /** A reload keeps an answer that is on its way, and the time for which the question was on screen. */
   #putDown() {
     const { turn } = this.#screenTime;
-    const replies = this.view?.answer ? this.#line.unstored : [];
+    const replies = this.view?.questions.length ? this.#line.unstored : [];
     const left = { token: this.#line.token, turn, seconds: this.#screenTime.read(), replies };
     if (left.token) kept("sessionStorage", "left", JSON.stringify(left));
   }
@@ -287,7 +293,9 @@ class TactfulChat extends EventTarget {
 
   #newHold() {
     const hold = {};
-    hold.promise = new Promise((resolve) => (hold.end = resolve));
+    hold.promise = new Promise((resolve) => {
+      hold.end = resolve;
+    });
     hold.timer = setTimeout(() => {
       this.#isOverdue = true;
       this.#endHold();
@@ -346,7 +354,7 @@ class TactfulChat extends EventTarget {
       this.view = null;
       this.dispatchEvent(new CustomEvent("begin", { detail: { levels } }));
     }
-    if (this.#place && !this.#line.awaits("tell")) this.#send(this.#place, this.#inPlay && "leaving");
+    if (this.#place && !this.#line.awaits("tell")) this.#send(this.#place, this.#inPlay ? "leaving" : null);
     this.#attend();
   }
 }

@@ -1,4 +1,4 @@
-// Answers that the player has begun. They are kept in this tab only, for one playthrough, and only while they may be needed.
+// Answers that the player has begun. They are kept in this tab, for one playthrough, for as long as they may be needed.
 
 const FINAL_REPLIES = ["submit", "skip", "not_applicable"];
 
@@ -40,7 +40,7 @@ class Drafts {
   /** A draft that was sent is needed only while Undo could bring its item back. None is once the asking is over. */
   tidy(view) {
     for (const [key, draft] of Object.entries(this.#drafts)) {
-      if (key === view.answer?.draft_key) draft.sent = false;
+      if (view.questions.some((question) => question.draft_key === key)) draft.sent = false;
       const isSpent = draft.sent && key !== view.undo_key;
       if (isSpent || view.needs_consent || !view.may_ask) delete this.#drafts[key];
     }

@@ -19,7 +19,8 @@ function fitScale(root, sheet) {
   const wide = [...scale.querySelectorAll("button, .tactful-anchors")];
   const wordsAreWhole = () => wide.every((one) => one.scrollWidth <= one.clientWidth);
   const allIsInView = () => sheet.scrollHeight <= sheet.clientHeight;
-  const scaleIsInView = () => scale.getBoundingClientRect().bottom + sheet.scrollTop <= sheet.getBoundingClientRect().bottom;
+  const footOf = (node) => node.getBoundingClientRect().bottom;
+  const scaleIsInView = () => footOf(scale) + sheet.scrollTop <= footOf(sheet);
   const canStack = Boolean(scale.querySelector(".tactful-labelled"));
   const tryOut = (sizes, fit, isInView) =>
     layouts(sizes, canStack).some((layout) => {
@@ -39,5 +40,11 @@ function fitScale(root, sheet) {
 /** From the best to the worst. A list with large labels is better than a row with small ones. */
 function layouts(sizes, canStack) {
   const ways = canStack ? [false, true] : [false];
-  return sizes.flatMap((size) => LABEL_SIZES.flatMap((labelSize) => ways.map((stacked) => ({ size, labelSize, stacked }))));
+  const all = [];
+  for (const size of sizes) {
+    for (const labelSize of LABEL_SIZES) {
+      for (const stacked of ways) all.push({ size, labelSize, stacked });
+    }
+  }
+  return all;
 }

@@ -6,6 +6,7 @@ const SLIDER_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End", "PageUp", "PageDo
 const MENU_KEYS = ["KeyW", "KeyS"]; // they move in a game's own menu, and Enter then presses a button there
 const SHARED_MENU_KEYS = [...MENU_KEYS, "KeyA", "KeyD"];
 const INPUT_METHOD = 229; // Safari ends a composition before its Enter comes, and only this key code then tells
+const TYPING = { press: "edit", native: true, types: true }; // the meaning of a key that edits the text in the box
 
 class Keys {
   reachedBy = ""; // how the focus came to where it is: "pointer", "tab", or "" for any other way
@@ -51,7 +52,7 @@ class Keys {
     if (event.key === "Escape") return this.#escape();
     if (event.key === "Tab") return this.#tab(event, inside);
     if (event.key === "Enter") return this.#enter(event, shared);
-    if (inBox) return { press: "edit", native: true, types: true };
+    if (inBox) return TYPING;
     if (event.ctrlKey || event.metaKey || event.altKey) return sheet.fills ? { native: true } : null;
     return (
       this.#intoTheBox(event) ??
@@ -72,7 +73,10 @@ class Keys {
   #tab(event, inside) {
     const { box } = this.#sheet;
     if (box && !inside && !event.shiftKey) return { press: "lead", act: () => box.focus() };
-    return { press: inside ? "lead" : null, native: true, act: () => (this.reachedBy = "tab") };
+    const act = () => {
+      this.reachedBy = "tab";
+    };
+    return { press: inside ? "lead" : null, native: true, act };
   }
 
   #enter(event, shared) {
@@ -87,7 +91,7 @@ class Keys {
     const withCtrl = event.ctrlKey || event.metaKey;
     const isText = Boolean(box?.matches("textarea"));
     const startsLine = widget.isLong || event.shiftKey || matchMedia("(pointer: coarse)").matches;
-    if (isText && startsLine && !withCtrl) return target === box ? { press: "edit", native: true, types: true } : null;
+    if (isText && startsLine && !withCtrl) return target === box ? TYPING : null;
     const sendsText = isText && !withCtrl && box.value.trim() ? "sent_text_by_enter" : null;
     return { press: "confirm", act: () => this.#sheet.choose("submit"), sendsText };
   }
@@ -97,15 +101,16 @@ class Keys {
     const { box, takesFocus } = this.#sheet;
     if (!box || !takesFocus) return null;
     const begins = box.matches("textarea") ? /^(\S|Dead|Process)$/u : /^[-\d.,]$/;
-    return begins.test(event.key) ? { press: "edit", native: true, types: true, act: () => box.focus() } : null;
+    return begins.test(event.key) ? { ...TYPING, act: () => box.focus() } : null;
   }
 
   /** Digits go by their place on the keyboard, and so do the letters of other scripts. */
   #shortcut(event) {
     const place = event.code.replace(/^(Digit|Numpad|Key)/, "").replace(/^(Minus|Subtract)$/, "-");
-    const sign = (/^[-a-z]$/i.test(event.key) ? event.key : place).toLowerCase();
+    const isLatin = /^[-a-z]$/i.test(event.key);
+    const sign = (isLatin ? event.key : place).toLowerCase();
     if (!/^[-\w]$/.test(sign)) return null;
-    const keyed = [...this.#sheet.root.querySelectorAll("[data-key]:enabled")];
+    const keyed = [...this.#sheet.root.querySelectorAll("[data-key]:enabled:not([data-key=esc])")];
     const begunWith = (start) => keyed.filter((one) => one.dataset.key.startsWith(start));
     const typed = begunWith(this.#number + sign).length ? this.#number + sign : sign;
     const begun = begunWith(typed);
@@ -125,7 +130,8 @@ class Keys {
     const { widget, takesFocus } = this.#sheet;
     if (!widget?.findingSeconds || !takesFocus) return null;
     const before = event.timeStamp < this.#lettersUntil ? this.#letters : "";
-    if (!(before ? event.key.length === 1 : this.#startsFinding(event, shared))) return null;
+    const finds = before ? event.key.length === 1 : this.#startsFinding(event, shared);
+    if (!finds) return null;
     const act = () => {
       this.#letters = before + event.key.toLowerCase();
       this.#lettersUntil = event.timeStamp + 1000 * widget.findingSeconds;
@@ -155,7 +161,7 @@ class Keys {
     return isMeant ? { press: "confirm", act: () => event.target.click() } : null;
   }
 
-  /** Up and down are a game's keys, unless the sheet covers the game. In a game that shares its controls, all four are. */
+  /** Up and down are the game's, unless the sheet covers it. In a game that shares its controls, all four are. */
   #arrow(event, shared) {
     const { controls, widget, fills, takesFocus, root } = this.#sheet;
     const here = controls.indexOf(event.target);

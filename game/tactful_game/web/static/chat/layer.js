@@ -1,6 +1,15 @@
 // Where the chat lies in the page, and whether the player could see it there.
 
-const KEPT_FROM_THE_GAME = ["pointerdown", "mousedown", "touchstart", "touchmove", "touchend", "click", "dblclick", "wheel"];
+const KEPT_FROM_THE_GAME = [
+  "pointerdown",
+  "mousedown",
+  "touchstart",
+  "touchmove",
+  "touchend",
+  "click",
+  "dblclick",
+  "wheel",
+];
 
 class Layer {
   #root;
@@ -14,7 +23,9 @@ class Layer {
   constructor(root, changed) {
     this.#root = root;
     this.#changed = changed;
-    for (const type of KEPT_FROM_THE_GAME) root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+    for (const type of KEPT_FROM_THE_GAME) {
+      root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+    }
     for (const type of ["fullscreenchange", "webkitfullscreenchange"]) {
       document.addEventListener(type, () => {
         this.#findHome();

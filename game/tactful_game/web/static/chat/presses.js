@@ -153,7 +153,8 @@ class Presses {
 
   /** A press that does not count takes no focus either. */
   #mouseDown(event) {
-    if (this.#sheet.root.contains(event.target) && this.#pointerVerdict(event.timeStamp) === false) event.preventDefault();
+    const isRefused = this.#pointerVerdict(event.timeStamp) === false;
+    if (isRefused && this.#sheet.root.contains(event.target)) event.preventDefault();
   }
 
   /** A screen reader clicks with no pointer. */
@@ -220,7 +221,11 @@ class Presses {
   /** Who has a key that means nothing to the sheet. Space or Enter straight after a text is the way back to play. */
   #meaningless(event) {
     const at = event.timeStamp;
-    if (this.#sheet.fills) return this.#missed("confirm", at) ?? (this.#keys.wouldAct(event) ? "chat" : "browser");
+    if (this.#sheet.fills) {
+      const taker = this.#missed("confirm", at);
+      if (taker) return taker;
+      return this.#keys.wouldAct(event) ? "chat" : "browser";
+    }
     const isTypingOn = this.waits.runs("typing", at) && (this.waits.sign || ![" ", "Enter"].includes(event.key));
     return isTypingOn ? this.#refused("edit", at) : "game";
   }

@@ -6,11 +6,12 @@ class ScreenTime {
   #isShown = false;
   #since = null; // null while the clock stands still
 
-  /** Time in another tab or window does not count, so this must also be read whenever the player leaves or comes back. */
+  /** Time in another tab or window does not count, so this is also read as the player leaves or comes back. */
   read() {
     const now = performance.now();
     if (this.#since !== null) this.#seconds += (now - this.#since) / 1000;
-    this.#since = this.#isShown && !document.hidden && document.hasFocus() ? now : null;
+    const isInView = this.#isShown && !document.hidden && document.hasFocus();
+    this.#since = isInView ? now : null;
     return this.#seconds;
   }
 

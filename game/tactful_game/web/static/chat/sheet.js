@@ -14,6 +14,9 @@ class Sheet {
   #problemOf = null; // the view whose problem was last shown
   #cameFrom = null; // the game's element that had the focus before
   #remark = element("p", { class: "tactful-remark", role: "status", dir: "auto" });
+  #words = element("span");
+  #dots = element("span", { class: "tactful-dots", "aria-hidden": "true" }, element("i"), element("i"), element("i"));
+  #alert = element("p", { class: "tactful-alert", dir: "auto" });
   #body = element("div", { class: "tactful-body" });
   #problem = element("p", { id: "tactful-problem", class: "tactful-problem", role: "alert", dir: "auto" });
   #notice = element("p", { class: "tactful-notice", role: "alert", dir: "auto" });
@@ -21,14 +24,17 @@ class Sheet {
   #bar = element("div", { class: "tactful-bar" });
   #sheet;
 
-  /** The `owner` has the `drafts`, is told of `choose(id)` and `choicesChanged()`, and says if it `refusesPointer()`. */
+  /** The `owner` has the `drafts`, hears `choose(id)` and `choicesChanged()`, and says if it `refusesPointer()`. */
   constructor(owner) {
     this.#owner = owner;
-    const header = element("div", { class: "tactful-header" }, this.face.node, this.#remark, this.options.atHand);
+    this.#remark.append(this.#words, this.#dots);
+    const header = element("div", { class: "tactful-header" });
+    header.append(this.face.node, this.#remark, this.#alert, this.options.atHand);
     const column = element("div", { class: "tactful-column" }, header, this.options.menu, this.#body);
     const sign = element("div", { class: "tactful-sign" }, this.#sign);
     this.#sheet = element("div", { class: "tactful-sheet" }, this.#bar, column);
-    this.root = element("section", { class: "tactful", "data-form": "none", "data-fit": "roomy", hidden: true }, this.#notice, sign, this.#sheet);
+    this.root = element("section", { class: "tactful", "data-form": "none", "data-fit": "roomy", hidden: true });
+    this.root.append(this.#notice, sign, this.#sheet);
     new ResizeObserver(() => this.#tellHeight()).observe(this.#sheet);
     this.root.addEventListener("focusin", ({ relatedTarget }) => {
       if (relatedTarget && !this.root.contains(relatedTarget)) this.#cameFrom = relatedTarget;
@@ -78,19 +84,27 @@ class Sheet {
     this.#owner.choose(id);
   }
 
-  button({ id, label, key, enabled, language }, { showsKey = true, ours = false } = {}) {
+  /** The button for one of a view's choices. `language` is that of its label, unless the choice names another. */
+  button(choice, language = "") {
+    const { id, label, key } = choice;
     const properties = {
       type: "button",
-      class: id === "submit" && "tactful-primary",
-      disabled: !enabled,
-      lang: language ?? (ours && this.wordsLanguage),
+      class: choice.primary ? "tactful-primary" : null,
+      disabled: !choice.enabled,
+      lang: choice.language || language || null,
       "data-choice": id,
       "data-key": key || null,
-      "aria-keyshortcuts": key?.length === 1 && key,
+      "aria-keyshortcuts": key.length === 1 ? key : null,
       onclick: () => this.choose(id),
     };
-    const marked = showsKey && !(/\d/.test(key) && /\d/.test(label));
-    return element("button", properties, marked && keyMark(key), element("span", { dir: "auto" }, label));
+    return element("button", properties, this.keyMark(choice), element("span", { dir: "auto" }, label));
+  }
+
+  /** What shows a choice's key, or null. */
+  keyMark({ key, shows_key }) {
+    if (!key || !shows_key) return null;
+    const name = key === "esc" ? this.words.key_esc : withMinus(key.toUpperCase());
+    return element("kbd", { "aria-hidden": "true", dir: "ltr" }, name);
   }
 
   /** It stays marked until the server has heard the choice. */
@@ -115,16 +129,20 @@ class Sheet {
     root.setAttribute("aria-label", this.words.chat);
     Object.assign(root.dataset, { form, fills, busy });
     setText(this.#notice, notice);
+    setText(this.#alert, view?.alert ?? "");
     if (form !== "sheet") return this.close();
 
-    this.face.show(view.text || view.answer ? "asking" : "happy");
-    setText(this.#remark, view.remark);
-    this.#bar.style.width = view.progress ? `${(100 * view.progress[0]) / view.progress[1]}%` : 0;
+    this.face.show(view.mood);
+    setText(this.#words, view.remark);
+    this.#dots.hidden = !view.typing;
+    const [done, size] = view.progress ?? [0, 1];
+    this.#bar.style.width = `${(100 * done) / size}%`;
     this.options.draw(view);
-    const content = JSON.stringify([view.turn, view.text, view.answer, view.replies, view.code]);
-    if (content !== this.#content) this.#drawBody(view);
+    const [question] = view.questions;
+    const content = JSON.stringify([view.turn, view.text, question?.widget, view.replies, view.code]);
+    if (content !== this.#content) this.#drawBody(view, question);
     this.#content = content;
-    if (view !== this.#problemOf) this.#showProblem(view.problem);
+    if (view !== this.#problemOf) this.#showProblem(question?.problem ?? "");
     this.#problemOf = view;
   }
 
@@ -144,21 +162,16 @@ class Sheet {
     fitScale(this.root, this.#sheet);
   }
 
-  #drawBody(view) {
+  #drawBody(view, question) {
     const hadFocus = this.#body.contains(document.activeElement);
-    const theStudys = { lang: this.language, dir: "auto", translate: "no" };
-    const lead = view.lead && element("p", { id: "tactful-lead", class: "tactful-lead", ...theStudys }, view.lead);
-    const text = element(view.answer ? "h2" : "p", { id: "tactful-text", tabindex: -1, ...theStudys }, view.text);
-    if (lead) text.setAttribute("aria-describedby", lead.id);
-    if (view.answer?.name && !view.text) text.append(element("span", { class: "tactful-unseen" }, view.answer.name));
-    const code = view.code && element("p", { class: "tactful-code", dir: "auto", translate: "no" }, view.code);
-    const link = view.link && element("a", { href: view.link, rel: "noreferrer", class: "tactful-primary" }, this.words.open_link);
-    const replies = view.replies.map((one) => this.button(one, { ours: true }));
-    const footer = element("div", { class: "tactful-buttons tactful-replies" }, link, ...replies);
-    this.widget = view.answer && this.#makeWidget(view.answer);
-    const answer = this.widget && this.#answerGroup(lead);
-    this.#body.replaceChildren(...[lead, text, answer, code, this.#problem, footer].filter(Boolean));
-    this.#body.hidden = !(view.text || view.answer);
+    const lead = question?.lead ? this.#studyText("p", "tactful-lead", question.lead) : null;
+    const text = question ? this.#heading(question, lead) : this.#studyText("p", "tactful-text", view.text);
+    text.tabIndex = -1;
+    this.widget = question ? this.#makeWidget(question) : null;
+    const answer = question ? this.#answerGroup(lead) : null;
+    const code = view.code ? element("p", { class: "tactful-code", dir: "auto", translate: "no" }, view.code) : null;
+    this.#body.replaceChildren(...[lead, text, answer, code, this.#problem, this.#footer(view)].filter(Boolean));
+    this.#body.hidden = !(question || view.text || view.replies.length);
     if (view.turn !== this.shown?.turn) this.options.setOpen(false);
     this.shown = view;
     this.#sheet.scrollTop = 0;
@@ -168,16 +181,39 @@ class Sheet {
     if (this.#body.hidden) {
       if (hadFocus) this.#cameFrom?.focus({ preventScroll: true });
     } else if (this.takesFocus) {
-      const field = view.fills && (this.box ?? this.widget?.slider);
-      (field || text).focus({ preventScroll: true });
+      const field = view.fills ? (this.box ?? this.widget?.slider) : null;
+      (field ?? text).focus({ preventScroll: true });
     }
   }
 
-  /** It starts from the item's draft, and keeps that up to date. */
-  #makeWidget(answer) {
+  /** The study's own words, which a browser must not translate. */
+  #studyText(tag, id, words) {
+    return element(tag, { id, class: id, lang: this.language, dir: "auto", translate: "no" }, words);
+  }
+
+  /** A question with no text still has a name for a screen reader. */
+  #heading(question, lead) {
+    const heading = this.#studyText("h2", "tactful-text", question.text);
+    if (lead) heading.setAttribute("aria-describedby", lead.id);
+    if (!question.text) heading.append(element("span", { class: "tactful-unseen" }, question.name));
+    return heading;
+  }
+
+  #footer(view) {
+    const footer = element("div", { class: "tactful-buttons tactful-replies" });
+    if (view.link) {
+      const properties = { href: view.link, rel: "noreferrer", class: "tactful-primary" };
+      footer.append(element("a", properties, this.words.open_link));
+    }
+    footer.append(...view.replies.map((choice) => this.button(choice, this.wordsLanguage)));
+    return footer;
+  }
+
+  /** It starts from the question's draft, and keeps that up to date. */
+  #makeWidget(question) {
     const { drafts } = this.#owner;
-    const key = answer.draft_key;
-    const widget = WIDGETS[answer.widget](answer, this, drafts.get(key));
+    const key = question.draft_key;
+    const widget = WIDGETS[question.widget.kind](question.widget, this, drafts.get(key));
     if (key && widget.read) widget.node.addEventListener("input", () => drafts.set(key, widget.read()));
     return widget;
   }
@@ -185,7 +221,8 @@ class Sheet {
   /** The item names its fields, and its instructions, hints and problem describe them. */
   #answerGroup(lead) {
     const { node } = this.widget;
-    const group = element("div", { class: "tactful-answer", role: "group", lang: this.language, translate: "no" }, node);
+    const group = element("div", { class: "tactful-answer", role: "group", lang: this.language, translate: "no" });
+    group.append(node);
     const describing = [lead, ...node.querySelectorAll(".tactful-hint"), this.#problem].filter(Boolean);
     for (const one of [group, ...node.querySelectorAll("input, textarea")]) {
       if (one.type !== "checkbox") one.setAttribute("aria-labelledby", "tactful-text");
@@ -196,7 +233,9 @@ class Sheet {
 
   #showProblem(problem) {
     setText(this.#problem, problem);
-    for (const field of this.#body.querySelectorAll("input, textarea")) field.setAttribute("aria-invalid", Boolean(problem));
+    for (const field of this.#body.querySelectorAll("input, textarea")) {
+      field.setAttribute("aria-invalid", Boolean(problem));
+    }
   }
 
   /** A game may listen for keys on its own canvas only. */

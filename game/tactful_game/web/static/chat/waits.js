@@ -1,4 +1,5 @@
-// The rule for when a press counts. The server puts it before this script as RULE, and conversation/chat/waits.py explains it.
+// The rule for when a press counts. The server puts it before this script as RULE.
+// conversation/chat/waits.py explains it.
 
 /** Times are in milliseconds on the page's clock. A press is judged by when it was made, however late it is handled. */
 class Waits {

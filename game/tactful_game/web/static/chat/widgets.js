@@ -1,45 +1,46 @@
-// The widget for each kind of answer.
+// Drawing each kind of widget that a view describes.
 
 const THUMB = 28; // pixels, as in chat.css
 const DRAG_FROM = 6; // pixels sideways. Less may be the start of a scroll
 
 /**
- * Each takes a view's `answer`, the sheet, and the draft to start from, if any. It gives its `node`, and any of these:
+ * Each takes a question's `widget`, the sheet, and any draft to start from. It gives its `node`, and any of these:
  *   read                       gives the draft, if the answer is put together before it is handed in
  *   box, isLong                the field to type into, and whether Enter starts a new line in it
  *   slider                     the range to set
  *   findable, findingSeconds   the options that letters find, each with its `label` and `control`
  */
 const WIDGETS = {
-  scale({ choices, values }, sheet) {
-    const labelled = choices.every((choice) => choice.label);
-    const points = choices.map((choice, place) => {
-      const value = withMinus(values[place]);
-      const button = sheet.button({ ...choice, label: labelled ? choice.label : value }, { showsKey: labelled });
-      if (!labelled && choice.label) button.setAttribute("aria-label", `${value} ${choice.label}`);
-      return button;
+  scale({ choices, anchors }, sheet) {
+    const buttons = choices.map((choice) => sheet.button(choice));
+    const row = element("div", { class: "tactful-scale" }, ...buttons);
+    if (!anchors.length) {
+      row.classList.add("tactful-labelled");
+      return { node: element("div", {}, row) };
+    }
+    anchors.forEach((anchor, place) => {
+      if (anchor) buttons[place].setAttribute("aria-label", `${choices[place].label} ${anchor}`);
     });
-    const row = element("div", { class: labelled ? "tactful-scale tactful-labelled" : "tactful-scale" }, ...points);
-    return { node: element("div", {}, row, !labelled && anchors(choices.map((choice) => choice.label))) };
+    return { node: element("div", {}, row, anchorRow(anchors)) };
   },
 
-  options(answer, sheet) {
-    const buttons = answer.choices.map((choice) => sheet.button(choice));
-    return list(answer, buttons, buttons);
+  options(widget, sheet) {
+    const buttons = widget.choices.map((choice) => sheet.button(choice));
+    return list(widget, buttons, buttons);
   },
 
-  ticks(answer, sheet, draft = []) {
-    const boxes = answer.choices.map(({ id, key }) =>
+  ticks(widget, sheet, draft = []) {
+    const boxes = widget.choices.map(({ id, key }) =>
       element("input", { type: "checkbox", value: id, checked: draft.includes(id), "data-key": key || null }),
     );
-    const rows = answer.choices.map(({ label, key }, place) =>
-      element("label", {}, boxes[place], keyMark(key), element("span", { dir: "auto" }, label)),
+    const rows = widget.choices.map((choice, place) =>
+      element("label", {}, boxes[place], sheet.keyMark(choice), element("span", { dir: "auto" }, choice.label)),
     );
     const read = () => boxes.filter((box) => box.checked).map((box) => box.value);
-    return { ...list(answer, rows, boxes), read };
+    return { ...list(widget, rows, boxes), read };
   },
 
-  slider({ values, labels }, sheet, draft) {
+  slider({ values, labels, anchors }, sheet, draft) {
     const slider = element("input", { type: "range", max: values.length - 1 });
     const shown = element("p", { class: "tactful-value", "aria-hidden": "true" });
     const ends = `${values[0]} ${labels[0]} … ${values.at(-1)} ${labels.at(-1)}`;
@@ -57,17 +58,20 @@ const WIDGETS = {
     };
     followPointer(slider);
     show();
-    return { node: element("div", {}, shown, slider, anchors(labels)), read: () => values[place] ?? null, slider };
+    const node = element("div", {}, shown, slider, anchorRow(anchors));
+    return { node, read: () => values[place] ?? null, slider };
   },
 
-  number({ least, whole }, sheet, draft) {
+  number({ least, whole, longest }, sheet, draft) {
     let inputmode = whole ? "numeric" : "decimal";
     if (least < 0) inputmode = "text"; // a phone's number pad may have no minus
-    return typed(element("input", { inputmode, maxlength: 20, class: "tactful-short", dir: "ltr" }), sheet, draft);
+    const box = element("input", { inputmode, maxlength: longest, class: "tactful-short", dir: "ltr" });
+    return typed(box, sheet, draft);
   },
 
   line({ longest }, sheet) {
-    return typed(element("input", { maxlength: longest, class: "tactful-short", autocapitalize: "off", dir: "auto" }), sheet);
+    const box = element("input", { maxlength: longest, class: "tactful-short", autocapitalize: "off", dir: "auto" });
+    return typed(box, sheet);
   },
 
   text({ longest, long }, sheet, draft) {
@@ -92,32 +96,35 @@ function list({ choices, finding_seconds }, rows, controls) {
 function typed(box, sheet, draft = "") {
   box.autocomplete = "off";
   box.value = draft;
-  const wayIn = element("p", { class: "tactful-way-in tactful-for-keys", lang: sheet.wordsLanguage }, sheet.words.tab_to_type);
-  const node = element("div", { class: "tactful-typed" }, box, !sheet.fills && wayIn);
+  const node = element("div", { class: "tactful-typed" }, box);
+  if (!sheet.fills) {
+    const properties = { class: "tactful-way-in tactful-for-keys", lang: sheet.wordsLanguage };
+    node.append(element("p", properties, sheet.words.tab_to_type));
+  }
   return { node, read: () => box.value.toWellFormed?.() ?? box.value, box };
 }
 
-/** The labels under a row of points. Each may spread half of the way to the next. */
-function anchors(labels) {
-  const last = labels.length - 1;
-  const labelled = [...labels.keys()].filter((place) => labels[place] || place === 0 || place === last);
-  const places = labelled.length > 7 ? [0, last] : labelled;
-  const cells = [];
-  let taken = 0;
-  const add = (label, until) => {
+/** The labels under a row of points. Each may spread half of the way to the next. Widths are in points. */
+function anchorRow(anchors) {
+  const row = element("div", { class: "tactful-anchors", "aria-hidden": "true" });
+  let filled = 0;
+  const addCell = (label, until) => {
     const cell = element("span", { dir: "auto" }, label);
-    cell.style.flexGrow = until - taken;
-    cells.push(cell);
-    taken = until;
+    cell.style.flexGrow = until - filled;
+    row.append(cell);
+    filled = until;
   };
+  const last = anchors.length - 1;
+  const places = [...anchors.keys()].filter((place) => anchors[place] || place === 0 || place === last);
   places.forEach((place, index) => {
-    const gaps = [place - places[index - 1], places[index + 1] - place].filter(Boolean);
-    const reach = Math.min(...gaps) / 2;
-    const from = place + 0.5 - reach;
-    if (from > taken) add("", from);
-    add(labels[place], Math.min(place + 0.5 + reach, labels.length));
+    const before = places[index - 1] ?? -Infinity;
+    const after = places[index + 1] ?? Infinity;
+    const reach = Math.min(place - before, after - place) / 2;
+    const middle = place + 0.5;
+    if (middle - reach > filled) addCell("", middle - reach);
+    addCell(anchors[place], Math.min(middle + reach, anchors.length));
   });
-  return element("div", { class: "tactful-anchors", "aria-hidden": "true" }, ...cells);
+  return row;
 }
 
 /** A tap or a drag anywhere sets it. By itself, Safari on iOS moves a slider only from its thumb. */
@@ -146,8 +153,4 @@ function followPointer(slider) {
 
 function withMinus(value) {
   return String(value).replace("-", "−");
-}
-
-function keyMark(key) {
-  return key && element("kbd", { "aria-hidden": "true", dir: "ltr" }, withMinus(key.toUpperCase()));
 }

@@ -1,0 +1,129 @@
+"""What the player can choose just now. The view shows these, and the interviewer takes no others."""
+
+from tactful_agent.conversation.chat import situation
+from tactful_agent.conversation.chat.dialogue import Dialogue
+from tactful_agent.conversation.chat.messages import Offer, label_of_decline
+from tactful_agent.conversation.chat.widgets import widget_for
+from tactful_agent.conversation.chat.words import Line, verbatim
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.forms import can_wait
+from tactful_agent.conversation.state import may_ask
+
+LANGUAGE = "language "  # and then a language's tag, is the id of its choice
+
+
+def find_offer(dialogue: Dialogue, name: str) -> Offer | None:
+    """The enabled offer with this id."""
+    for offers in (answers, replies, options):
+        for offer in offers(dialogue):
+            if offer.id == name and offer.enabled:
+                return offer
+    return None
+
+
+def answers(dialogue: Dialogue) -> list[Offer]:
+    """The choices in the open question's widget, each of which answers it with one press."""
+    if dialogue.phase == "language":
+        return [Offer(LANGUAGE + tag, verbatim(name)) for tag, name in dialogue.languages.items()]
+    item = dialogue.conversation.item
+    if item is None or dialogue.phase != "talking":
+        return []
+    values = widget_for(item.answer_type).answers()
+    return [Offer(name, verbatim(item.answer_type.label(value)), value=value) for name, value in values.items()]
+
+
+def replies(dialogue: Dialogue) -> list[Offer]:
+    """The other choices that settle what was asked."""
+    chat = dialogue.chat
+    if chat.phase == "language":
+        return []
+    if chat.phase in situation.YES_AND_NO:
+        return _named(*situation.YES_AND_NO[chat.phase])
+    if chat.on_offer:
+        return _named("take_offer", "refuse_offer")
+    if chat.ending_open and dialogue.ending.exit_link:
+        return _named("open_link", "close_page")
+    if chat.ending_open:
+        return _named("close_page")
+    return _replies_to_item(dialogue.conversation)
+
+
+def options(dialogue: Dialogue) -> list[Offer]:
+    """The choices that are about taking part."""
+    if dialogue.phase not in ("consent", "talking", "over"):
+        return []
+    enabled: dict[str, bool] = {}  # by id, for each that is offered
+    if dialogue.phase == "talking":
+        enabled |= _options_after_a_yes(dialogue)
+    elif dialogue.phase == "consent" and dialogue.languages:
+        enabled["change_language"] = True
+    if dialogue.phase != "talking" and dialogue.can_withdraw():
+        enabled["withdraw"] = True
+    if _can_finish(dialogue):
+        enabled["finish"] = True
+    if can_reconsider(dialogue):
+        enabled["reconsider"] = True
+    if _can_change_player(dialogue):
+        enabled["new_player"] = True
+    return [Offer(name, Line(name), enabled=enabled[name], is_option=True) for name in enabled]
+
+
+def can_reconsider(dialogue: Dialogue) -> bool:
+    """A no or a stop can be taken back. A player who is not remembered can take back only a no, until they play."""
+    state = dialogue.conversation.state
+    if situation.may_speak(state, dialogue.chat) or state.finished or not dialogue.transcript.is_settled:
+        return False
+    return dialogue.remembers or dialogue.chat.may_take_back_no
+
+
+def _named(*names: str) -> list[Offer]:
+    return [Offer(name, Line(name)) for name in names]
+
+
+def _replies_to_item(conversation: Conversation) -> list[Offer]:
+    showing = conversation.state.showing
+    item = conversation.item
+    if showing is None or item is None:
+        return []
+    offers = []
+    if not widget_for(item.answer_type).answers():
+        offers += _named("submit")
+    if item.not_applicable is not None:
+        offers.append(Offer("not_applicable", label_of_decline(item, "not_applicable")))
+    offers.append(Offer("skip", Line("skip"), enabled=showing.skip_offered))
+    if can_wait(conversation.setup, conversation.state, showing):
+        offers += _named("later")
+    return offers
+
+
+def _options_after_a_yes(dialogue: Dialogue) -> dict[str, bool]:
+    """The player always has these. Each comes with whether it applies just now."""
+    state = dialogue.conversation.state
+    return {
+        "why": state.showing is not None,
+        "undo": state.undoable is not None,
+        "more": _can_ask_for_more(dialogue),
+        "stop": may_ask(state),
+        "withdraw": True,
+    }
+
+
+def _can_ask_for_more(dialogue: Dialogue) -> bool:
+    state = dialogue.conversation.state
+    if situation.holds_play(state, dialogue.chat) or state.requested or dialogue.transcript.trouble:
+        return False
+    return situation.questions_to_offer(dialogue.conversation) > 0
+
+
+def _can_finish(dialogue: Dialogue) -> bool:
+    state = dialogue.conversation.state
+    if dialogue.phase == "consent" or situation.fills_window(state, dialogue.chat):
+        return False
+    return state.place.final and situation.has_last_page(state, dialogue.ending)
+
+
+def _can_change_player(dialogue: Dialogue) -> bool:
+    """Before play, and only if there is somebody to forget."""
+    if not dialogue.remembers or dialogue.conversation.state.has_played or not dialogue.transcript.is_settled:
+        return False
+    return dialogue.phase != "consent" or dialogue.can_withdraw()

@@ -1,0 +1,71 @@
+"""Where a chat stands, worked out from the two states. The dialogue, its offers and the view all go by these."""
+
+from tactful_agent.conversation.chat.messages import Ending
+from tactful_agent.conversation.chat.state import ChatState
+from tactful_agent.conversation.conversation import Conversation
+from tactful_agent.conversation.forms import current_form
+from tactful_agent.conversation.state import State, may_ask
+from tactful_agent.conversation.verdicts import offerable
+
+ASIDES = ("stopping", "confirming", "switching")  # phases that interrupt another, which a no goes back to
+YES_AND_NO = {  # the two replies of each phase that is a question of Pip's own
+    "consent": ("agree", "decline"),
+    "sensitive": ("allow_sensitive", "refuse_sensitive"),
+    "stopping": ("stop_now", "keep_asking"),
+    "confirming": ("erase", "keep"),
+    "switching": ("switch_player", "keep_player"),
+}
+
+
+def needs_consent(chat: ChatState) -> bool:
+    return chat.phase in ("language", "consent", "sensitive")
+
+
+def may_speak(state: State, chat: ChatState) -> bool:
+    """Pip may still ask something, if only for consent."""
+    return needs_consent(chat) or may_ask(state)
+
+
+def shows_item(state: State, chat: ChatState) -> bool:
+    return chat.phase == "talking" and state.showing is not None
+
+
+def has_last_page(state: State, ending: Ending) -> bool:
+    """The debrief, the code and the link are for participants, and somebody who said no is none."""
+    return bool(ending) and not state.declined
+
+
+def shows_last_page(chat: ChatState) -> bool:
+    return chat.ending_open and chat.phase not in YES_AND_NO
+
+
+def awaits_reply(state: State, chat: ChatState) -> bool:
+    """An item is open, or a question of Pip's own, or the last page."""
+    if chat.phase == "language" or chat.phase in YES_AND_NO:
+        return True
+    return chat.on_offer > 0 or chat.ending_open or shows_item(state, chat)
+
+
+def is_in_form(state: State) -> bool:
+    """This break's forms are being asked."""
+    if state.over:
+        return False
+    if state.showing:
+        return state.showing.form is not None
+    return current_form(state) is not None
+
+
+def fills_window(state: State, chat: ChatState) -> bool:
+    """A form or the last page is open, which leaves the game no room and no input."""
+    return chat.ending_open or is_in_form(state)
+
+
+def holds_play(state: State, chat: ChatState) -> bool:
+    """A question is open, so the game should wait."""
+    return state.showing is not None or chat.phase in ASIDES or fills_window(state, chat)
+
+
+def questions_to_offer(conversation: Conversation) -> int:
+    """How many of the policy's items the player could ask for here."""
+    state = conversation.state
+    return offerable(conversation.guard, state, state.queue.remaining())

@@ -1,0 +1,1 @@
+"""All that is on show, as one frozen value that every front end draws."""

@@ -1,0 +1,75 @@
+"""The view and its parts. They are plain data, and all their texts are in the player's language."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tactful_agent.conversation.chat.messages import Choice, Speaker
+from tactful_agent.conversation.chat.widgets import Widget
+
+Form = Literal["sheet", "badge", "button", "none"]  # a button is a badge that opens the sheet
+Mood = Literal["happy", "asking", "asleep"]
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something that was said."""
+
+    speaker: Speaker
+    text: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something to answer with a widget."""
+
+    text: str  # a pair of opposites may have none
+    widget: Widget
+    lead: str = ""  # its instructions
+    name: str = ""  # for a screen reader, even if there is no text
+    draft_key: str = ""  # it is the same when the item comes again, and does not reveal the item's id
+    problem: str = ""  # with the draft that was last submitted
+
+
+@dataclass(frozen=True)
+class FormProgress:
+    """How many items of this break's forms are done, and how many there are."""
+
+    done: int
+    size: int
+    text: str
+
+
+@dataclass(frozen=True)
+class View:
+    """All that is on show. A front end adds only layout, animation and the drafts that have not been sent."""
+
+    turn: str  # it changes when the choices come to mean something new
+
+    # The panel
+    form: Form
+    fills: bool  # a form or the last page covers the game, and takes all input
+    waiting: bool  # play should hold
+    needs_consent: bool
+    may_ask: bool  # False once the asking is over
+
+    # Pip
+    mood: Mood
+    remark: str = ""  # what it says beside its face
+    typing: bool = False  # it is about to ask
+    alert: str = ""  # what its badge says while answers cannot be saved or erased
+    messages: tuple[Message, ...] = ()  # the latest, oldest first
+
+    # What awaits a reply: either a text or questions
+    text: str = ""
+    questions: tuple[Question, ...] = ()
+    progress: FormProgress | None = None
+    is_last_page: bool = False
+    code: str = ""  # the completion code, in a sentence
+    link: str = ""
+
+    # The choices
+    replies: tuple[Choice, ...] = ()
+    at_hand: tuple[Choice, ...] = ()  # the options that are the way on, or the way out of a mistake
+    behind_options: tuple[Choice, ...] = ()  # the others. Their keys work even while they are out of sight
+    options_button: Choice | None = None  # it shows and hides them, or opens the sheet
+    undo_key: str = ""  # the `draft_key` of the question that Undo would bring back

@@ -1,0 +1,227 @@
+"""The one place where a view is made."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from math import inf
+
+from tactful_agent.conversation.chat import offers, situation
+from tactful_agent.conversation.chat.catalogues import Translator
+from tactful_agent.conversation.chat.dialogue import Dialogue
+from tactful_agent.conversation.chat.keys import without_letters
+from tactful_agent.conversation.chat.messages import Choice, Offer
+from tactful_agent.conversation.chat.widgets import OptionsWidget, widget_for
+from tactful_agent.conversation.chat.words import Line
+from tactful_agent.conversation.events import Written
+from tactful_agent.conversation.state import Showing, State, entry_of, prompt_of
+from tactful_agent.interviewer.interviewer import Interviewer
+from tactful_agent.view.front_end import FrontEnd
+from tactful_agent.view.panel_form import form_of, last_words_were_read
+from tactful_agent.view.remarks import is_about_to_ask, questions_to_announce, remark_lines
+from tactful_agent.view.view import Form, FormProgress, Message, Mood, Question, View
+
+_PRIMARY = ("submit", "open_link")
+_ALERTS = {
+    Written.NOT_SAVED: "badge_not_saved",
+    Written.NOT_ERASED: "badge_not_erased",
+    Written.NOT_FOUND: "badge_not_erased",
+}
+
+
+class Viewer:
+    """Gives an interviewer's view, which is the very same object for as long as nothing in it has changed."""
+
+    def __init__(self, interviewer: Interviewer) -> None:
+        self._interviewer = interviewer
+        self._view: View | None = None
+        self._made_for: object = None
+        self._announced = 0
+        self._announced_for: object = None
+
+    def view(self, say: Translator, front_end: FrontEnd) -> View:
+        interviewer = self._interviewer
+        dialogue = interviewer.dialogue
+        state = interviewer.state
+
+        # Looking ahead is costly, so it is done once for each decision.
+        decision = (dialogue.version, state.due)
+        if decision != self._announced_for:
+            self._announced_for = decision
+            self._announced = questions_to_announce(interviewer)
+
+        # After the dialogue's version comes all that can change without it.
+        made_for = (
+            dialogue.version,
+            self._announced,
+            state.due == inf,
+            state.requested,
+            state.place.moment,
+            state.undoable is None,
+            last_words_were_read(dialogue),
+            interviewer.can_withdraw,
+            interviewer.closed,
+            say,
+            front_end,
+        )
+        if self._view is None or made_for != self._made_for:
+            self._made_for = made_for
+            view = _make_view(interviewer, say, front_end, self._announced)
+            if view != self._view:
+                self._view = view
+        assert self._view
+        return self._view
+
+
+def turn_of(interviewer: Interviewer) -> str:
+    """Names what awaits a reply. It is saved with the state, so that an answer still on its way counts once."""
+    chat = interviewer.dialogue.chat
+    return f"{chat.phase} {chat.turn}"
+
+
+def choices_of(offered: Iterable[Offer], say: Translator, keys: Mapping[str, str]) -> tuple[Choice, ...]:
+    return tuple(
+        Choice(offer.id, say(offer.label), keys.get(offer.id, ""), offer.enabled, primary=offer.id in _PRIMARY)
+        for offer in offered
+    )
+
+
+def _make_view(interviewer: Interviewer, say: Translator, front_end: FrontEnd, announced: int) -> View:
+    dialogue = interviewer.dialogue
+    state = interviewer.state
+    chat = dialogue.chat
+    trouble = dialogue.transcript.trouble
+    form = form_of(interviewer, front_end)
+    fills = situation.fills_window(state, chat) and not interviewer.closed
+    questions = _questions(dialogue, say)
+    keys = _working_keys(front_end.keys, questions, fills=fills)
+    at_hand, behind_options = _sorted_options(dialogue, form)
+    options_button = None
+    if behind_options or form == "button":
+        options_button = Choice("options", say("options"), keys.get("options", ""))
+
+    view = View(
+        turn=turn_of(interviewer),
+        form=form,
+        fills=fills,
+        waiting=situation.holds_play(state, chat) and not interviewer.closed,
+        needs_consent=situation.needs_consent(chat),
+        may_ask=situation.may_speak(state, chat),
+        mood=_mood(form, asks=situation.awaits_reply(state, chat)),
+        remark=" ".join(say(line) for line in remark_lines(interviewer, announced)),
+        typing=is_about_to_ask(interviewer, announced),
+        alert=say(_ALERTS[trouble]) if trouble else "",
+        messages=tuple(Message(said.speaker, say(said.line)) for said in dialogue.transcript.history),
+        text=_text(dialogue, say),
+        questions=questions,
+        progress=_progress(state, say),
+        replies=choices_of(offers.replies(dialogue), say, keys),
+        at_hand=choices_of(at_hand, say, keys),
+        behind_options=choices_of(behind_options, say, keys),
+        options_button=options_button,
+        undo_key=_draft_key(state, state.undoable) if state.undoable else "",
+    )
+    if situation.shows_last_page(chat):
+        ending = dialogue.ending
+        code = say("code", code=ending.completion_code) if ending.completion_code else ""
+        view = replace(view, is_last_page=True, code=code, link=ending.exit_link)
+    if trouble is Written.NOT_SAVED and (view.is_last_page or situation.shows_item(state, chat)):
+        view = _held_back(view)
+    return view
+
+
+def _held_back(view: View) -> View:
+    """While a save is failing, no item is shown, and nor is the completion code. The last page can still be closed."""
+    return replace(
+        view,
+        waiting=False,
+        mood=_mood(view.form, asks=False),
+        text="",
+        questions=(),
+        is_last_page=False,
+        code="",
+        link="",
+        replies=tuple(choice for choice in view.replies if choice.id == "close_page"),
+    )
+
+
+def _mood(form: Form, *, asks: bool) -> Mood:
+    if form != "sheet":
+        return "asleep"
+    return "asking" if asks else "happy"
+
+
+def _text(dialogue: Dialogue, say: Translator) -> str:
+    """What awaits a reply, unless that is a question with a widget."""
+    chat = dialogue.chat
+    if chat.phase == "consent":
+        return dialogue.consent_text
+    if chat.phase == "confirming":
+        return say("confirm_all" if dialogue.erases_all else "confirm")
+    if chat.phase in situation.YES_AND_NO:
+        return say(chat.phase)
+    if chat.on_offer:
+        return say("offer", count=chat.on_offer)
+    if chat.ending_open:
+        return dialogue.ending.debrief or say("farewell")
+    return ""
+
+
+def _questions(dialogue: Dialogue, say: Translator) -> tuple[Question, ...]:
+    chat = dialogue.chat
+    if chat.phase == "language":  # each language has its own name, and nothing else is said
+        return (Question("", OptionsWidget.of_languages(dialogue.languages, offers.LANGUAGE), draft_key="language"),)
+    state = dialogue.conversation.state
+    item = dialogue.conversation.item
+    if chat.phase != "talking" or item is None or state.showing is None:
+        return ()
+    question = Question(
+        text=item.text,
+        widget=widget_for(item.answer_type),
+        lead=item.instructions,
+        name=item.wording,
+        draft_key=_draft_key(state, state.showing),
+        problem=say(chat.problem) if chat.problem else "",
+    )
+    return (question,)
+
+
+def _draft_key(state: State, showing: Showing) -> str:
+    return f"{entry_of(state, showing).position} {prompt_of(state, showing).occasion}"
+
+
+def _progress(state: State, say: Translator) -> FormProgress | None:
+    if not situation.is_in_form(state):
+        return None
+    size = sum(len(form.entries) for form in state.forms)
+    left = sum(form.left for form in state.forms if not form.given_up)
+    done = size - left
+    return FormProgress(done, size, say(Line("progress", {"number": min(done + 1, size), "size": size})))
+
+
+def _working_keys(keys: Mapping[str, str], questions: Iterable[Question], *, fills: bool) -> Mapping[str, str]:
+    """A button shows only a key that works beside the open questions. In a form, Esc always opens the options."""
+    if not any(question.widget.takes_letters for question in questions):
+        return keys
+    working = without_letters(keys)
+    if fills:
+        working.setdefault("options", "esc")
+    return working
+
+
+def _sorted_options(dialogue: Dialogue, form: Form) -> tuple[list[Offer], list[Offer]]:
+    """Those at hand, and those behind Options. The way on, and the way out of a mistake, are at hand."""
+    if form != "sheet":
+        return [], []
+    state = dialogue.conversation.state
+    wanted_at_hand = ["change_language"]
+    if not situation.awaits_reply(state, dialogue.chat):
+        wanted_at_hand += ["finish", "more"]
+    if state.declined:
+        wanted_at_hand.append("reconsider")
+    at_hand = []
+    behind_options = []
+    for offer in offers.options(dialogue):
+        if offer.enabled and offer.id in wanted_at_hand:
+            at_hand.append(offer)
+        else:
+            behind_options.append(offer)
+    return at_hand, behind_options

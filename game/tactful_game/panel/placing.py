@@ -1,0 +1,90 @@
+"""Where each part of a view goes in the sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pygame
+
+from tactful_agent.conversation.chat.words import Line
+from tactful_agent.view.view import Question, View
+from tactful_game.panel.answers.area import AnswerArea
+from tactful_game.panel.layout import SheetLayout, button_for
+from tactful_game.panel.widgets.button import ButtonSpec
+
+FACE_SIZE = 46
+LONGEST_LINK = 200  # characters that are shown
+
+
+@dataclass
+class Browsing:
+    """What the player has opened in the sheet. It outlives a change of the window's size."""
+
+    page: int = 0  # of a long text
+    options_open: bool = False
+
+
+def place_header(layout: SheetLayout, view: View, browsing: Browsing) -> None:
+    """Pip's face and its remark, the progress of a form, and the options."""
+    look = layout.look
+    buttons = [button_for(choice) for choice in view.at_hand]
+    if view.options_button:
+        buttons.append(button_for(view.options_button))
+    row = layout.take(look.room(48))
+    layout.portrait = pygame.Rect(0, 0, look.room(FACE_SIZE), look.room(FACE_SIZE)).move_to(midleft=row.midleft)
+    beside_the_face = row.clip(row.move(layout.portrait.w + look.px(12), 0))
+    layout.remark = layout.button_row(buttons, beside_the_face)
+    if view.progress:
+        count = look.block(view.progress.text, 15, row.size)
+        spot = layout.remark.move_to(width=count.width).move_to(right=layout.remark.right - look.px(12))
+        layout.write(count, spot, look.colours.muted)
+        layout.remark.w -= count.width + look.px(24)
+    if browsing.options_open and view.behind_options:
+        layout.button_rows([button_for(choice) for choice in view.behind_options], look.room(44))
+
+
+def place_question(layout: SheetLayout, question: Question, area: AnswerArea, room: int) -> None:
+    """The widget may have two thirds of the room. The texts shrink to fit what it leaves."""
+    look = layout.look
+    most = room * 2 // 3
+    trial = SheetLayout(look, layout.column, bottom=0, spacing=layout.spacing)
+    area.place(trial, most)
+    texts_end = layout.bottom + room - trial.bottom - look.px(22)
+    layout.paragraph(question.lead, 17, look.colours.accent, (texts_end - layout.bottom) // 2)
+    layout.paragraph(question.text, 26, look.colours.text, texts_end - layout.bottom, bold=True)
+    layout.take(0, 4)
+    area.place(layout, most)
+    layout.take(0, 4)
+
+
+def place_text(
+    layout: SheetLayout, view: View, browsing: Browsing, keys: Mapping[str, str], room: int
+) -> list[ButtonSpec]:
+    """A long text comes in pages, and its first reply only on the last of them. Gives the buttons for this page."""
+    look = layout.look
+    colours = look.colours
+    height = room - look.room(30)
+    if view.is_last_page:
+        height -= look.room(130)  # for the code and the link
+    pages = look.pages(view.text, 19, (layout.column.w, height))
+    browsing.page = min(browsing.page, len(pages) - 1)
+    page = browsing.page
+    layout.paragraph(pages[page], 19, colours.text)
+    if len(pages) > 1:
+        layout.paragraph(look.say(Line("progress", {"number": page + 1, "size": len(pages)})), 14, colours.muted)
+
+    buttons = []
+    if page > 0:
+        buttons.append(ButtonSpec("last_page", look.say("last_page"), keys["last_page"]))
+    if page == len(pages) - 1:
+        layout.paragraph(view.code, 26, colours.accent, look.room(70), bold=True)
+        layout.paragraph(view.link[:LONGEST_LINK], 14, colours.muted, look.room(44))
+        return buttons + reply_buttons(view)
+    buttons.append(ButtonSpec("next_page", look.say("next_page"), keys["next_page"]))
+    if view.is_last_page:
+        return buttons
+    return buttons + reply_buttons(view)[1:]
+
+
+def reply_buttons(view: View) -> list[ButtonSpec]:
+    """OK goes at the end of the row."""
+    return [button_for(choice) for choice in sorted(view.replies, key=lambda choice: choice.id == "submit")]
