@@ -50,7 +50,12 @@ class Focus:
     def keep_on(self, name: str) -> None:
         """The buttons have been placed anew. If the one with this id went with the options, Options has the focus."""
         names = [one.id for one in self._controls.specs]
-        self._controls.set_focus(next((names.index(one) for one in (name, "options") if one in names), None))
+        if name in names:
+            self._controls.set_focus(names.index(name))
+        elif "options" in names:
+            self._controls.set_focus(names.index("options"))
+        else:
+            self._controls.set_focus(None)
 
     def pressed(self, *, edits: bool) -> None:
         """A button was pressed. One that `edits` the draft leaves Enter to send it."""

@@ -14,7 +14,8 @@ from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.controls import ENTER_KEYS, MOUSE_EVENTS, Controls
 from tactful_survey.storage.records import Moment
 
-REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.04  # seconds, for a key that is held in an editor
+REPEAT_AFTER = 0.4  # seconds, for a key that is held in an editor
+REPEAT_EVERY = 0.04
 TEXT_EVENTS = (pygame.TEXTINPUT, pygame.TEXTEDITING)
 _REPEATING = (pygame.K_BACKSPACE, pygame.K_DELETE, pygame.K_LEFT, pygame.K_RIGHT)
 _SHIFT_KEYS = (pygame.K_LSHIFT, pygame.K_RSHIFT)  # some layouts need one for digits
@@ -52,7 +53,9 @@ class Inputs:
         self.waits.choices_changed()
         self._controls.release()
         self._repeat = None
-        self._held = {key: "sheet" if taker == "draft" else taker for key, taker in self._held.items()}
+        for key, taker in self._held.items():
+            if taker == "draft":
+                self._held[key] = "sheet"
         self.focus.area = area
         self.focus.alone = alone
         if self.shared:
@@ -70,12 +73,15 @@ class Inputs:
         self._input_method.pass_time(dt)
         if "game" in self._held.values() or self._mouse_held_for_game:
             self._for_the_game()
-        if (area := self.focus.area) and area.editor and self._awaits_text():
+        area = self.focus.area
+        if area and area.editor and self._awaits_text():
             want_text(area.editor)
         if self._repeat:
-            event, left = self._repeat
-            self._repeat = event, left - dt if left > dt else REPEAT_EVERY
-            if left <= dt:
+            event, seconds_left = self._repeat
+            if seconds_left > dt:
+                self._repeat = (event, seconds_left - dt)
+            else:
+                self._repeat = (event, REPEAT_EVERY)
                 self._edit(event)
 
     def handle(self, event: pygame.Event, moment: Moment, *, paused: bool) -> Handled:
@@ -175,14 +181,20 @@ class Inputs:
             if button:
                 self.focus.off_buttons()  # or Space would press the button that Tab had reached
             return used, self._choose(button, event)
-        editor = self.focus.area and self.focus.area.editor
-        in_editor = editor and event.button == pygame.BUTTON_LEFT and editor.collidepoint(event.pos)
+        self._mouse_down(event, moment, on_sheet=used, paused=paused)
+        return used, None
+
+    def _mouse_down(self, event: pygame.Event, moment: Moment, *, on_sheet: bool, paused: bool) -> None:
+        """A click is judged as it goes down. One that does not count comes to nothing when it goes up."""
+        controls = self._controls
+        editor = self.focus.area.editor if self.focus.area else None
+        in_editor = editor is not None and event.button == pygame.BUTTON_LEFT and editor.collidepoint(event.pos)
         # Nobody steers a paused game, so a click on it is in doubt only if the game has clicks of its own.
         press: Press = "shortcut" if paused and not self.shared else "pointer"
         taker: Taker | None
         if in_editor or any(one.held for one in controls.buttons):
             taker = self._refused(press)
-        elif used:
+        elif on_sheet:
             taker = self._missed(press)
         else:
             taker = self._click_outside(in_menu=paused or moment in ("start", "menu"))
@@ -194,7 +206,6 @@ class Inputs:
             self._edit(event)
         if taker == "game":
             self._for_the_game()
-        return used, None
 
     def _click_outside(self, *, in_menu: bool) -> Taker:
         """One click in the menu of a game that does not share its controls is no sign of busy hands."""
@@ -219,7 +230,7 @@ class Inputs:
 
     def _missed(self, press: Press) -> Taker:
         """A press on the sheet has hit nothing."""
-        if not any(map(self.waits.runs, ("busy", "typing"))):
+        if not (self.waits.runs("busy") or self.waits.runs("typing")):
             self.waits.happened("stray_press")
             return "sheet"
         return self._refused(press) or "sheet"
@@ -241,7 +252,8 @@ class Inputs:
 
     def _edit(self, event: pygame.Event) -> bool:
         used = self.focus.area is not None and self.focus.area.handle(event)
-        self._controls.dirty |= used
+        if used:
+            self._controls.dirty = True
         return used
 
     def _for_the_game(self) -> None:

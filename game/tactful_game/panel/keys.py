@@ -11,15 +11,17 @@ import pygame
 from tactful_agent.conversation.chat.keys import KEYS, by_choice
 from tactful_survey.errors import MisuseError
 
+# Pairs of actions that are never on offer at once, and so may share a key.
 _NEVER_TOGETHER = [{one, other} for one in ("skip", "later") for other in ("yes", "no", "next_page", "last_page")]
 _TAKEN = {"tab", "return", "enter", "backspace", "left", "right", "up", "down"}
 
 NUMBER_SIGNS = set("0123456789-")
 # By position, so that the number row works on AZERTY and the like, and so does the keypad.
 _NUMBER_KEYS = {
-    getattr(pygame, f"KSCAN_{row}{name}"): "-" if name == "MINUS" else name
-    for row in ("", "KP_")
-    for name in (*"0123456789", "MINUS")
+    **{getattr(pygame, f"KSCAN_{digit}"): digit for digit in string.digits},
+    **{getattr(pygame, f"KSCAN_KP_{digit}"): digit for digit in string.digits},
+    pygame.KSCAN_MINUS: "-",
+    pygame.KSCAN_KP_MINUS: "-",
 }
 _FOR_DIGITS = pygame.KMOD_SHIFT | pygame.KMOD_CAPS
 _LETTER_KEYS = {getattr(pygame, f"KSCAN_{letter.upper()}"): ord(letter) for letter in string.ascii_lowercase}
@@ -41,7 +43,11 @@ def _checked_name(action: str, key: str | int | None) -> str:
         return ""
     codes = (code for name, code in vars(pygame).items() if name.startswith("K_"))
     names = {code: pygame.key.name(code).strip("[]") for code in codes if code}
-    name = key.lower() if isinstance(key, str) else names.get(key) if isinstance(key, int) else None
+    name = None
+    if isinstance(key, str):
+        name = key.lower()
+    elif isinstance(key, int):
+        name = names.get(key)
     if not name or name not in names.values():
         raise MisuseError(f"keys: {key!r}, for '{action}', is no key. Give a name such as 'f1', or pygame.K_F1.")
     if name in _TAKEN or name in NUMBER_SIGNS or name.endswith(("shift", "ctrl", "alt", "meta")):
@@ -68,9 +74,12 @@ def in_latin(event: pygame.Event) -> pygame.Event:
     """The event, where a key that shows a letter of another script is the letter in its place on a US keyboard."""
     if event.type not in (pygame.KEYDOWN, pygame.KEYUP) or not 0 <= event.key <= sys.maxunicode:
         return event
-    letter, shown = _LETTER_KEYS.get(getattr(event, "scancode", 0)), chr(event.key)
+    letter = _LETTER_KEYS.get(getattr(event, "scancode", 0))
+    shown = chr(event.key)
     other_script = unicodedata.category(shown)[0] in "LM" and "LATIN" not in unicodedata.name(shown, "")
-    return with_key(event, letter) if letter and (other_script or event.key == pygame.K_UNKNOWN) else event
+    if letter and (other_script or event.key == pygame.K_UNKNOWN):
+        return with_key(event, letter)
+    return event
 
 
 def with_key(event: pygame.Event, key: int) -> pygame.Event:
@@ -96,7 +105,8 @@ def from_gamepad(event: pygame.Event) -> bool:
 
 def sign_of(event: pygame.Event) -> str:
     """The character that a key types, if any."""
-    if typed := getattr(event, "unicode", ""):
+    typed = getattr(event, "unicode", "")
+    if typed:
         return str(typed) if typed.isprintable() else ""
     if 0 <= event.key <= sys.maxunicode and chr(event.key).isprintable():
         return chr(event.key)

@@ -39,9 +39,10 @@ class Meanings:
 
     def of(self, event: pygame.Event, *, in_play: bool) -> Meaning | None:
         """None for a key that means nothing to the sheet. In play, arrows and letters do not take the keyboard."""
-        if meaning := self._in_draft(event):
+        meaning = self._in_draft(event)
+        if meaning:
             return meaning
-        if _mod(event) & (_COMMAND | pygame.KMOD_ALT):
+        if _modifiers(event) & (_COMMAND | pygame.KMOD_ALT):
             return None
         arrows = self._focus.alone or not (in_play or self._shared)
         meaning = self._escape(event) or self._move(event, arrows=arrows) or self._choice(event)
@@ -53,13 +54,17 @@ class Meanings:
         area = self._focus.area
         if area is None:
             return None
-        if event.key in ENTER_KEYS and area.drafts and _mod(event) & _COMMAND and self._has_keyboard():
+        if event.key in ENTER_KEYS and area.drafts and _modifiers(event) & _COMMAND and self._has_keyboard():
             return self._presses("submit", "confirm")
         if not self._focus.editing:
             return None
         if event.key not in ENTER_KEYS:
             return Meaning("edit") if area.takes_key(event) else None
-        if area.is_prose and not from_gamepad(event) and (_mod(event) & pygame.KMOD_SHIFT or not area.enter_sends):
+        if (
+            area.is_prose
+            and not from_gamepad(event)
+            and (_modifiers(event) & pygame.KMOD_SHIFT or not area.enter_sends)
+        ):
             return Meaning("edit")
         return self._presses("submit", "confirm")
 
@@ -73,7 +78,7 @@ class Meanings:
         if not self.takes_focus:
             return None
         if event.key == pygame.K_TAB:
-            return Meaning("lead", partial(focus.step, -1 if _mod(event) & pygame.KMOD_SHIFT else 1))
+            return Meaning("lead", partial(focus.step, -1 if _modifiers(event) & pygame.KMOD_SHIFT else 1))
         if event.key in (pygame.K_LEFT, pygame.K_RIGHT) and (arrows or self._controls.focused):
             step = _STEPS[event.key]
             return Meaning("edit", partial(focus.step, -step if self._controls.look.side == "R" else step))
@@ -94,9 +99,9 @@ class Meanings:
             name = "-"
         if name in NUMBER_SIGNS:
             return self._digit(name)
-        button = next((one for one in (*controls.specs, *controls.hidden) if one.key == name and one.enabled), None)
-        if name and button:
-            return Meaning("shortcut", lambda: button)
+        buttons = [button for button in (*controls.specs, *controls.hidden) if button.key == name and button.enabled]
+        if name and buttons:
+            return Meaning("shortcut", lambda: buttons[0])
         return None
 
     def _digit(self, sign: str) -> Meaning | None:
@@ -125,7 +130,7 @@ class Meanings:
             return False
         if self._has_keyboard():
             return True
-        for_the_menu = event.key in self._menu_keys and not _mod(event) & pygame.KMOD_SHIFT
+        for_the_menu = event.key in self._menu_keys and not _modifiers(event) & pygame.KMOD_SHIFT
         return not for_the_menu and self._focus.option_for(sign) is not None
 
     def _has_keyboard(self) -> bool:
@@ -139,8 +144,8 @@ def is_plain_enter(event: pygame.Event) -> bool:
     """Enter on a keyboard, with neither Ctrl nor Cmd."""
     if event.type != pygame.KEYDOWN or from_gamepad(event):
         return False
-    return event.key in ENTER_KEYS and not _mod(event) & _COMMAND
+    return event.key in ENTER_KEYS and not _modifiers(event) & _COMMAND
 
 
-def _mod(event: pygame.Event) -> int:
+def _modifiers(event: pygame.Event) -> int:
     return getattr(event, "mod", 0)

@@ -8,7 +8,8 @@ from tactful_game.panel.widgets.look import Look
 
 
 def report(interview: Interview) -> str:
-    state, policy = interview.state, interview.condition.policy
+    state = interview.state
+    policy = interview.condition.policy
     if not may_ask(state):
         verdict = ["Blocked: no consent, or a stop, which no rule file can change"]
     elif interview.prompt:
@@ -16,7 +17,10 @@ def report(interview: Interview) -> str:
     else:
         verdict = [f"Blocked: {ban}" for ban in interview.conversation.verdict.bans[:3]] or ["No rule is blocking"]
     head = f"t={state.now:.0f}, condition {interview.condition.name}, policy {policy.name}"
-    return "\n".join([head, *policy.explain(policy.observe(state)), *verdict, *filter(None, [interview.failure])])
+    lines = [head, *policy.explain(policy.observe(state)), *verdict]
+    if interview.failure:
+        lines.append(interview.failure)
+    return "\n".join(lines)
 
 
 def draw_report(surface: pygame.Surface, look: Look, words: str) -> None:

@@ -50,26 +50,52 @@ def read_theme(given: Mapping[str, Any]) -> Theme:
     names = [one.name for one in fields(Theme)]
     if not isinstance(given, Mapping) or given.keys() - names:
         raise MisuseError(f"theme must be a dict with any of the keys {', '.join(names)}, not {given!r}.")
-    name, face, font, place = (given.get(key) for key in ("name", "face", "font", "place"))
-    name = NAME if name is None else name
+    return Theme(
+        name=_name(given.get("name")),
+        place=_place(given.get("place")),
+        face=_face(given.get("face")),
+        font=_font(given.get("font")),
+        colours=_palette(given["colours"]) if given.get("colours") else None,
+    )
+
+
+def _name(name: object) -> str:
+    if name is None:
+        return NAME
     if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
         raise MisuseError(f"The theme's name must be one line of 1 to {LONGEST_NAME} characters, not {name!r}.")
-    place = f"{place}_right" if place in ("top", "bottom") else place or PLACES[0]
+    return name
+
+
+def _place(place: object) -> str:
+    if not place:
+        return PLACES[0]
+    if place in ("top", "bottom"):
+        return f"{place}_right"
     if place not in PLACES:
         raise MisuseError(f"The theme's place must be one of {', '.join(PLACES)}, not {place!r}.")
+    return str(place)
+
+
+def _face(face: pygame.Surface | str | Path | None) -> pygame.Surface | None:
+    if face is None or isinstance(face, pygame.Surface):
+        return face
     try:
-        picture = face if face is None or isinstance(face, pygame.Surface) else pygame.image.load(face)
+        return pygame.image.load(face)
     except (OSError, TypeError, pygame.error) as error:
         raise MisuseError(f"The theme's face must be a Surface, or an image's path: {error}") from None
+
+
+def _font(font: object) -> Path | None:
     if not isinstance(font, str | Path | None):
         raise MisuseError(f"The theme's font must be the path of a .ttf or .otf file, not {font!r}.")
-    colours = _palette(given["colours"]) if given.get("colours") else None
-    return Theme(name, picture, colours, Path(font) if font else None, place)
+    return Path(font) if font else None
 
 
 def _palette(given: Mapping[str, Any]) -> Palette:
     """With a new panel or text colour, those left out are mixed to suit."""
-    usual, names = Palette(**theme()["normal"]), ("panel", "text", *_MIXES)
+    usual = Palette(**theme()["normal"])
+    names = ("panel", "text", *_MIXES)
     if not isinstance(given, Mapping) or given.keys() - names:
         raise MisuseError(f"The theme's colours must be a dict with any of {', '.join(names)}, not {given!r}.")
     colours = {name: pygame.Color(getattr(usual, name)) for name in names}
@@ -79,18 +105,24 @@ def _palette(given: Mapping[str, Any]) -> Palette:
         except (TypeError, ValueError):
             raise MisuseError(f"The theme's colour '{name}' is no pygame colour: {value!r}.") from None
     if "panel" in given and "text" not in given:
-        colours["text"] = max(map(pygame.Color, ("black", "white")), key=lambda ink: _contrast(ink, colours["panel"]))
+        inks = (pygame.Color("black"), pygame.Color("white"))
+        colours["text"] = max(inks, key=lambda ink: _contrast(ink, colours["panel"]))
     for name, (first, second, share) in _MIXES.items():
         if name not in given and given.keys() & {"panel", "text", first}:
             colours[name] = colours[first].lerp(colours[second], share)
+    _require_contrast(colours)
+    return replace(usual, **{name: f"#{one.r:02x}{one.g:02x}{one.b:02x}" for name, one in colours.items()})
+
+
+def _require_contrast(colours: Mapping[str, pygame.Color]) -> None:
     for ground, inks in _READ_ON.items():
         for ink in inks:
-            if (contrast := _contrast(colours[ink], colours[ground])) < LEAST_CONTRAST:
+            contrast = _contrast(colours[ink], colours[ground])
+            if contrast < LEAST_CONTRAST:
                 raise MisuseError(
                     f"The theme's colour '{ink}' would be hard to read on '{ground}'. "
                     f"Their contrast is {contrast:.1f}, and must be {LEAST_CONTRAST} or more."
                 )
-    return replace(usual, **{name: "#{:02x}{:02x}{:02x}".format(*colour[:3]) for name, colour in colours.items()})
 
 
 def _contrast(*pair: pygame.Color) -> float:
@@ -100,5 +132,12 @@ def _contrast(*pair: pygame.Color) -> float:
 
 
 def _luminance(colour: pygame.Color) -> float:
-    red, green, blue = (v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in colour.normalized[:3])
-    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+    red, green, blue, _ = colour.normalized
+    return 0.2126 * _linear(red) + 0.7152 * _linear(green) + 0.0722 * _linear(blue)
+
+
+def _linear(channel: float) -> float:
+    """Undo the gamma of sRGB."""
+    if channel <= 0.04045:
+        return channel / 12.92
+    return float(((channel + 0.055) / 1.055) ** 2.4)

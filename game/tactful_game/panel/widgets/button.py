@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pygame
+from pygame.typing import ColorLike
 from pygame_gui import UIManager
 from pygame_gui.core.drawable_shapes import RoundedRectangleShape
 from pygame_gui.elements import UIButton
@@ -30,16 +31,21 @@ class _QuickShape(RoundedRectangleShape):
     """The stock shape draws all of itself at four times the size, which stalls a frame. This smooths only corners."""
 
     def redraw_state(self, state_str: str, add_text: bool = True) -> None:
-        fill, edge, state = self.theming[f"{state_str}_bg"], self.theming[f"{state_str}_border"], self.states[state_str]
-        radius, border = self.shape_corner_radius[0], self.border_widths["left"]
-        state.surface, state.generated = rounded_box(self.containing_rect.size, radius, fill, edge, border), True
+        fill = self.theming[f"{state_str}_bg"]
+        edge = self.theming[f"{state_str}_border"]
+        radius = self.shape_corner_radius[0]
+        state = self.states[state_str]
+        state.surface = rounded_box(self.containing_rect.size, radius, fill, edge, self.border_widths["left"])
+        state.generated = True
 
 
 class Button(UIButton):
     """A `UIButton` that posts no events. We draw its label, which it would clip and read as a translation key."""
 
     def __init__(self, manager: UIManager, look: Look, spec: ButtonSpec, cell: pygame.Rect) -> None:
-        self.spec, self.cell, self._look = spec, cell, look
+        self.spec = spec
+        self.cell = cell
+        self._look = look
         body = cell.inflate(-2 * look.px(3), -2 * look.px(3))  # the rest of the cell is for the focus ring
         body.size = max(body.w, look.px(6)), max(body.h, look.px(6))
         super().__init__(body, "", manager, object_id="#primary" if spec.primary else None)
@@ -60,34 +66,64 @@ class Button(UIButton):
         """Post nothing."""
 
     def paint(self, surface: pygame.Surface, *, hovered: bool, focused: bool, resting: bool) -> None:
-        look, spec, enabled = self._look, self.spec, self.spec.enabled and not resting
-        state = "disabled" if not enabled else "hovered" if hovered else "selected" if focused else "normal"
+        look = self._look
+        spec = self.spec
+        enabled = spec.enabled and not resting
+        if not enabled:
+            state = "disabled"
+        elif hovered:
+            state = "hovered"
+        elif focused:
+            state = "selected"
+        else:
+            state = "normal"
+
+        # Its shape
         if focused:
             surface.blit(look.box(self.cell.size, look.px(13), look.colours.focus), self.cell)
         assert self.drawable_shape
         self.drawable_shape.set_active_state(state)
         surface.blit(self.drawable_shape.get_fresh_surface(), self.rect)
-        ink, area = self.ui_theme.get_colour(f"{state}_text", self.combined_element_ids), pygame.Rect(self.rect)
-        area.inflate_ip(-look.px(8), -look.px(4))
-        whole = area
-        if spec.key and spec.shows_key:
-            cap = look.block(
-                look.say(f"key_{spec.key}") if spec.key in ("esc", "space") else spec.key.replace("-", "−").upper(),
-                13,
-                area.size,
-                bold=True,
-            )
-            stacked = area.h > 2.6 * cap.height and area.w < 4 * area.h
-            spot = pygame.Rect(area.topleft, (area.w, cap.height) if stacked else (cap.width + look.px(12), area.h))
-            cap.draw(surface, look.mirrored(spot, whole), look.colours.accent if enabled and not spec.primary else ink)
-            area = area.clip(area.move((0, spot.h) if stacked else (spot.w, 0)))
+
+        # Its key and its tick box each take some of the room, and its label has the rest
+        ink = self.ui_theme.get_colour(f"{state}_text", self.combined_element_ids)
+        room = self._inside
+        shows_key = bool(spec.key) and spec.shows_key
+        if shows_key:
+            room = self._paint_key(surface, room, look.colours.accent if enabled and not spec.primary else ink)
         if spec.ticked is not None:
-            box = pygame.Rect(0, 0, look.room(22), look.room(22)).move_to(midleft=area.midleft)
-            box = look.mirrored(box, whole)
-            fill = look.colours.accent if spec.ticked else look.colours.panel
-            surface.blit(look.box(box.size, look.px(5), fill, look.colours.muted, look.px(1.5)), box)
-            look.write(surface, "✓" * spec.ticked, 15, box.inflate(box.size), look.colours.on_accent, bold=True)
-            area = area.clip(area.move(box.w, 0))
-        large = self.cell.h > look.room(52) and self.cell.w > look.room(200)
-        points = 19 if large or (len(spec.label) < 3 and not spec.key * spec.shows_key) else 15
-        look.write(surface, spec.label, points, look.mirrored(area, whole), ink, bold=spec.primary and enabled)
+            room = self._paint_tick_box(surface, room)
+        is_large = self.cell.h > look.room(52) and self.cell.w > look.room(200)
+        is_short = len(spec.label) < 3 and not shows_key
+        points = 19 if is_large or is_short else 15
+        look.write(surface, spec.label, points, look.mirrored(room, self._inside), ink, bold=spec.primary and enabled)
+
+    @property
+    def _inside(self) -> pygame.Rect:
+        return pygame.Rect(self.rect).inflate(-self._look.px(8), -self._look.px(4))
+
+    def _paint_key(self, surface: pygame.Surface, room: pygame.Rect, ink: ColorLike) -> pygame.Rect:
+        """Above the label on a tall button, and else before it. Gives the room that is left."""
+        look = self._look
+        key = self.spec.key
+        name = look.say(f"key_{key}") if key in ("esc", "space") else key.replace("-", "−").upper()
+        block = look.block(name, 13, room.size, bold=True)
+        if room.h > 2.6 * block.height and room.w < 4 * room.h:
+            spot = room.move_to(height=block.height)
+            rest = room.move(0, spot.h)
+        else:
+            spot = room.move_to(width=block.width + look.px(12))
+            rest = room.move(spot.w, 0)
+        block.draw(surface, look.mirrored(spot, self._inside), ink)
+        return room.clip(rest)
+
+    def _paint_tick_box(self, surface: pygame.Surface, room: pygame.Rect) -> pygame.Rect:
+        """Gives the room that is left."""
+        look = self._look
+        box = pygame.Rect(0, 0, look.room(22), look.room(22)).move_to(midleft=room.midleft)
+        box = look.mirrored(box, self._inside)
+        fill = look.colours.accent if self.spec.ticked else look.colours.panel
+        surface.blit(look.box(box.size, look.px(5), fill, look.colours.muted, look.px(1.5)), box)
+        if self.spec.ticked:
+            look.write(surface, "✓", 15, box.inflate(box.size), look.colours.on_accent, bold=True)
+        return room.clip(room.move(box.w, 0))

@@ -24,10 +24,12 @@ class Controls(UIManager):
 
     def __init__(self) -> None:
         pygame.font.init()
-        default, settings, paths = get_default_manager(), dict(i18n.config.settings), list(i18n.load_path)
+        default_manager = get_default_manager()
+        settings = dict(i18n.config.settings)
+        paths = list(i18n.load_path)
         self.area = pygame.Rect(0, 0, 1, 1)
         super().__init__(self.area.size, enable_live_theme_updates=False)
-        set_default_manager(default)
+        set_default_manager(default_manager)
         i18n.config.settings.update(settings)
         i18n.load_path[:] = paths
         self.buttons: list[Button] = []
@@ -40,7 +42,10 @@ class Controls(UIManager):
 
     def restyle(self, look: Look, area: pygame.Rect) -> None:
         """Start afresh, with no widgets. Their rectangles will count from the area's corner."""
-        self.look, self.area, self.buttons, self._made = look, area, [], {}
+        self.look = look
+        self.area = area
+        self.buttons = []
+        self._made = {}
         self.set_window_resolution(area.size)
         self.clear_and_reset()  # type: ignore[no-untyped-call]
         assert isinstance(self.ui_theme, UIAppearanceTheme)
@@ -50,15 +55,22 @@ class Controls(UIManager):
 
     def arrange(self, placed: Iterable[tuple[ButtonSpec, pygame.Rect]], claimed: pygame.Rect | None = None) -> None:
         """Replace the buttons."""
-        before, self.buttons, self.claimed, self.dirty = self.buttons, [], claimed or self.area, True
-        alike: Counter[object] = Counter()
+        before = self.buttons
+        self.buttons = []
+        self.claimed = claimed or self.area
+        self.dirty = True
+        used: Counter[object] = Counter()  # of each shape
         for spec, cell in placed:
-            alike[cell.size, spec.primary] += 1
-            if (key := (*cell.size, spec.primary, alike[cell.size, spec.primary])) not in self._made:
+            shape = (cell.size, spec.primary)
+            used[shape] += 1
+            key = (shape, used[shape])
+            if key not in self._made:
                 self._made[key] = Button(self, self.look, spec, cell)
             button = self._made[key]
             button.move_to(cell)
-            button.spec, button.held = spec, button.held and button.spec == spec and button in before
+            if button.spec != spec or button not in before:
+                button.held = False  # a click that began on it was meant for something else
+            button.spec = spec
             self.buttons.append(button)
 
     def calculate_scaled_mouse_position(self, position: tuple[int, int]) -> tuple[int, int]:
@@ -68,18 +80,22 @@ class Controls(UIManager):
         """Follow the mouse to this place in the window, and give the button under it."""
         self.mouse_position = self.calculate_scaled_mouse_position(position)
         hovered = next((button for button in self.buttons if button.hover_point(*self.mouse_position)), None)
-        self.dirty |= hovered is not self._hovered
+        if hovered is not self._hovered:
+            self.dirty = True
         self._hovered = hovered
         return hovered
 
     def mouse(self, event: pygame.Event) -> ButtonSpec | None:
         """The button, if any, that this mouse event completes a click on."""
-        if hovered := self.point_at(event.pos):
+        hovered = self.point_at(event.pos)
+        if hovered:
             hovered.pressed_event = False
             hovered.process_event(event)
         if event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             self.release()
-        return hovered.spec if hovered and hovered.pressed_event and hovered.spec.enabled else None
+        if hovered and hovered.pressed_event and hovered.spec.enabled:
+            return hovered.spec
+        return None
 
     def release(self) -> None:
         """Let a click that has begun come to nothing."""
@@ -87,7 +103,8 @@ class Controls(UIManager):
             button.held = False
 
     def set_focus(self, focus: int | None) -> None:
-        self.dirty |= focus != self.focus
+        if focus != self.focus:
+            self.dirty = True
         self.focus = focus
 
     @property
@@ -96,7 +113,9 @@ class Controls(UIManager):
 
     @property
     def focused(self) -> ButtonSpec | None:
-        return self.buttons[self.focus].spec if self.focus is not None and self.focus < len(self.buttons) else None
+        if self.focus is None or self.focus >= len(self.buttons):
+            return None
+        return self.buttons[self.focus].spec
 
     def paint(self, surface: pygame.Surface, *, show_focus: bool = True, resting: bool = False) -> None:
         """`resting` buttons look disabled."""

@@ -66,7 +66,10 @@ class Look:
         self.size = size
         self.text_scale = text_scale
         self.high_contrast = high_contrast
-        self.colours = Palette(**theme()["high_contrast"]) if high_contrast else colours or Palette(**theme()["normal"])
+        if high_contrast:
+            self.colours = Palette(**theme()["high_contrast"])
+        else:
+            self.colours = colours or Palette(**theme()["normal"])
         self.scale = max(LEAST_SCALE, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
         self.block = lru_cache(maxsize=256)(self._block)
         self.pages = lru_cache(maxsize=8)(self._pages)
@@ -84,7 +87,9 @@ class Look:
 
     def mirrored(self, part: pygame.Rect, whole: pygame.Rect) -> pygame.Rect:
         """Where a part that was laid out from the left of the whole belongs in this language."""
-        return part.move_to(right=whole.right - (part.left - whole.left)) if self.side == "R" else part
+        if self.side == "L":
+            return part
+        return part.move_to(right=whole.right - (part.left - whole.left))
 
     def widget_theme(self) -> dict[str, Any]:
         """The pygame-gui theme in these colours and sizes."""
@@ -100,7 +105,8 @@ class Look:
     def _pages(self, words: str, size: float, room: tuple[int, int]) -> list[str]:
         """A long text, cut into pages that each fill the room at full size."""
         block = text.Block(Runs(self.fonts, text.tidy(words), self.side), self.points(size), room, self.side)
-        lines, count = block.lines, max(1, room[1] // block.line_height)
+        lines = block.lines
+        count = max(1, room[1] // block.line_height)
         return ["\n".join(lines[first : first + count]) for first in range(0, len(lines), count)]
 
     def _block(self, words: str, size: float, room: tuple[int, int], *, bold: bool = False) -> text.Block:

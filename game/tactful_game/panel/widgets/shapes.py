@@ -10,16 +10,17 @@ def rounded_box(
     size: tuple[int, int], radius: int, fill: ColorLike, edge: ColorLike | None = None, edge_width: int = 0
 ) -> pygame.Surface:
     """Only the corners are drawn large and scaled down, so a big box costs little more than a fill."""
-    width, height = max(size[0], 2), max(size[1], 2)
+    width = max(size[0], 2)
+    height = max(size[1], 2)
     radius = max(1, min(radius, width // 2, height // 2))
     box = pygame.Surface((width, height), pygame.SRCALPHA)
     box.fill(edge or fill)
     box.fill(fill, box.get_rect().inflate(-2 * edge_width, -2 * edge_width))
     corners = disc(radius, fill, edge, edge_width)
-    for right, lower in ((0, 0), (0, 1), (1, 0), (1, 1)):
-        place = pygame.Rect(right * (width - radius), lower * (height - radius), radius, radius)
-        box.fill((0, 0, 0, 0), place)
-        box.blit(corners, place, (right * radius, lower * radius, radius, radius))
+    for x, x_in_disc in ((0, 0), (width - radius, radius)):
+        for y, y_in_disc in ((0, 0), (height - radius, radius)):
+            box.fill((0, 0, 0, 0), (x, y, radius, radius))
+            box.blit(corners, (x, y), (x_in_disc, y_in_disc, radius, radius))
     return box
 
 
@@ -47,11 +48,16 @@ def glow(size: tuple[int, int], reach: int, colour: ColorLike, strength: int) ->
 
 def split(area: pygame.Rect, weights: list[float], gap: int, *, down: bool = False) -> list[pygame.Rect]:
     """Cut an area into columns, or into rows."""
-    start, length = (area.y, area.h) if down else (area.x, area.w)
+    start = area.y if down else area.x
+    length = area.h if down else area.w
     unit = (length - gap * (len(weights) - 1)) / (sum(weights) or 1)
-    parts, at = [], float(start)
+    parts = []
+    at = float(start)
     for weight in weights:
         size = max(1, int(unit * weight))
-        parts.append(pygame.Rect(area.x, at, area.w, size) if down else pygame.Rect(at, area.y, size, area.h))
+        if down:
+            parts.append(pygame.Rect(area.x, at, area.w, size))
+        else:
+            parts.append(pygame.Rect(at, area.y, size, area.h))
         at += unit * weight + gap
     return parts

@@ -21,7 +21,9 @@ class TextBox:
     def __init__(self, longest: int) -> None:
         self.text = ""
         self.composing = ""  # in an input method
-        self._longest, self._cursor, self._all_selected = longest, 0, False
+        self._longest = longest
+        self._cursor = 0
+        self._all_selected = False
         self._rows: list[tuple[pygame.Rect, int, int]] = []  # as last painted, each with its start and end
         self._runs: Runs | None = None
         self._points = POINTS
@@ -32,10 +34,8 @@ class TextBox:
             self._insert(event.text)
         elif event.type == pygame.TEXTEDITING:
             self.composing = printable(event.text)
-        elif event.type == pygame.MOUSEBUTTONDOWN and (runs := self._runs):
-            row, start, end = min(self._rows, key=lambda one: abs(one[0].centery - event.pos[1]))
-            places, x = [start + edge for edge in edges(runs.text[start:end])], event.pos[0] - row.x
-            self._move(min(places, key=lambda place: abs(runs.x_of(place, start, end, self._points) - x)))
+        elif event.type == pygame.MOUSEBUTTONDOWN and self._runs:
+            self._click(self._runs, *event.pos)
         elif event.type == pygame.KEYDOWN and event.key in ENTER_KEYS:
             self._insert("\n")
         elif event.type == pygame.KEYDOWN and event.key not in PASSED_ON:
@@ -45,40 +45,59 @@ class TextBox:
         return True
 
     def paint(self, surface: pygame.Surface, look: Look, box: pygame.Rect, *, active: bool) -> None:
-        colours, inner = look.colours, box.inflate(-look.px(24), -look.px(14))
-        edge, width = (colours.focus, look.px(3)) if active else (colours.edge, look.px(1))
-        surface.blit(look.box(box.size, look.px(12), colours.quiet_bubble, edge, width), box)
+        colours = look.colours
+        edge = colours.focus if active else colours.edge
+        edge_width = look.px(3 if active else 1)
+        surface.blit(look.box(box.size, look.px(12), colours.quiet_bubble, edge, edge_width), box)
+
+        # Break the text into lines, and find those in view
+        inner = box.inflate(-look.px(24), -look.px(14))
         shown = self.text[: self._cursor] + self.composing + self.text[self._cursor :]
-        runs, points = self._runs, self._points = Runs(look.fonts, shown, look.side), look.points(POINTS)
-        lines, height = wrap(runs, points, inner.w)[0], runs.line_height(points)
+        runs = Runs(look.fonts, shown, look.side)
+        points = look.points(POINTS)
+        lines, _ = wrap(runs, points, inner.w)
+        height = runs.line_height(points)
         cursor = self._cursor + len(self.composing)
-        count, at = max(1, inner.h // height), bisect_right(lines, cursor, key=lambda line: line[0]) - 1
-        first, self._rows = max(0, at - count + 1), []
-        for number, (start, end) in enumerate(lines[first : first + count], first):
+        cursor_line = bisect_right(lines, cursor, key=lambda line: line[0]) - 1
+        lines_in_view = max(1, inner.h // height)
+        first = max(0, cursor_line - lines_in_view + 1)
+        self._runs = runs
+        self._points = points
+        self._rows = []
+
+        # Draw them, with the cursor, and a line under what an input method is composing
+        ink = colours.on_accent if self._all_selected else colours.text
+        for number, (start, end) in enumerate(lines[first : first + lines_in_view], first):
             row = pygame.Rect(inner.x, inner.y + (number - first) * height, runs.width(start, end, points), height)
-            row = row.move_to(right=inner.right) if "R" in (look.side, runs.direction) else row
+            if "R" in (look.side, runs.direction):
+                row.right = inner.right
             self._rows.append((row, start, end))
             if self._all_selected:
                 surface.fill(colours.accent, row)
-            for image, place in runs.render(
-                start, end, points, colours.on_accent if self._all_selected else colours.text
-            ):
+            for image, place in runs.render(start, end, points, ink):
                 surface.blit(image, row.move(place))
-            if number == at and active:
-                x, since = (row.x + runs.x_of(one, start, end, points) for one in (cursor, max(start, self._cursor)))
+            if number == cursor_line and active:
+                x = row.x + runs.x_of(cursor, start, end, points)
+                composing_x = row.x + runs.x_of(max(start, self._cursor), start, end, points)
                 surface.fill(colours.focus, (x, row.y, look.px(2), height))
-                surface.fill(colours.warm, (min(x, since), row.bottom, abs(x - since), look.px(2)))
+                surface.fill(colours.warm, (min(x, composing_x), row.bottom, abs(x - composing_x), look.px(2)))
+
+    def _click(self, runs: Runs, x: int, y: int) -> None:
+        """Put the cursor at the nearest place in the nearest row."""
+        row, start, end = min(self._rows, key=lambda one: abs(one[0].centery - y))
+        places = [start + edge for edge in edges(runs.text[start:end])]
+        self._move(min(places, key=lambda place: abs(row.x + runs.x_of(place, start, end, self._points) - x)))
 
     def _key(self, key: int, mod: int) -> None:
         """The arrows and Delete go by whole clusters. Backspace takes one mark at a time, as it was typed."""
         shortcut = mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not mod & pygame.KMOD_ALT  # AltGr types a character
         stops = edges(self.text)
-        back = stops[max(0, bisect_left(stops, self._cursor) - 1)]
-        on = stops[min(bisect_right(stops, self._cursor), len(stops) - 1)]
-        backwards = self._runs is not None and self._runs.direction == "R"
+        previous_stop = stops[max(0, bisect_left(stops, self._cursor) - 1)]
+        next_stop = stops[min(bisect_right(stops, self._cursor), len(stops) - 1)]
+        runs_leftward = self._runs is not None and self._runs.direction == "R"
         moves = {
-            pygame.K_LEFT: on if backwards else back,
-            pygame.K_RIGHT: back if backwards else on,
+            pygame.K_LEFT: next_stop if runs_leftward else previous_stop,
+            pygame.K_RIGHT: previous_stop if runs_leftward else next_stop,
             pygame.K_HOME: 0,
             pygame.K_END: self._longest,
         }
@@ -86,22 +105,28 @@ class TextBox:
             self._move(moves[key])
         elif key in (pygame.K_BACKSPACE, pygame.K_DELETE) and self._all_selected:
             self._insert("")
-        elif key == pygame.K_BACKSPACE and (at := self._cursor - 1) >= 0:
-            self.text, self._cursor = self.text[:at] + self.text[at + 1 :], at
+        elif key == pygame.K_BACKSPACE and self._cursor > 0:
+            self.text = self.text[: self._cursor - 1] + self.text[self._cursor :]
+            self._cursor -= 1
         elif key == pygame.K_DELETE:
-            self.text = self.text[: self._cursor] + self.text[on:]
+            self.text = self.text[: self._cursor] + self.text[next_stop:]
         elif shortcut and key == pygame.K_a:
             self._all_selected = True
         elif shortcut and key == pygame.K_v:
             self._insert(pygame.scrap.get_text())
 
     def _move(self, cursor: int) -> None:
-        self._cursor, self._all_selected = min(max(cursor, 0), len(self.text)), False
+        self._cursor = min(max(cursor, 0), len(self.text))
+        self._all_selected = False
 
     def _insert(self, text: str) -> None:
-        """As much as fits."""
-        before, after = ("", "") if self._all_selected else (self.text[: self._cursor], self.text[self._cursor :])
-        typed = printable(re.sub(r"\r\n?", "\n", text[: 2 * self._longest])).replace("\t", " ")
+        """As much as fits, in place of any selection."""
+        kept = "" if self._all_selected else self.text
+        before = kept[: self._cursor]
+        after = kept[self._cursor :]
+        with_new_lines = re.sub(r"\r\n?", "\n", text[: 2 * self._longest])
+        typed = printable(with_new_lines).replace("\t", " ")
         before = (before + typed)[: self._longest - len(after)]
-        self.text, self.composing = before + after, ""
+        self.text = before + after
+        self.composing = ""
         self._move(len(before))

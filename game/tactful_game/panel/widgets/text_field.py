@@ -20,7 +20,9 @@ class _SafeFont(GUIFontPygame):
 
     def __init__(self, fonts: Fonts, points: int) -> None:
         super().__init__(REGULAR_FONT, points)
-        self._fonts, self._points, self._plain = fonts, points, fonts.load(REGULAR_FONT, points)
+        self._fonts = fonts
+        self._points = points
+        self._plain = fonts.load(REGULAR_FONT, points)
 
     def size(self, text: str) -> tuple[int, int]:
         return Runs(self._fonts, text).width(0, len(text), self._points), self._plain.get_height()
@@ -31,12 +33,10 @@ class _SafeFont(GUIFontPygame):
     def render_premul_to(
         self, text: str, text_colour: pygame.Color, surf_size: tuple[int, int], surf_position: tuple[int, int]
     ) -> pygame.Surface:
-        surface, runs = pygame.Surface(surf_size, pygame.SRCALPHA), Runs(self._fonts, text)
-        top = (
-            surf_position[1]
-            - self._plain.get_ascent()
-            + (self._plain.get_height() - runs.line_height(self._points)) // 2
-        )
+        surface = pygame.Surface(surf_size, pygame.SRCALPHA)
+        runs = Runs(self._fonts, text)
+        spare_height = self._plain.get_height() - runs.line_height(self._points)
+        top = surf_position[1] - self._plain.get_ascent() + spare_height // 2
         for image, (x, y) in runs.render(0, len(text), self._points, text_colour):
             surface.blit(image, (surf_position[0] + x, top + y))
         return surface.premul_alpha()
@@ -46,7 +46,8 @@ class TextField(UITextEntryLine):
     """A `UITextEntryLine` that posts no events and leaves the key repeat alone. It has the keyboard while it shows."""
 
     def __init__(self, controls: Controls, rect: pygame.Rect, text: str, *, longest: int) -> None:
-        self._controls, self._longest = controls, longest
+        self._controls = controls
+        self._longest = longest
         least = controls.look.room(44)  # the stock field crashes in less
         super().__init__(rect.union(rect.move_to(size=(least, least))), controls)
         self.is_focused = True  # `focus` would set the key repeat for the whole program
@@ -81,17 +82,23 @@ class TextField(UITextEntryLine):
 
     def _insert(self, text: str) -> None:
         """Replace the selection with as much as fits, on one line. The stock field drops emoji and rare characters."""
-        start, end = sorted(self.select_range) if len(set(self.select_range)) > 1 else (self.edit_position,) * 2
-        before, after = self.text[:start], self.text[end:]
+        start, end = sorted(self.select_range)
+        if start == end:
+            start = self.edit_position
+            end = self.edit_position
+        before = self.text[:start]
+        after = self.text[end:]
         text = "".join(char for char in text if unicodedata.category(char) != "Cf")  # no ID or number has these
-        before = (before + " ".join(printable(text).expandtabs(1).splitlines()))[: self._longest - len(after)]
+        one_line = " ".join(printable(text).expandtabs(1).splitlines())
+        before = (before + one_line)[: self._longest - len(after)]
         self.select_range = [0, 0]
         self.set_text(before + after)
         self.edit_position = len(before)
 
     def _show_cursor(self) -> None:
         """No time passes for the field, so the cursor does not blink, and an idle screen needs no drawing."""
-        self.cursor_has_moved_recently = self._controls.dirty = True
+        self.cursor_has_moved_recently = True
+        self._controls.dirty = True
         self.update(0)
 
     def _do_paste(self) -> None:
