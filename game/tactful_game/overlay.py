@@ -240,8 +240,7 @@ class Chatbot:
         self._t += dt
         self._panel.update(dt, paused=paused)
         interview.frame(self._t, paused=paused)
-        is_held_back = interview.state.showing is not None and not self._panel.view.questions
-        interview.set_visible(self._t, visible=not (self._away or is_held_back))
+        interview.set_visible(self._t, visible=not self._away)
         if self._report is not None:
             self._report = research.report(interview)
 

@@ -11,3 +11,4 @@ class FrontEnd(NamedTuple):
     keys: Mapping[str, str] = by_choice(KEYS)
     can_fold: bool = False  # the sheet may shrink to a button when Pip has no more to say
     consent_passed_by: bool = False  # so often that it is now offered only from that button
+    shows_only_the_saved: bool = False  # the server sends nothing before it is on disk, but a window draws at once

@@ -123,7 +123,8 @@ def _make_view(interviewer: Interviewer, say: Translator, front_end: FrontEnd, a
         ending = dialogue.ending
         code = say("code", code=ending.completion_code) if ending.completion_code else ""
         view = replace(view, is_last_page=True, code=code, link=ending.exit_link)
-    if trouble is Written.NOT_SAVED and (view.is_last_page or situation.shows_item(state, chat)):
+    is_unsaved = trouble is Written.NOT_SAVED and (view.is_last_page or situation.shows_item(state, chat))
+    if is_unsaved and front_end.shows_only_the_saved:
         view = _held_back(view)
     return view
 

@@ -141,8 +141,9 @@ class Panel:
         self._browsing.page = 0
         self._browsing.options_open = False
         self._picture_stays_until = self._t + SAVING_SECONDS
-        self._drafts.chose(name, view)
         self._interview.choose(self._interview.now, name, area.draft if area else None)
+        if self.view.turn != view.turn:  # the reply was taken
+            self._drafts.chose(name, view)
         if area and name == "submit":
             area.handed_in()
             self._refused_draft = repr(area.draft)
@@ -156,7 +157,7 @@ class Panel:
             return view
         self._drafts.tidy(view)
         area = self._area_of(view)
-        turn = (view.turn, view.form, view.mood, self._browsing.page)
+        turn = (view.turn, view.form, self._browsing.page)
         if turn != self._turn:
             self._turn = turn
             self._begin_turn(view, area)

@@ -1,25 +1,25 @@
 """A view as the message that docs/protocol.md describes."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 from tactful_agent.conversation.chat.widgets import ScaleWidget
 from tactful_agent.view.view import Question, View
 
-Json = dict[str, Any]
+Json = dict[str, Any]  # a dataclass among its values is sent as an object with the same fields
 
 
 def view_message(view: View, speed: str | None = None) -> Json:
     """`speed` is that of the game, if the participant's condition fixes it."""
     progress = view.progress
-    message = asdict(view) | {
+    message = vars(view) | {
         "type": "view",
         "speed": speed,
         "questions": [_question(question) for question in view.questions],
         "progress": [progress.done, progress.size] if progress else None,
         "progress_text": progress.text if progress else "",
-        "replies": [asdict(choice) for choice in view.replies if choice.id != "open_link"],  # a page has `link`
-        "options": [asdict(choice) for choice in view.at_hand + view.behind_options],
+        "replies": [choice for choice in view.replies if choice.id != "open_link"],  # a page has `link`
+        "options": view.at_hand + view.behind_options,
         "options_key": view.options_button.key if view.options_button else "",
         "lead": "",
         "answer": None,
@@ -31,16 +31,15 @@ def view_message(view: View, speed: str | None = None) -> Json:
 
 
 def _question(question: Question) -> Json:
-    described = asdict(question)
-    described["widget"]["kind"] = question.widget.kind
-    return described
+    widget = vars(question.widget) | {"kind": question.widget.kind}
+    return vars(question) | {"widget": widget}
 
 
 def _as_the_only_question(question: Question) -> Json:
     """The keys for a client that shows one question at a time."""
     widget = question.widget
-    answer: Json = asdict(widget) | {"widget": widget.kind, "name": question.name, "draft_key": question.draft_key}
+    answer: Json = vars(widget) | {"widget": widget.kind, "name": question.name, "draft_key": question.draft_key}
     if isinstance(widget, ScaleWidget) and widget.anchors:  # here a point's label is the study's, and may be empty
-        for choice, anchor in zip(answer["choices"], widget.anchors, strict=True):
-            choice["label"] = anchor
+        points = zip(widget.choices, widget.anchors, strict=True)
+        answer["choices"] = [replace(choice, label=anchor) for choice, anchor in points]
     return {"lead": question.lead, "text": question.text, "answer": answer, "problem": question.problem}

@@ -134,7 +134,7 @@ class Visit:
         return self.interviewer.condition.speed if self.interviewer.state.consented else None
 
     def view(self) -> View:
-        return self._viewer.view(self.say, FrontEnd(paused=self._paused))
+        return self._viewer.view(self.say, FrontEnd(paused=self._paused, shows_only_the_saved=True))
 
     def withdraw_elsewhere(self) -> None:
         """The participant has withdrawn in another visit, or the researcher has erased them."""
