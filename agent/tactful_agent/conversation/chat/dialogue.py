@@ -42,14 +42,6 @@ class Dialogue:
     def phase(self) -> Phase:
         return self.chat.phase
 
-    @property
-    def waiting(self) -> bool:
-        return situation.holds_play(self._state, self.chat)
-
-    @property
-    def form_progress(self) -> bool:
-        return situation.is_in_form(self._state)
-
     # How it begins
 
     def offer_languages(self, names: Mapping[str, str]) -> None:
