@@ -21,9 +21,12 @@ class SavedState(Checked):
     bookmark: dict[str, int | str] = field(default_factory=dict)
 
 
+_ADAPTER = adapter(SavedState)  # making it takes as long as a frame, so it must not wait for the first save
+
+
 def as_json(saved: SavedState) -> dict[str, Any]:
     """Without the prompts and the decisions, which the record has in tables of their own."""
-    content: dict[str, Any] = adapter(SavedState).dump_python(
+    content: dict[str, Any] = _ADAPTER.dump_python(
         saved, mode="json", exclude={"conversation": {"prompts", "decisions"}}, exclude_defaults=True
     )
     return content
@@ -32,7 +35,7 @@ def as_json(saved: SavedState) -> dict[str, Any]:
 def state_in(record: Record) -> SavedState | None:
     """None if the record has no state that this release can go on from."""
     try:
-        saved: SavedState = adapter(SavedState).validate_python(record.state)
+        saved: SavedState = _ADAPTER.validate_python(record.state)
     except ValidationError:
         return None
     saved.conversation.prompts = record.prompts
