@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from driver import Window
-from hands import BEAT, HANDS, HEIGHTS, LABELS, SCALES, Hand, every, study_for
+from hands import BEAT, HANDS, HEIGHTS, LABELS, SCALE, SCALES, SHORT_TEXT, Hand, every, study_for, typed
 from host import STILL, click_events, consenting, prompts
 from tactful_agent.conversation.chat.words import WORDS
 
@@ -115,6 +115,16 @@ def test_each_hand_in_a_game_that_shares_its_controls(data, hand):
         hand = hand._replace(answers=[])
     means_it = hand.before == "resting" and (hand.answers or hand.options_open)
     check(InAHost(data, study_for(hand), shares_controls=True), hand, data, delay=STILL if means_it else 0)
+
+
+def test_a_space_in_typing_that_runs_on_does_not_reach_a_game_that_shares_its_controls(data):
+    hand = Hand("", [SHORT_TEXT, SCALE], "menu", "resting", typed(0.7, "fun\nso"), ["fun"])
+    game = InAHost(data, study_for(hand), shares_controls=True)
+    run(game, hand, delay=STILL)
+    assert game.chatbot.handle(going_down("Space")[0])
+    game.frame(going_up("Space"))
+    game.host.run(2 * STILL)
+    assert not game.chatbot.handle(going_down("Space")[0])
 
 
 @pytest.mark.parametrize("front_end", [InPong, InAHost])

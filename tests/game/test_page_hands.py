@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import DESKTOP, PHONE, Tab, browser_page
-from hands import BEAT, HANDS, HEIGHTS, study_for
+from hands import BEAT, HANDS, HEIGHTS, SCALE, SHORT_TEXT, Hand, study_for, typed
 from tactful_agent.conversation.chat.words import WORDS
 
 pytest_plugins = ["browsing"]
@@ -100,3 +100,17 @@ def test_a_game_that_shares_its_controls(hand, browser, serve):
             hand = hand._replace(answers=[])
         means_it = hand.before == "resting" and (hand.answers or hand.options_open)
         hands.follow(hand, delay=1.2 if means_it else 0)
+
+
+def test_a_space_in_typing_that_runs_on_does_not_reach_the_game(browser, serve):
+    hand = Hand("", [SHORT_TEXT, SCALE], "menu", "resting", typed(0.7, "fun\nso far"), ["fun"])
+    with browser_page(browser, **DESKTOP) as page:
+        tab = tab_for(hand, page, serve).open_game().agree()
+        tab.tell("rally", level=1)
+        tab.wait(1.5)
+        tab.end_level()
+        Hands(tab, touch=False).follow(hand, delay=1.2)
+        assert " " not in page.evaluate("keys")
+        tab.wait(2)
+        page.keyboard.press("Space")
+        assert " " in page.evaluate("keys")

@@ -141,12 +141,15 @@ class Inputs:
         if event.key == self._chose_with and waits.runs("talking") and waits.runs("dead"):
             waits.judge("confirm")  # the second of a double press, which is not the game's either
             return "sheet"
+        starts_play = event.key in (pygame.K_SPACE, *ENTER_KEYS)
+        if starts_play and waits.runs("typing") and waits.sign and self._controls.buttons:
+            waits.judge("edit")  # it comes between the words of a text that runs on
+            return "sheet"
         if meaning:
             return self._refused(meaning.press)
         if self.focus.alone:
             return self._missed("confirm")
-        typed_on = waits.runs("typing") and (waits.sign or event.key not in (pygame.K_SPACE, *ENTER_KEYS))
-        if typed_on and self._controls.buttons:
+        if waits.runs("typing") and not starts_play and self._controls.buttons:
             return self._refused("edit")
         return "game"
 

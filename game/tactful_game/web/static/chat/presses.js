@@ -1,6 +1,7 @@
 // Every click, tap and key on the page passes here first. It goes to the chat, to the game, or to nobody.
 
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock"];
+const STARTS_PLAY = [" ", "Enter"];
 const CLICK_FOLLOWS_WITHIN = 400; // milliseconds after a pointer goes up
 const SIGN_EVERY = 100; // milliseconds
 
@@ -200,6 +201,10 @@ class Presses {
       this.#refused("confirm", at); // the second of a double press, which is not the game's either
       return "chat";
     }
+    if (STARTS_PLAY.includes(event.key) && waits.runs("typing", at) && waits.sign) {
+      this.#refused("edit", at); // it comes between the words of a text that runs on
+      return "chat";
+    }
     const meaning = this.#keys.meaning(event, waits.shared && !sheet.fills);
     if (!meaning) return this.#meaningless(event);
 
@@ -226,7 +231,7 @@ class Presses {
       if (taker) return taker;
       return this.#keys.wouldAct(event) ? "chat" : "browser";
     }
-    const isTypingOn = this.waits.runs("typing", at) && (this.waits.sign || ![" ", "Enter"].includes(event.key));
+    const isTypingOn = this.waits.runs("typing", at) && !STARTS_PLAY.includes(event.key);
     return isTypingOn ? this.#refused("edit", at) : "game";
   }
 
