@@ -141,6 +141,8 @@ class Connection:
             result.visit.connect(self.wake, hello.tab, reconnecting=hello.reconnecting)
             await self._welcome(result.visit, result.token)
         else:
+            if result.turn == "participant":
+                result = with_ways_back(result, self._say, self._changeable - {"participant"})
             await self._send({"type": "words", **self._words(self._say)})
             await self._send(view_message(result) | {"heard": 0, "stored": 0})
 

@@ -35,7 +35,7 @@ def sign_in_view(say: Translator) -> View:
 
 
 def with_ways_back(view: View, say: Translator, changeable: Collection[str]) -> View:
-    """The consent, with options that lead back to these steps of signing in."""
+    """The same view, with options that lead back to these steps of signing in."""
     ways_back = []
     if "participant" in changeable:
         ways_back.append(Choice("change_id", say("change_id")))

@@ -261,10 +261,11 @@ class TactfulChat extends EventTarget {
 
   // Leaving the page, and coming back
 
-  /** A reload keeps an answer that is on its way, and the time for which the question was on screen. */
+  /** A reload keeps an answer or a withdrawal that is on its way, and the time for which the question was on screen. */
   #putDown() {
     const { turn } = this.#screenTime;
-    const replies = this.view?.questions.length ? this.#line.unstored : [];
+    const isAnswering = this.view?.questions.length > 0;
+    const replies = this.#line.unstored.filter((reply) => isAnswering || reply.id === "erase");
     const left = { token: this.#line.token, turn, seconds: this.#screenTime.read(), replies };
     if (left.token) kept("sessionStorage", "left", JSON.stringify(left));
   }
