@@ -57,8 +57,8 @@ def frames(study: Path) -> Iterator[float]:
     chatbot.draw(screen)
     gc.freeze()  # as `tactful play` does
 
-    def press(name: str) -> list[pygame.Event]:
-        return [pygame.Event(kind, key=pygame.key.key_code(name), mod=0) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
+    def press(name: str, mod: int = 0) -> list[pygame.Event]:
+        return [pygame.Event(kind, key=pygame.key.key_code(name), mod=mod) for kind in (pygame.KEYDOWN, pygame.KEYUP)]
 
     def script() -> Iterator[list[pygame.Event]]:
         yield from ([], [], [], [], [], press("y"))
@@ -70,7 +70,7 @@ def frames(study: Path) -> Iterator[float]:
                 if item.type not in ("text", "number"):
                     yield press("tab" if "The option number 1" in chatbot.buttons else "2")
                 if chatbot.interview.item is item:
-                    yield press("return")
+                    yield press("return", pygame.KMOD_LCTRL if item.type == "text" else 0)
 
     for events in script():
         began = time.perf_counter()
