@@ -218,13 +218,13 @@ def test_a_withdrawal_on_the_last_page_is_confirmed(data):
 @pytest.fixture
 def written(monkeypatch):
     """Each block of text that is drawn, with its place."""
-    blocks, draw = [], text.Block.draw
+    blocks, draw = [], text.WrappedText.draw
 
     def note(block, surface, area, *rest, **keys):
         blocks.append((block, area))
         draw(block, surface, area, *rest, **keys)
 
-    monkeypatch.setattr(text.Block, "draw", note)
+    monkeypatch.setattr(text.WrappedText, "draw", note)
     return blocks
 
 

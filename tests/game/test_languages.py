@@ -61,9 +61,9 @@ def test_a_whole_study_in_a_made_up_language_has_no_english_and_nothing_clipped(
     write("study.toml", tomli_w.dumps(study | {"languages": ["en", "xx"], "catalogues": {"xx": catalogue("xx")}}))
     tactful("study", "check", "study.toml")
     window = Window(data, "study.toml", size=(1024, 600), settings={"text_size": "largest"}, condition=condition)
-    drawn, draw = [], text.Block.draw
+    drawn, draw = [], text.WrappedText.draw
     monkeypatch.setattr(
-        text.Block, "draw", lambda block, *rest, **keys: drawn.append(block) or draw(block, *rest, **keys)
+        text.WrappedText, "draw", lambda block, *rest, **keys: drawn.append(block) or draw(block, *rest, **keys)
     )
 
     def press(*names):

@@ -1,4 +1,4 @@
-"""Rows of buttons and blocks of text, placed one under another."""
+"""Rows of buttons and pieces of text, placed one under another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,14 +11,14 @@ from tactful_agent.conversation.chat.messages import Choice
 from tactful_game.panel.widgets.button import ButtonSpec
 from tactful_game.panel.widgets.look import Look
 from tactful_game.panel.widgets.shapes import split
-from tactful_game.panel.widgets.text import Block
+from tactful_game.panel.widgets.text import WrappedText
 
 ANY_HEIGHT = 10_000
 MOST_SQUEEZE = 1.15  # buttons that would need this many times a row's width still share one
 
 
 class PlacedText(NamedTuple):
-    block: Block
+    wrapped: WrappedText
     area: pygame.Rect
     ink: str
     centred: bool
@@ -57,13 +57,13 @@ class SheetLayout:
         self.portrait = self.mirrored(self.portrait)
         self.remark = self.mirrored(self.remark)
 
-    def write(self, block: Block, area: pygame.Rect, ink: str, *, centred: bool = False) -> None:
-        self.texts.append(PlacedText(block, area, ink, centred))
+    def write(self, wrapped: WrappedText, area: pygame.Rect, ink: str, *, centred: bool = False) -> None:
+        self.texts.append(PlacedText(wrapped, area, ink, centred))
 
     def paragraph(self, words: str, size: float, ink: str, most: int = ANY_HEIGHT, *, bold: bool = False) -> None:
         if words:
-            block = self.look.block(words, size, (self.column.w, most), bold=bold)
-            self.write(block, self.take(block.height), ink)
+            wrapped = self.look.wrapped(words, size, (self.column.w, most), bold=bold)
+            self.write(wrapped, self.take(wrapped.height), ink)
 
     def grid(self, specs: Sequence[ButtonSpec], columns: int, height: int) -> None:
         for first in range(0, len(specs), columns):
@@ -90,6 +90,6 @@ class SheetLayout:
     def _widths(self, specs: Sequence[ButtonSpec]) -> list[int]:
         widths = []
         for spec in specs:
-            label = self.look.block(spec.label, 15, (self.column.w, ANY_HEIGHT), bold=True)
+            label = self.look.wrapped(spec.label, 15, (self.column.w, ANY_HEIGHT), bold=True)
             widths.append(label.width + self.look.room(74 if spec.key else 44))
         return widths

@@ -34,7 +34,7 @@ def place_header(layout: SheetLayout, view: View, browsing: Browsing) -> None:
     beside_the_face = row.clip(row.move(layout.portrait.w + look.px(12), 0))
     layout.remark = layout.button_row(buttons, beside_the_face)
     if view.progress:
-        count = look.block(view.progress.text, 15, row.size)
+        count = look.wrapped(view.progress.text, 15, row.size)
         spot = layout.remark.move_to(width=count.width).move_to(right=layout.remark.right - look.px(12))
         layout.write(count, spot, look.colours.muted)
         layout.remark.w -= count.width + look.px(24)

@@ -25,8 +25,8 @@ def report(interview: Interview) -> str:
 
 def draw_report(surface: pygame.Surface, look: Look, words: str) -> None:
     pad = look.px(10)
-    block = look.block(words, 14, (min(look.room(720), look.size[0] - 4 * pad), look.size[1] // 2))
-    area = pygame.Rect(2 * pad, 2 * pad, block.width, block.height)
+    wrapped = look.wrapped(words, 14, (min(look.room(720), look.size[0] - 4 * pad), look.size[1] // 2))
+    area = pygame.Rect(2 * pad, 2 * pad, wrapped.width, wrapped.height)
     box = area.inflate(2 * pad, 2 * pad)
     surface.blit(look.box(box.size, pad, look.colours.panel, look.colours.warm, look.px(1)), box)
-    block.draw(surface, area, look.colours.text, centred=False)
+    wrapped.draw(surface, area, look.colours.text, centred=False)

@@ -108,7 +108,7 @@ class Sheet:
         self._paint_edge()
         self.image.blit(self._face(self._view.mood), self._layout.portrait)
         for text in self._layout.texts:
-            text.block.draw(self.image, text.area, text.ink, centred=text.centred)
+            text.wrapped.draw(self.image, text.area, text.ink, centred=text.centred)
         if self._area:
             self._paint_area(self._area, resting=resting, editing=editing)
         self._controls.paint(self.image, resting=resting)
@@ -152,16 +152,16 @@ class Sheet:
             width -= (DOTS + 1) * step
         size = (max(1, width), room.h)
         if note:
-            block = look.block(note, 17, size, bold=True)
+            wrapped = look.wrapped(note, 17, size, bold=True)
             ink = look.colours.warm
         else:
-            block = look.block(self._view.remark, 16, size)
+            wrapped = look.wrapped(self._view.remark, 16, size)
             ink = look.colours.muted
-        block.draw(self.image, room, ink, centred=False)
+        wrapped.draw(self.image, room, ink, centred=False)
         if raised_dot is None:
             return
         for dot in range(DOTS):
-            spot = pygame.Rect(room.x + block.width + (dot + 1) * step, room.centery, 0, 0)
+            spot = pygame.Rect(room.x + wrapped.width + (dot + 1) * step, room.centery, 0, 0)
             if dot == raised_dot:
                 spot.y -= look.px(4)
             pygame.draw.aacircle(self.image, look.colours.accent, look.mirrored(spot, room).topleft, look.px(3.5))
@@ -173,7 +173,7 @@ class Sheet:
         look = self.look
         picture = self._face(mood)
         margin = look.px(6)
-        words = look.block(alert, 13, (look.room(300), picture.height)) if alert else None
+        words = look.wrapped(alert, 13, (look.room(300), picture.height)) if alert else None
         width = picture.width + 2 * margin
         if words:
             width += words.width + margin

@@ -92,14 +92,14 @@ class CourtPicture:
 
     def _banner(self, banner: Banner, centre: pygame.Vector2, *, on_top: bool) -> Sprite:
         look = self._look
-        block = look.block(banner.words, banner.size * DESIGN_UNIT, self.rect.size, bold=True)
-        height = block.height + look.px(16)
-        width = max(block.width + look.px(44), height)
+        wrapped = look.wrapped(banner.words, banner.size * DESIGN_UNIT, self.rect.size, bold=True)
+        height = wrapped.height + look.px(16)
+        width = max(wrapped.width + look.px(44), height)
         plate = pygame.Rect(0, 0, width, height).move_to(center=centre)
 
         def paint(surface: pygame.Surface) -> None:
             surface.blit(look.box(plate.size, height // 2, self._colours[banner.plate]), plate)
-            block.draw(surface, plate, self._colours[banner.colour])
+            wrapped.draw(surface, plate, self._colours[banner.colour])
 
         return Sprite(banner, plate, paint, on_top)
 

@@ -12,22 +12,22 @@ def draw_words(surface: pygame.Surface, look: Look, card: Card, area: pygame.Rec
     colours = look.colours
     gap = look.px(6)
     title_size = 50 if card.columns == 1 else 38
-    kicker = look.block(card.kicker.upper(), 14, (area.w, area.h // 6), bold=True)
-    title = look.block(card.title, title_size, (area.w, int(area.h * 0.34)), bold=True)
-    body = look.block(card.body, 18, (area.w, area.h - kicker.height - title.height - 2 * gap))
+    kicker = look.wrapped(card.kicker.upper(), 14, (area.w, area.h // 6), bold=True)
+    title = look.wrapped(card.title, title_size, (area.w, int(area.h * 0.34)), bold=True)
+    body = look.wrapped(card.body, 18, (area.w, area.h - kicker.height - title.height - 2 * gap))
     y = area.centery - (kicker.height + title.height + body.height) // 2 - gap
-    for block, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
-        block.draw(surface, pygame.Rect(area.x, y, area.w, block.height), colour, centred=False)
-        y += block.height + gap
+    for wrapped, colour in ((kicker, colours.accent), (title, colours.text), (body, colours.muted)):
+        wrapped.draw(surface, pygame.Rect(area.x, y, area.w, wrapped.height), colour, centred=False)
+        y += wrapped.height + gap
 
 
 def draw_words_and_tiles(surface: pygame.Surface, look: Look, card: Card, area: pygame.Rect) -> None:
     """The kicker and the title, above the rows of tiles."""
     heights = [1, 3] + [4.4] * len(card.tiles)
     kicker_row, title_row, *tile_rows = split(area, heights, look.px(8), down=True)
-    kicker = look.block(card.kicker.upper(), 14, kicker_row.size, bold=True)
+    kicker = look.wrapped(card.kicker.upper(), 14, kicker_row.size, bold=True)
     kicker.draw(surface, kicker_row, look.colours.accent, centred=False)
-    title = look.block(card.title, 44, title_row.size, bold=True)
+    title = look.wrapped(card.title, 44, title_row.size, bold=True)
     title.draw(surface, title_row, look.colours.text, centred=False)
     for row, tiles in zip(tile_rows, card.tiles, strict=True):
         cells = split(row, [1] * len(tiles), look.px(8))
@@ -36,7 +36,7 @@ def draw_words_and_tiles(surface: pygame.Surface, look: Look, card: Card, area: 
 
 
 def draw_short_title(surface: pygame.Surface, look: Look, card: Card, area: pygame.Rect) -> None:
-    title = look.block(card.short_title, 22, area.size, bold=True)
+    title = look.wrapped(card.short_title, 22, area.size, bold=True)
     title.draw(surface, area, look.colours.muted, centred=False)
 
 

@@ -52,8 +52,8 @@ class SignInScene(CardScene):
 
     def draw_words(self, surface: pygame.Surface) -> None:
         look = self.context.look
-        kicker = look.block(self.card.kicker.upper(), 14, self._kicker_row.size, bold=True)
+        kicker = look.wrapped(self.card.kicker.upper(), 14, self._kicker_row.size, bold=True)
         just_above_field = self._kicker_row.move(0, (self._kicker_row.h - kicker.height) // 2)
         kicker.draw(surface, just_above_field, look.colours.accent, centred=False)
-        body = look.block(self.card.body, 18, self._body_row.size)
+        body = look.wrapped(self.card.body, 18, self._body_row.size)
         body.draw(surface, self._body_row, look.colours.muted, centred=False)

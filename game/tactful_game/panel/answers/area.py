@@ -65,13 +65,13 @@ def place_anchors(layout: SheetLayout, labels: Sequence[str], xs: Sequence[int],
 
     # They shrink until all have one size, since a larger label would draw answers to its end.
     for size in range(17, 7, -1):
-        blocks = []
+        texts = []
         for (label, _), room in zip(marked, rooms, strict=False):
-            blocks.append(look.block(label, size, (max(1, room.w - look.px(12)), height)))
-        if len({block.points for block in blocks}) <= 1:
+            texts.append(look.wrapped(label, size, (max(1, room.w - look.px(12)), height)))
+        if len({wrapped.points for wrapped in texts}) <= 1:
             break
 
-    for (_, x), room, block in zip(marked, rooms, blocks, strict=False):
-        spot = pygame.Rect(x - block.width // 2, room.y, block.width, block.height)
-        layout.write(block, spot.clamp(room), look.colours.text, centred=True)
-    layout.take(max((block.height for block in blocks), default=0))
+    for (_, x), room, wrapped in zip(marked, rooms, texts, strict=False):
+        spot = pygame.Rect(x - wrapped.width // 2, room.y, wrapped.width, wrapped.height)
+        layout.write(wrapped, spot.clamp(room), look.colours.text, centred=True)
+    layout.take(max((wrapped.height for wrapped in texts), default=0))

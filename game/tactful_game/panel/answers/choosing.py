@@ -36,7 +36,7 @@ class ScaleButtons(AnswerArea):
         """In one row if they can be read so, and else in a list."""
         look = layout.look
         width = layout.column.w // len(self._buttons) - look.px(16)
-        labels = [look.block(button.label, 15, (width, ANY_HEIGHT)) for button in self._buttons]
+        labels = [look.wrapped(button.label, 15, (width, ANY_HEIGHT)) for button in self._buttons]
         height = max(look.room(70), max(label.height for label in labels) + look.room(34))
         is_legible = min(label.points for label in labels) >= min(look.points(15), LEAST_POINTS)
         if height <= most and is_legible:
@@ -79,7 +79,7 @@ def _place_list(layout: SheetLayout, buttons: Sequence[ButtonSpec], most: int) -
     """In as many columns as leave each label one line, and in more if the rows would not fit."""
     look = layout.look
     width = layout.column.w
-    widest = max(look.block(button.label, 15, (width, ANY_HEIGHT)).width for button in buttons) + look.room(100)
+    widest = max(look.wrapped(button.label, 15, (width, ANY_HEIGHT)).width for button in buttons) + look.room(100)
     most_rows = max(1, most // look.room(38))
     columns = min(width // widest, USUAL_COLUMNS, len(buttons))
     columns = max(columns, ceil(len(buttons) / most_rows))

@@ -55,9 +55,9 @@ class Slider(AnswerArea):
             x = xs[place]
             words = f"{_with_minus(str(self.draft))} {self._widget.labels[place]}"
             pygame.draw.aacircle(surface, look.colours.accent, (x, y), look.room(14))
-        block = look.block(words, 20, self.editor.size, bold=True)
-        spot = pygame.Rect(x - block.width // 2, self.editor.y, block.width, block.height)
-        block.draw(surface, spot.clamp(self.editor), look.colours.accent)
+        wrapped = look.wrapped(words, 20, self.editor.size, bold=True)
+        spot = pygame.Rect(x - wrapped.width // 2, self.editor.y, wrapped.width, wrapped.height)
+        wrapped.draw(surface, spot.clamp(self.editor), look.colours.accent)
 
     def handed_in(self) -> None:
         self._typed = ""

@@ -106,7 +106,7 @@ class TextEntry(TypedAnswer):
         ink = look.colours.warm if len(self.draft) == self._longest else look.colours.muted
         hint = "enter_sends" if self.enter_sends else "enter_new_line"
         words = f"{len(self.draft)} / {self._longest} · {look.say(hint)}"
-        look.block(words, 15, self._hint_room.size).draw(surface, self._hint_room, ink, centred=False)
+        look.wrapped(words, 15, self._hint_room.size).draw(surface, self._hint_room, ink, centred=False)
 
     def handle(self, event: pygame.Event) -> bool:
         used = self._box.handle(event)

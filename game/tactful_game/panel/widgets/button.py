@@ -107,14 +107,14 @@ class Button(UIButton):
         look = self._look
         key = self.spec.key
         name = look.say(f"key_{key}") if key in ("esc", "space") else key.replace("-", "−").upper()
-        block = look.block(name, 13, room.size, bold=True)
-        if room.h > 2.6 * block.height and room.w < 4 * room.h:
-            spot = room.move_to(height=block.height)
+        wrapped = look.wrapped(name, 13, room.size, bold=True)
+        if room.h > 2.6 * wrapped.height and room.w < 4 * room.h:
+            spot = room.move_to(height=wrapped.height)
             rest = room.move(0, spot.h)
         else:
-            spot = room.move_to(width=block.width + look.px(12))
+            spot = room.move_to(width=wrapped.width + look.px(12))
             rest = room.move(spot.w, 0)
-        block.draw(surface, look.mirrored(spot, self._inside), ink)
+        wrapped.draw(surface, look.mirrored(spot, self._inside), ink)
         return room.clip(rest)
 
     def _paint_tick_box(self, surface: pygame.Surface, room: pygame.Rect) -> pygame.Rect:

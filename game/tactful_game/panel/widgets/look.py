@@ -71,7 +71,7 @@ class Look:
         else:
             self.colours = colours or Palette(**theme()["normal"])
         self.scale = max(LEAST_SCALE, min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
-        self.block = lru_cache(maxsize=256)(self._block)
+        self.wrapped = lru_cache(maxsize=256)(self._wrapped)
         self.pages = lru_cache(maxsize=8)(self._pages)
         self.box = lru_cache(maxsize=64)(shapes.rounded_box)
 
@@ -100,14 +100,14 @@ class Look:
         self, surface: pygame.Surface, words: str, size: float, area: pygame.Rect, ink: ColorLike, *, bold: bool = False
     ) -> None:
         """Draw words in the middle of an area, wrapped and shrunk to fit it."""
-        self.block(words, size, area.size, bold=bold).draw(surface, area, ink)
+        self.wrapped(words, size, area.size, bold=bold).draw(surface, area, ink)
 
     def _pages(self, words: str, size: float, room: tuple[int, int]) -> list[str]:
         """A long text, cut into pages that each fill the room at full size."""
-        block = text.Block(Runs(self.fonts, text.tidy(words), self.side), self.points(size), room, self.side)
-        lines = block.lines
-        count = max(1, room[1] // block.line_height)
+        wrapped = text.WrappedText(Runs(self.fonts, text.tidy(words), self.side), self.points(size), room, self.side)
+        lines = wrapped.lines
+        count = max(1, room[1] // wrapped.line_height)
         return ["\n".join(lines[first : first + count]) for first in range(0, len(lines), count)]
 
-    def _block(self, words: str, size: float, room: tuple[int, int], *, bold: bool = False) -> text.Block:
+    def _wrapped(self, words: str, size: float, room: tuple[int, int], *, bold: bool = False) -> text.WrappedText:
         return text.fit(self.fonts, words, self.points(size), room, self.side, bold=bold)

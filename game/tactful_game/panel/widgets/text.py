@@ -15,7 +15,7 @@ LONGEST_LINE = 600  # characters, beyond which no line is measured
 _SPACES = re.compile(r"\u200b*(?:[^\S\n\xa0\u2007\u202f\u3000]\u200b*)+")
 
 
-class Block:
+class WrappedText:
     """Text that has been wrapped to lines at one size. `lines` has them in reading order."""
 
     def __init__(self, runs: Runs, points: int, room: tuple[int, int], side: Direction) -> None:
@@ -56,13 +56,13 @@ class Block:
             top += self.line_height
 
 
-def fit(fonts: Fonts, text: str, points: int, room: tuple[int, int], side: Direction, *, bold: bool) -> Block:
+def fit(fonts: Fonts, text: str, points: int, room: tuple[int, int], side: Direction, *, bold: bool) -> WrappedText:
     """The text at this size or, if it must, at the largest smaller one that fits the room."""
     runs = Runs(fonts, tidy(text), side, bold=bold)
     while True:
-        block = Block(runs, points, room, side)
-        if (block.fits and not block.splits_a_word) or points <= SMALLEST:
-            return block
+        wrapped = WrappedText(runs, points, room, side)
+        if (wrapped.fits and not wrapped.splits_a_word) or points <= SMALLEST:
+            return wrapped
         points = max(SMALLEST, points - max(1, points // 14))
 
 
