@@ -159,6 +159,18 @@ def test_undoing_an_answer_takes_its_follow_up_away(data):
     assert talk.item.id == "why" and talk.undo(3) and reply_to_all(talk, habit="no") == ["habit", "z"]
 
 
+def test_an_answer_that_is_changed_brings_its_follow_up_before_the_question_that_was_open(data):
+    talk = begin(data, block_study(("before", [HABIT, WHY, "z"])))
+    talk.update(0)
+    talk.reply(2, "valid", "no")
+    talk.update(2)
+    assert talk.item.id == "z" and talk.undo(6)
+    assert reply_to_all(talk, habit="yes") == ["habit", "why", "z"]
+    assert [prompt.outcome for prompt in talk.prompts if prompt.item == "z"] == ["unseen", "valid"]
+    talk.close(talk.now)
+    tactful("rules", "audit", "--data", data)
+
+
 def test_a_follow_up_may_depend_on_an_earlier_block_and_goes_by_its_own_level(data):
     talk = begin(data, block_study(("before", [HABIT]), ("during", [WHY])))
     assert reply_to_all(talk, habit="yes") == ["habit"]

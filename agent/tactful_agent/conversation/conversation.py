@@ -493,7 +493,13 @@ class Conversation:
         self._forget_ruled_out_follow_ups(changed)
         if waiting is None or waiting.item == changed.item:
             return ()
-        if entry_of(state, waiting) in queue_with(state, waiting).held_back:
+        entry = entry_of(state, waiting)
+        queue = queue_with(state, waiting)
+        if entry in queue.held_back:
+            return ()
+        if queue.has_follow_up_before(entry):  # the new answer calls for one, so this question is asked anew after it
+            prompt_of(state, waiting).outcome = "unseen"
+            entry.offers = max(entry.offers - 1, 0)
             return ()
         return self._show_again(waiting, undoing=False)
 

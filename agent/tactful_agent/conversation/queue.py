@@ -108,6 +108,11 @@ class ItemQueue(Checked):
                 self.entries.insert(self._place_for(entry), entry)
                 self.left += 1
 
+    def has_follow_up_before(self, entry: Entry) -> bool:
+        """A follow-up that has not been shown stands first, and it is not this entry."""
+        first = self.entries[0]
+        return first is not entry and first.is_follow_up and first.offers == 0 and not first.settled
+
     def end_break(self) -> None:
         """What was put off may be asked again."""
         if self.has_put_off:
