@@ -6,7 +6,7 @@ from tactful_survey.storage.records import Prompt, Record
 
 REASONS = {
     "done_earlier": "a remembered player had done it in an earlier playthrough",
-    "not_in_study": "outside the chosen subscales",
+    "not_in_study": "outside the chosen subscales, or of another study or version",
     "other_condition": "its block is for other conditions",
     "no_opt_in": "it is sensitive, and the player did not opt in",
     "show_if": "the earlier item did not get an answer that calls for it",
