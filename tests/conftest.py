@@ -1,7 +1,9 @@
+import gc
 import os
 
 os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", OPENBLAS_NUM_THREADS="1")
 os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # the tests already fill the cores, so commands use one unless given --jobs
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every server and command that a test starts compiles the project
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +20,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.name.startswith(("test_real_window", "test_page")):
             item.add_marker("screen")
+
+
+def pytest_collection_finish():
+    """The garbage collector would take a fifth of the time, going again and again through all that has been imported."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

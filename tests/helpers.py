@@ -77,6 +77,7 @@ def make_study(name="study.toml", items=None, scale=None, instrument=None, polic
 
 def play(data, replies, study=None, finish=True, seconds=3.0, **options):
     """A playthrough in which the player asks for every item. `replies` maps an id to a value or an outcome."""
+    options.setdefault("saving", "at_close" if finish else "at_once")
     talk = Interview(study, data=data, **options)
     talk.consent(0, True)
     talk.enter(1, "rally")

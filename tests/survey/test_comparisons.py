@@ -40,7 +40,6 @@ def answer(data, study, rng, person, condition, lift=0.0, **options):
         participant=person,
         condition=condition,
         seconds=rng.uniform(2, 6),
-        saving="at_close",
         **options,
     )
 
@@ -132,7 +131,6 @@ def test_with_no_true_difference_one_p_in_twenty_is_small(data):
             study,
             participant=f"P{number}",
             condition=condition,
-            saving="at_close",
             seed=number,
         )
     found = tactful_json("report", "--data", data)["comparisons"]

@@ -195,7 +195,7 @@ def test_a_playthrough_found_twice_counts_once_by_its_fullest_copy(data):
             shutil.copytree(data, "early")
         return 5
 
-    play(data, answer)
+    play(data, answer, saving="at_once")
     shutil.copytree(data, data / "copy of a copy")
     for folders in (("early", data), (data, "early")):
         (row,) = exported(folders[0], "--data", folders[1])

@@ -54,7 +54,7 @@ def test_the_design_does_not_depend_on_who_came_back(data, returning, stored_as)
     study = two_conditions(sessions=2)
     for session, people in ((1, 24), (2, returning)):
         for number in range(1, people + 1):
-            play(data, {"a": 1 + number % 5}, study, participant=f"P{number}", session=session, saving="at_close")
+            play(data, {"a": 1 + number % 5}, study, participant=f"P{number}", session=session)
     if stored_as == 2:
         as_format_2(data)
     methods = report(data).partition(" Methods ")[2]
@@ -196,7 +196,7 @@ def test_each_of_80_versions_of_a_study_keeps_its_own_wording(data):
     for participant in range(240):
         version = participant % 80
         study = block_study(("during", [{"id": "a", "text": f"Wording {version}"}]))
-        play(data, {"a": 1 + version % 5}, study, participant=f"P{participant}", saving="at_close")
+        play(data, {"a": 1 + version % 5}, study, participant=f"P{participant}")
     expected = {f"P{participant}": f"Wording {participant % 80}" for participant in range(240)}
     assert {row["participant"]: row["wording"] for row in exported(data, "--layout", "long")} == expected
     rows = exported(data)
