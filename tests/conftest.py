@@ -23,7 +23,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """The garbage collector would take a fifth of the time, going again and again through all that has been imported."""
+    """The garbage collector would take a fifth of the time, going over and over all that has been imported."""
     gc.freeze()
     gc.set_threshold(50_000)
 
@@ -37,6 +37,12 @@ def private_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("TACTFUL_DATA", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_syncing(monkeypatch):
+    """Only a power cut would show the difference. Servers and commands in processes of their own still sync."""
+    monkeypatch.setattr("os.fsync", lambda _: None)
 
 
 @pytest.fixture

@@ -101,8 +101,7 @@ def test_a_bad_rhythm_file(old, new, message):
 
 
 @pytest.mark.parametrize("game", RHYTHMS)
-def test_calibrate_recovers_a_rhythm(data, game, monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
+def test_calibrate_recovers_a_rhythm(data, game):
     tactful("simulate", "--playthroughs", 200, "--game", game, "--players", "paper", "--data", data, "--seed", 1)
     tactful("calibrate", "--data", data, "--include-simulated", "--game-out", "g.toml", "--out", "p.toml")
     fitted, truth = (tomllib.loads(path.read_text()) for path in (Path("g.toml"), RHYTHMS[game]))

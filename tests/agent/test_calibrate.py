@@ -10,8 +10,7 @@ from tactful_agent.simulation.players import load_players
 SUBSCALES = ["usability", "engrossment", "enjoyment", "creative_freedom", "gratification", "visual"]
 
 
-def test_a_known_player_is_recovered(data, monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
+def test_a_known_player_is_recovered(data):
     study = make_study(policy="random", subscales=SUBSCALES)
     tactful("simulate", "--playthroughs", 2000, "--players", "leaving", "--study", study, "--data", data, "--seed", 1)
     output = tactful("calibrate", "--data", data, "--out", "fit.toml", "--include-simulated").stdout

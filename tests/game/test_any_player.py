@@ -175,8 +175,7 @@ class AnyPlayer(RuleBasedStateMachine):
 
 
 @pytest.mark.usefixtures("no_waiting")
-def test_every_promise_holds_whatever_happens(monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
+def test_every_promise_holds_whatever_happens():
     run_state_machine_as_test(
         AnyPlayer, settings=settings(max_examples=60, stateful_step_count=40, phases=["generate"])
     )

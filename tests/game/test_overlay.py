@@ -32,7 +32,6 @@ def test_snake_is_played_and_its_answers_come_out(data, monkeypatch):
             return 100
 
     monkeypatch.setattr(pygame, "Clock", Clock)
-    monkeypatch.setattr("os.fsync", lambda _: None)
     set_default_manager(None)
     runpy.run_path(str(SNAKE), run_name="__main__")
     pygame.quit()

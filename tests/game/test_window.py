@@ -413,8 +413,7 @@ def test_text_contrast(name):
     assert min(contrast(*pair) for pair in pairs) >= 4.5
 
 
-def test_100000_random_events_never_crash_it(data, monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
+def test_100000_random_events_never_crash_it(data):
     rng = Random(0)
     scenes = set()
     answered = 0
