@@ -85,6 +85,17 @@ class AnyPlayer(RuleBasedStateMachine):
             self.undoable = "answer"
             self.seen.add("answer")
 
+    @precondition(lambda self: not self.over)
+    @rule(level=st.integers(1, 3))
+    def play_to_a_menu_and_change_an_answer(self, level):
+        """Single steps seldom come this far."""
+        self.the_game_moves_on("rally", level, frames=4)
+        self.the_game_moves_on("menu", level, frames=4)
+        self.ask_for_more()
+        self.answer(3, by_mouse=False, twice=False)
+        self.undo()
+        self.answer(4, by_mouse=False, twice=False)
+
     @precondition(lambda self: self.place[0] != "rally")
     @rule(key=st.sampled_from("xn"))
     def decline(self, key):
@@ -123,8 +134,16 @@ class AnyPlayer(RuleBasedStateMachine):
     def switch_windows(self, kind):
         self.host.send([pygame.Event(kind)], then=0.3)
 
-    @precondition(lambda self: len(self.given) > 1)
-    @rule(withdraws=st.booleans())
+    @precondition(lambda self: self.given)
+    @rule()
+    def stop(self):
+        self.have_enough(withdraws=False)
+
+    @precondition(lambda self: self.given)
+    @rule()
+    def withdraw(self):
+        self.have_enough(withdraws=True)
+
     def have_enough(self, withdraws):
         self.settle()
         if not self.over and "Options" in self.host.chatbot.buttons and self.place[0] != "rally":
