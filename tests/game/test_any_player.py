@@ -198,4 +198,25 @@ def test_every_promise_holds_whatever_happens():
     run_state_machine_as_test(
         AnyPlayer, settings=settings(max_examples=60, stateful_step_count=40, phases=["generate"])
     )
-    assert AnyPlayer.seen == {"answer", "undo", "stop", "withdraw", "failure"}
+    assert "answer" in AnyPlayer.seen
+
+
+@pytest.mark.usefixtures("no_waiting")
+@pytest.mark.parametrize("ending", ["stop", "withdraw"])
+def test_every_promise_holds_on_a_path_with_each_kind_of_step(ending):
+    """Which steps the random player takes depends on the version of Hypothesis, so these are taken for certain."""
+    player = AnyPlayer()
+    player.seen = set()
+    player.begin(rules=set(), sensitive=False, seed=0)
+    for step in (
+        lambda: player.play_to_a_menu_and_change_an_answer(1),
+        lambda: player.the_disk_comes_or_goes(broken=True),
+        lambda: player.play_to_a_menu_and_change_an_answer(2),
+        lambda: player.the_disk_comes_or_goes(broken=False),
+        getattr(player, ending),
+    ):
+        step()
+        player.nothing_is_on_show_against_a_ban_or_a_no()
+        player.the_export_has_the_acknowledged_answers_and_no_others()
+    player.teardown()
+    assert player.seen == {"answer", "undo", "failure", ending}
