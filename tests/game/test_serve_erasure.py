@@ -251,9 +251,27 @@ class Participants(RuleBasedStateMachine):
             tab.close()
 
 
+def take_each_kind_of_step():
+    """Which steps the random participants take depends on the version of Hypothesis, so these are taken for certain."""
+    people = Participants()
+    for step, argument in (
+        (people.answer, 1),
+        (people.answer, 3),
+        (people.restart, False),
+        (people.erase, 3),
+        (people.restart, True),
+        (people.answer, 1),
+        (people.withdraw, 1),
+    ):
+        step(argument)
+        people.the_export_has_every_answer_but_those_that_were_erased()
+    people.teardown()
+
+
 def test_nobody_who_was_told_that_their_answers_are_erased_is_in_the_export(data):
     with Server(data, "--study", make_study(items=ITEMS, sessions=3)) as server:
         Participants.server, Participants.data = server, data
+        take_each_kind_of_step()
         run_state_machine_as_test(
             Participants, settings=settings(max_examples=10, stateful_step_count=25, phases=["generate"])
         )
